@@ -1,0 +1,48 @@
+/* ir/intrinsic.h: the intrinsics that lockstep knows by name. The verifier holds each to its signature, so
+ * a reader may rely on the operands' number and types, and on immediate operands being integer constants. */
+#pragma once
+
+#include "base/text.h"
+
+/* clang-format off */
+#define IR_INTRINSICS(X) /* name, spelling between "llvm." and the type suffixes */ \
+    X(ABS, "abs") X(SMAX, "smax") X(SMIN, "smin") X(UMAX, "umax") X(UMIN, "umin") \
+    X(SCMP, "scmp") X(UCMP, "ucmp") X(BSWAP, "bswap") X(BITREVERSE, "bitreverse") X(CTPOP, "ctpop") \
+    X(CTLZ, "ctlz") X(CTTZ, "cttz") X(FSHL, "fshl") X(FSHR, "fshr") X(CLMUL, "clmul") \
+    X(SADD_OVERFLOW, "sadd.with.overflow") X(UADD_OVERFLOW, "uadd.with.overflow") \
+    X(SSUB_OVERFLOW, "ssub.with.overflow") X(USUB_OVERFLOW, "usub.with.overflow") \
+    X(SMUL_OVERFLOW, "smul.with.overflow") X(UMUL_OVERFLOW, "umul.with.overflow") \
+    X(SADD_SAT, "sadd.sat") X(UADD_SAT, "uadd.sat") X(SSUB_SAT, "ssub.sat") X(USUB_SAT, "usub.sat") \
+    X(SSHL_SAT, "sshl.sat") X(USHL_SAT, "ushl.sat") \
+    X(SMUL_FIX, "smul.fix") X(UMUL_FIX, "umul.fix") X(SMUL_FIX_SAT, "smul.fix.sat") X(UMUL_FIX_SAT, "umul.fix.sat") \
+    X(REDUCE_ADD, "vector.reduce.add") X(REDUCE_MUL, "vector.reduce.mul") X(REDUCE_AND, "vector.reduce.and") \
+    X(REDUCE_OR, "vector.reduce.or") X(REDUCE_XOR, "vector.reduce.xor") \
+    X(REDUCE_SMAX, "vector.reduce.smax") X(REDUCE_SMIN, "vector.reduce.smin") \
+    X(REDUCE_UMAX, "vector.reduce.umax") X(REDUCE_UMIN, "vector.reduce.umin") \
+    X(VECTOR_INSERT, "vector.insert") X(VECTOR_EXTRACT, "vector.extract") X(VECTOR_REVERSE, "vector.reverse") \
+    X(VECTOR_SPLICE, "vector.splice") X(VECTOR_SPLICE_LEFT, "vector.splice.left") \
+    X(VECTOR_SPLICE_RIGHT, "vector.splice.right") X(VECTOR_INTERLEAVE2, "vector.interleave2") \
+    X(VECTOR_DEINTERLEAVE2, "vector.deinterleave2") X(STEPVECTOR, "stepvector") \
+    X(ACTIVE_LANE_MASK, "get.active.lane.mask") X(CTTZ_ELTS, "experimental.cttz.elts") \
+    X(ASSUME, "assume") X(EXPECT, "expect") X(EXPECT_WITH_PROBABILITY, "expect.with.probability") \
+    X(SSA_COPY, "ssa.copy") X(IS_CONSTANT, "is.constant") X(DONOTHING, "donothing") X(SIDEEFFECT, "sideeffect") \
+    X(ALLOW_UBSAN_CHECK, "allow.ubsan.check") X(ALLOW_RUNTIME_CHECK, "allow.runtime.check") \
+    X(TRAP, "trap") X(UBSANTRAP, "ubsantrap") X(PTRMASK, "ptrmask") \
+    X(LIFETIME_START, "lifetime.start") X(LIFETIME_END, "lifetime.end") /* the pointer is the last argument */ \
+    X(MEMCPY, "memcpy") X(MEMCPY_INLINE, "memcpy.inline") X(MEMMOVE, "memmove") \
+    X(MEMSET, "memset") X(MEMSET_INLINE, "memset.inline") \
+    X(DBG_DECLARE, "dbg.declare") X(DBG_VALUE, "dbg.value") X(DBG_ASSIGN, "dbg.assign") \
+    X(DBG_LABEL, "dbg.label") X(DBG_ADDR, "dbg.addr")
+
+#define AS_INTRINSIC(name, spelling) INTRINSIC_##name,
+typedef enum {
+    INTRINSIC_NONE,  /* the name does not start with "llvm." */
+    INTRINSIC_OTHER, /* it does, and is not in the table */
+    IR_INTRINSICS(AS_INTRINSIC)
+    INTRINSIC_COUNT
+} Intrinsic;
+#undef AS_INTRINSIC
+/* clang-format on */
+
+/* Also knows the older names, such as llvm.experimental.vector.reduce.add. */
+Intrinsic intrinsic_named(Str function_name);

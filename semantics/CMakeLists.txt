@@ -1,0 +1,3 @@
+foreach(folder interpreter replay encoder prover)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,65 @@
+/* semantics/interpreter/interpreter.h: runs a function on concrete values. It is written apart from the
+ * encoder, and shares no reasoning with it, so that each can check the other. */
+#pragma once
+
+#include "semantics/interpreter/scenario.h"
+
+typedef enum {
+    CHOICE_UNDEF, /* at one use; `origin` is the argument, or the instruction that names or loads undef */
+    CHOICE_FIXED, /* once for all uses: a freeze of poison, or an intrinsic that may answer either way */
+    CHOICE_STACK_ADDRESS, /* of an alloca; one that is misaligned or taken gives way to the default */
+} ChoiceKind;
+
+typedef struct {
+    ChoiceKind kind;
+    const Value *origin;
+    uint32_t lane;
+    Bits value;
+} Choice;
+
+typedef VEC(Choice) Choices;
+
+/* Settles what the semantics leave open. `choice` holds the default value, which a zeroed Chooser takes. */
+typedef struct {
+    Bits (*choose)(void *context, Arena *arena, const Choice *choice);
+    void *context;
+} Chooser;
+
+typedef struct {
+    Chooser chooser;
+    uint64_t max_steps;
+    bool traces;
+    bool looks_twice; /* observe the result and the final memory a second time, to show whether they vary */
+} RunOptions;
+
+typedef enum { END_RETURN, END_TRAP, END_UNDEFINED, END_OUT_OF_STEPS, END_UNSUPPORTED } Ending;
+
+typedef struct {
+    const Instruction *inst;
+    Datum result; /* for a store, the value; for a branch, the condition; for a return, what it returns */
+    Lane address; /* of a load or a store */
+} Step;
+
+/* What the caller sees after a return. */
+typedef struct {
+    Datum result;
+    VEC(PlacedByte) written; /* in the scenario's objects and in globals, by object and offset */
+} Observation;
+
+typedef struct {
+    const Function *function;
+    Ending ending;
+    const Value *last;          /* the instruction that ended it, or the argument whose attribute did */
+    const char *why;            /* if undefined or unsupported: "branch on poison" */
+    const PoisonOrigin *poison; /* if poison made it undefined */
+    Observation seen, seen_again;
+    VEC(Step) trace;
+    VEC(Object) objects;               /* the scenario's, then the globals that it lacked, and the allocas */
+    VEC(const Value *) object_origins; /* for each object, its alloca or global, or NULL */
+    VEC(PlacedByte) read;              /* the initial bytes that it read, once each */
+    Choices choices;                   /* in the order in which they were made */
+    bool saw_stack_address;            /* the outcome may depend on where an alloca lies */
+} Run;
+
+/* The run lives in `arena`. */
+Run interpret(Arena *arena, const Function *function, const Scenario *scenario, const RunOptions *options);

@@ -1,0 +1,48 @@
+/* semantics/prover/check.h: does one function refine another? */
+#pragma once
+
+#include "semantics/replay/replay.h"
+#include "smt/solver.h"
+
+/* From the strongest promise to a miscompile. */
+typedef enum { OUTCOME_VALID, OUTCOME_BOUNDED, OUTCOME_UNKNOWN, OUTCOME_INVALID } Outcome;
+
+/* The ladder, from the cheapest rung up. */
+typedef enum { RUNG_NONE, RUNG_IDENTICAL, RUNG_REWRITER, RUNG_SAMPLES, RUNG_BDD, RUNG_Z3, RUNG_COUNT } Rung;
+
+typedef struct {
+    double timeout;                        /* in seconds */
+    uint32_t source_unroll, target_unroll; /* back edges taken in each loop; 0 leaves it to the prover */
+    bool no_undef_inputs, no_poison_inputs;
+    bool may_be_interprocedural; /* the change may rest on all the callers, or on all the uses of a global */
+    bool rung_is_off[RUNG_COUNT];
+    bool finds_fix;
+    Solver *solver;
+} CheckOptions;
+
+typedef struct {
+    Rung decided_by; /* the highest rung that the verdict needed */
+    uint32_t terms, samples, bdd_queries, z3_queries;
+    double z3_seconds;
+} CheckStats;
+
+typedef struct {
+    Outcome outcome;
+    const char *reason; /* if unknown */
+    bool is_our_fault;  /* if unknown: lockstep itself failed */
+    uint32_t bound;     /* if bounded: back edges taken in each loop */
+    VEC(const char *) assumptions;
+    const char *warning;                  /* or NULL */
+    const Counterexample *counterexample; /* if invalid; always replayed */
+    const PoisonOrigin
+        *fix; /* if not NULL, the pair is proved valid without this flag, attribute or metadata */
+    CheckStats stats;
+    double seconds;
+} Verdict;
+
+/* "identical", "rewriter", "samples", "bdd", "z3"; "none" for RUNG_NONE. */
+const char *rung_name(Rung rung);
+
+/* Both functions are defined, in one module or in two. The verdict lives in `results`. */
+Verdict check_pair(Arena *results, const Function *source, const Function *target,
+                   const CheckOptions *options);

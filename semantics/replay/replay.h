@@ -1,0 +1,58 @@
+/* semantics/replay/replay.h: confirms the prover's claim of a miscompile by running both functions. */
+#pragma once
+
+#include "semantics/interpreter/interpreter.h"
+
+typedef enum {
+    KIND_UB,
+    KIND_POISON,
+    KIND_UNDEF,
+    KIND_VALUE,
+    KIND_MEMORY,
+    KIND_CALL,
+    KIND_UNWIND,
+    KIND_TERMINATION,
+    KIND_ABI
+} MismatchKind;
+
+/* The prover has shown that no run of the source on `scenario` allows this behaviour of the target. */
+typedef struct {
+    Scenario scenario;
+    Choices hints; /* values that the target's choices took, in no promised order, and perhaps not all */
+    Ending ending;
+    uint32_t looks; /* 1, or 2 when it takes two observations of one run to tell it from the source */
+    Observation
+        seen[2]; /* `written` holds only the byte that was compared, if any, and it may be unchanged */
+} Claim;
+
+/* How it is known that no other choice in the source would allow the target's run. */
+typedef enum {
+    SOURCE_HAS_NO_CHOICE,
+    SOURCE_CHOICES_ENUMERATED,
+    SOURCE_CHOICES_REFUTED_BY_SOLVER
+} SourceChoices;
+
+typedef struct {
+    MismatchKind kind;
+    Scenario scenario;
+    Run source, target; /* with their traces */
+    SourceChoices source_choices;
+    uint32_t lane;                       /* the result's first lane that differs */
+    PlacedByte source_byte, target_byte; /* the first byte that differs, with KIND_MEMORY */
+    const PoisonOrigin *poison;          /* of the target's poison that is at fault, or NULL */
+} Counterexample;
+
+typedef enum {
+    REPLAY_CONFIRMED,
+    REPLAY_INCONCLUSIVE, /* out of steps, a stack address that the source saw, target choices not found */
+    REPLAY_CONTRADICTED, /* the encoder and the interpreter disagree: a fault in lockstep */
+} ReplayStatus;
+
+typedef struct {
+    ReplayStatus status;
+    const char *reason;            /* unless confirmed */
+    Counterexample counterexample; /* if confirmed */
+} Replay;
+
+/* The result lives in `arena`, and shares the claim's scenario. */
+Replay replay_claim(Arena *arena, const Function *source, const Function *target, const Claim *claim);

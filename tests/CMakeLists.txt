@@ -1,0 +1,3 @@
+foreach(folder base ir smt interpreter semantics cli)
+  add_subdirectory(${folder})
+endforeach()

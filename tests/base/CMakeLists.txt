@@ -1,0 +1,1 @@
+lockstep_tests(base lockstep_base)
