@@ -18,3 +18,7 @@ typedef struct {
     GaveUp gave_up;     /* if unknown */
     const char *reason; /* if unknown, for the user */
 } Answer;
+
+static inline Answer answer_unknown(GaveUp gave_up, const char *reason) {
+    return (Answer){.kind = ANSWER_UNKNOWN, .gave_up = gave_up, .reason = reason};
+}

@@ -9,6 +9,10 @@
  * marks. */
 TermList term_cone(Arena *arena, Terms *terms, const Term *roots, uint32_t count, Marks only);
 
+enum { NOT_IN_CONE = INT32_MAX };
+/* The index of a term in a cone. */
+uint32_t cone_find(const TermList *cone, Term term);
+
 /* From the id of a term to the id of its replacement, which has the same width. */
 typedef IntMap Substitution;
 

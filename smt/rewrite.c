@@ -1,0 +1,86 @@
+#include "smt/rewrite.h"
+
+#include "smt/operation.h"
+#include "smt/sample.h"
+
+#include <assert.h>
+
+/* How deep the rewrites under one constructor may nest, and how many there may be. */
+enum { DEEPEST_REWRITE = 32, REWRITE_FUEL = 512 };
+
+const RuleTable rule_tables[] = {
+    {0},
+};
+
+Op binary_op(const Terms *terms, TermKind kind, Term a, Term b) {
+    const uint32_t tests = KIND(EQ) | KIND(ULT) | KIND(SLT) | KIND(UMUL_OVERFLOWS) | KIND(SMUL_OVERFLOWS);
+    assert(a.id && b.id && width_of(terms, a) == width_of(terms, b));
+    return (Op){.kind = kind, .width = tests >> kind & 1 ? 1 : width_of(terms, a), .a = a, .b = b};
+}
+
+static Term fold_constants(Terms *terms, Op op) {
+    if (op.kind == TERM_APPLY || !is_constant(terms, op.a)) return NO_TERM;
+    if (op.kind == TERM_ITE) return constant_of(terms, op.a).word ? op.b : op.c;
+    if (op.b.id && !is_constant(terms, op.b)) return NO_TERM;
+    TermNode node = table_node(terms, op);
+    Bits operands[MAX_OPERANDS] = {constant_of(terms, op.a), constant_of(terms, op.b.id ? op.b : op.a)};
+    return term_constant(terms, operation_value(&terms->scratch, &node, operands));
+}
+
+static Op ordered(const Terms *terms, Op op) {
+    if (!operation_commutes(op.kind) || !comes_before(terms, op.b, op.a)) return op;
+    return (Op){.kind = op.kind, .width = op.width, .a = op.b, .b = op.a};
+}
+
+Term rewrite_finished(Terms *terms, Op op) {
+    op = ordered(terms, op);
+    Term term = table_find(terms, op);
+    if (term.id) return term;
+    TermNode node = table_node(terms, op);
+    Facts facts;
+    if (!facts_derive(terms, &node, &facts)) return table_intern(terms, op, NULL);
+    if ((facts.zeros | facts.ones) != wide_mask(op.width)) return table_intern(terms, op, &facts);
+    return term_constant(terms, wide_to_bits(&terms->scratch, op.width, facts.ones));
+}
+
+static Term apply_rules(Terms *terms, Op op) {
+    for (const RuleTable *table = rule_tables; table->rules; table++) {
+        if (!(table->kinds >> op.kind & 1)) continue;
+        for (const Rule *rule = table->rules; rule->apply; rule++) {
+            Term result = rule->kinds >> op.kind & 1 ? rule->apply(terms, op) : NO_TERM;
+            if (!result.id) continue;
+            if (terms->observer.notify) terms->observer.notify(terms->observer.context, rule, op, result);
+            return result;
+        }
+    }
+    return NO_TERM;
+}
+
+static Term normalize(Terms *terms, Op op) {
+    Term result = table_find(terms, op);
+    if (result.id && entry_of(terms, result)->is_normal) return result;
+    if (!terms->depth) terms->fuel = REWRITE_FUEL;
+    if (terms->depth == DEEPEST_REWRITE || !terms->fuel) {
+        terms->refusals++;
+        return rewrite_finished(terms, op);
+    }
+    uint32_t refusals = terms->refusals;
+    terms->fuel--;
+    terms->depth++;
+    result = apply_rules(terms, op);
+    terms->depth--;
+    if (result.id) return result;
+    result = rewrite_finished(terms, op);
+    /* A rule that was cut short here may yet apply when the same operation is asked for afresh. */
+    if (refusals == terms->refusals) entry_of(terms, result)->is_normal = true;
+    return result;
+}
+
+Term rewrite(Terms *terms, Op op) {
+    Term result = fold_constants(terms, op);
+    if (!result.id)
+        result = terms->rewrites ? normalize(terms, ordered(terms, op)) : table_intern(terms, op, NULL);
+    assert(samples_agree(terms, op, result));
+    if (!terms->depth && terms->scratch.chunks) arena_free(&terms->scratch);
+    return result;
+}

@@ -1,0 +1,135 @@
+#include "smt/table.h"
+
+#include "smt/sample.h"
+
+#include <assert.h>
+
+enum { FIRST_BUCKET_COUNT = 256 };
+
+Terms *terms_new(Arena *arena, bool rewrites) {
+    Terms *terms = NEW(arena, Terms);
+    *terms = (Terms){.arena = arena, .rewrites = rewrites, .bucket_count = FIRST_BUCKET_COUNT};
+    terms->buckets = NEW_ARRAY(arena, Term, FIRST_BUCKET_COUNT);
+    VEC_PUSH(arena, &terms->entries, (TermEntry){.node.kind = TERM_KIND_COUNT});
+    return terms;
+}
+
+uint32_t terms_count(const Terms *terms) { return terms->entries.count; }
+
+TermNode term_node(const Terms *terms, Term term) {
+    assert(term.id && term.id < terms->entries.count);
+    return entry_of(terms, term)->node;
+}
+
+uint32_t term_width(const Terms *terms, Term term) { return term_node(terms, term).width; }
+Marks term_marks(const Terms *terms, Term term) { return entry_of(terms, term)->node.marks; }
+
+bool term_is_constant(const Terms *terms, Term term, Bits *value) {
+    if (!is_constant(terms, term)) return false;
+    if (value) *value = constant_of(terms, term);
+    return true;
+}
+
+bool term_is_true(const Terms *terms, Term term) {
+    return is_constant(terms, term) && bits_is_all_ones(constant_of(terms, term));
+}
+
+bool term_is_false(const Terms *terms, Term term) {
+    return is_constant(terms, term) && bits_is_zero(constant_of(terms, term));
+}
+
+static uint32_t mix(uint64_t first, uint64_t second) {
+    uint64_t mixed = first * 0x9e3779b97f4a7c15U;
+    return (uint32_t)((mixed ^ mixed >> 32 ^ second) * 0xbf58476d1ce4e5b9U >> 32);
+}
+
+static uint32_t hash_op(Op op) {
+    return mix((uint64_t)op.a.id << 32 | op.b.id,
+               (uint64_t)(op.c.id + op.detail * 65599) << 32 | op.width << 5 | op.kind);
+}
+
+static uint32_t hash_constant(Bits value) {
+    return mix(value.width <= 64 ? value.word : bits_hash(value), value.width);
+}
+
+/* The bucket that holds the term, or the empty one where it belongs. */
+static Term *bucket_of_op(const Terms *terms, Op op) {
+    for (uint32_t at = hash_op(op);; at++) {
+        Term *bucket = &terms->buckets[at & (terms->bucket_count - 1)];
+        Op held = op_of(terms, *bucket);
+        if (!bucket->id || memcmp(&held, &op, sizeof op) == 0) return bucket;
+    }
+}
+
+static Term *bucket_of_constant(const Terms *terms, Bits value) {
+    for (uint32_t at = hash_constant(value);; at++) {
+        Term *bucket = &terms->buckets[at & (terms->bucket_count - 1)];
+        if (!bucket->id || (is_constant(terms, *bucket) && bits_equal(constant_of(terms, *bucket), value)))
+            return bucket;
+    }
+}
+
+static void grow_buckets(Terms *terms) {
+    terms->bucket_count *= 4;
+    terms->buckets = NEW_ARRAY(terms->arena, Term, terms->bucket_count);
+    for (Term term = {1}; term.id < terms->entries.count; term.id++) {
+        if (is_constant(terms, term))
+            *bucket_of_constant(terms, constant_of(terms, term)) = term;
+        else
+            *bucket_of_op(terms, op_of(terms, term)) = term;
+    }
+}
+
+static Term append(Terms *terms, Term *bucket, TermEntry entry) {
+    Term term = *bucket = (Term){terms->entries.count};
+    VEC_PUSH(terms->arena, &terms->entries, entry);
+    if (terms->entries.count > terms->bucket_count / 2) grow_buckets(terms);
+    if (CHECKS_SAMPLES) sample_new_term(terms, term);
+    return term;
+}
+
+TermNode table_node(const Terms *terms, Op op) {
+    Marks marks = term_marks(terms, op.a) | term_marks(terms, op.b) | term_marks(terms, op.c);
+    uint8_t count = op.c.id ? 3 : op.b.id ? 2 : op.a.id != 0;
+    return (TermNode){op.kind, op.width, op.detail, marks, count, {op.a, op.b, op.c}};
+}
+
+static uint16_t count_leaves(const Terms *terms, Op op) {
+    if (op.kind != TERM_NOT && op.kind != TERM_AND && op.kind != TERM_OR) return 1;
+    uint32_t leaves = (uint32_t)entry_of(terms, op.a)->leaves + entry_of(terms, op.b)->leaves;
+    return leaves < UINT16_MAX ? (uint16_t)leaves : UINT16_MAX;
+}
+
+Term table_find(const Terms *terms, Op op) { return *bucket_of_op(terms, op); }
+
+Term table_intern(Terms *terms, Op op, const Facts *facts) {
+    Term *bucket = bucket_of_op(terms, op);
+    if (bucket->id) return *bucket;
+    TermEntry entry = {.node = table_node(terms, op), .leaves = count_leaves(terms, op)};
+    if (facts) entry.facts = arena_copy(terms->arena, facts, 1, sizeof *facts);
+    return append(terms, bucket, entry);
+}
+
+Term term_constant(Terms *terms, Bits value) {
+    Term *bucket = bucket_of_constant(terms, value);
+    if (bucket->id) return *bucket;
+    TermNode node = {.kind = TERM_CONSTANT, .width = value.width, .detail = terms->constants.count};
+    VEC_PUSH(terms->arena, &terms->constants, bits_copy(terms->arena, value));
+    return append(terms, bucket, (TermEntry){.node = node, .leaves = 1});
+}
+
+Term term_variable(Terms *terms, const char *name, uint32_t width, Marks marks) {
+    assert(width > 0);
+    Op op = {.kind = TERM_VARIABLE, .width = width, .detail = terms->names.count};
+    VEC_PUSH(terms->arena, &terms->names, name);
+    Term variable = table_intern(terms, op, NULL);
+    entry_of(terms, variable)->node.marks = marks;
+    return variable;
+}
+
+Symbol term_symbol(Terms *terms, const char *name, uint32_t result_width) {
+    assert(result_width > 0);
+    if (!terms->symbols.count) VEC_PUSH(terms->arena, &terms->symbols, (SymbolInfo){0}); /* 0 is no symbol */
+    VEC_PUSH(terms->arena, &terms->symbols, (SymbolInfo){name, result_width});
+    return (Symbol){terms->symbols.count - 1};
+}

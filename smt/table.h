@@ -1,0 +1,77 @@
+/* smt/table.h: the inside of a term table, for smt/ alone. Nothing here rewrites. */
+#pragma once
+
+#include "smt/facts.h"
+
+/* An operation on terms, which need not be in the table. Operands that it lacks are NO_TERM. */
+typedef struct {
+    TermKind kind;
+    uint32_t width, detail;
+    Term a, b, c;
+} Op;
+
+typedef struct {
+    TermNode node;
+    uint32_t walk; /* the last walk that came by, and what it made of the term */
+    Term replacement;
+    uint32_t assumption; /* see implication.c */
+    uint16_t leaves;     /* of the tree of ands, ors and nots; saturates */
+    bool is_normal;      /* no rule applies to it */
+    const Facts *facts;  /* NULL for a constant, and if nothing is known */
+} TermEntry;
+
+typedef struct {
+    const char *name;
+    uint32_t result_width;
+} SymbolInfo;
+
+typedef struct Rule Rule;
+
+/* Is told of each rewrite. It must not build terms. */
+typedef struct {
+    void (*notify)(void *context, const Rule *rule, Op before, Term after);
+    void *context;
+} RewriteObserver;
+
+struct Terms {
+    Arena *arena;
+    bool rewrites;
+    VEC(TermEntry) entries;
+    VEC(Bits) constants;
+    VEC(const char *) names;
+    VEC(SymbolInfo) symbols;
+    Term *buckets;
+    uint32_t bucket_count;
+
+    /* Kept between calls, so that a walk or a rewrite that makes no term allocates nothing. */
+    uint32_t walk, assumption;
+    TermList walk_stack;
+    VEC(uint32_t) literal_stack;
+    VEC(Bits) samples; /* see sample.h */
+
+    Arena scratch; /* for wide numbers; freed when the outermost rewrite ends */
+    uint32_t depth, fuel, refusals;
+    RewriteObserver observer;
+};
+
+/* Building a term moves the entries. */
+static inline TermEntry *entry_of(const Terms *terms, Term term) { return &terms->entries.items[term.id]; }
+static inline TermKind kind_of(const Terms *terms, Term term) { return entry_of(terms, term)->node.kind; }
+static inline uint32_t width_of(const Terms *terms, Term term) { return entry_of(terms, term)->node.width; }
+static inline bool is_constant(const Terms *terms, Term term) {
+    return kind_of(terms, term) == TERM_CONSTANT;
+}
+static inline Bits constant_of(const Terms *terms, Term term) {
+    return terms->constants.items[entry_of(terms, term)->node.detail];
+}
+static inline Op op_of(const Terms *terms, Term term) {
+    const TermNode *node = &entry_of(terms, term)->node;
+    return (Op){node->kind,        node->width,       node->detail,
+                node->operands[0], node->operands[1], node->operands[2]};
+}
+
+TermNode table_node(const Terms *terms, Op op);
+/* NO_TERM if the table lacks it. */
+Term table_find(const Terms *terms, Op op);
+/* `facts` may be NULL, and is copied. */
+Term table_intern(Terms *terms, Op op, const Facts *facts);
