@@ -1,0 +1,1 @@
+lockstep_library(interpreter lockstep_ir)

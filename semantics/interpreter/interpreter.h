@@ -25,11 +25,13 @@ typedef struct {
     void *context;
 } Chooser;
 
+enum { DEFAULT_MAX_STEPS = 10000000, MAX_TRACED_STEPS = 10000, MAX_RECORDED_CHOICES = 1 << 16 };
+
 typedef struct {
     Chooser chooser;
-    uint64_t max_steps;
-    bool traces;
-    bool looks_twice; /* observe the result and the final memory a second time, to show whether they vary */
+    uint64_t max_steps; /* 0 for DEFAULT_MAX_STEPS; large values and uses of undef take more than one */
+    bool traces;        /* keep the last MAX_TRACED_STEPS instructions */
+    bool looks_twice;   /* observe the result and the final memory a second time, to show whether they vary */
 } RunOptions;
 
 typedef enum { END_RETURN, END_TRAP, END_UNDEFINED, END_OUT_OF_STEPS, END_UNSUPPORTED } Ending;
@@ -43,23 +45,28 @@ typedef struct {
 /* What the caller sees after a return. */
 typedef struct {
     Datum result;
-    VEC(PlacedByte) written; /* in the scenario's objects and in globals, by object and offset */
+    VEC(PlacedByte) written;           /* in the scenario's objects and in globals, by object and offset */
+    const bool *lane_varies;           /* for each lane of the result, whether it depends on undef */
+    const PoisonOrigin **byte_origins; /* for each written byte, where its poison was made, or NULL */
 } Observation;
 
 typedef struct {
     const Function *function;
     Ending ending;
     const Value *last;          /* the instruction that ended it, or the argument whose attribute did */
-    const char *why;            /* if undefined or unsupported: "branch on poison" */
+    const char *why;            /* unless it returned or trapped: "branch on poison" */
     const PoisonOrigin *poison; /* if poison made it undefined */
     Observation seen, seen_again;
     VEC(Step) trace;
     VEC(Object) objects;               /* the scenario's, then the globals that it lacked, and the allocas */
     VEC(const Value *) object_origins; /* for each object, its alloca or global, or NULL */
     VEC(PlacedByte) read;              /* the initial bytes that it read, once each */
-    Choices choices;                   /* in the order in which they were made */
-    bool saw_stack_address;            /* the outcome may depend on where an alloca lies */
+    Choices choices;        /* in the order in which they were made; stack addresses only if it saw one */
+    bool saw_stack_address; /* the outcome may depend on where an alloca lies */
+    uint32_t trap;          /* with END_TRAP: 0 for llvm.trap, or one more than llvm.ubsantrap's code */
+    uint64_t steps;
+    uint64_t untraced; /* instructions that ran before the trace's first */
 } Run;
 
-/* The run lives in `arena`. */
+/* The run lives in `arena`. One that needs too much memory, or nests too many calls, is out of steps. */
 Run interpret(Arena *arena, const Function *function, const Scenario *scenario, const RunOptions *options);

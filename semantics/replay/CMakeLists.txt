@@ -1,0 +1,1 @@
+lockstep_library(replay lockstep_interpreter)

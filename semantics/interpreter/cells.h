@@ -1,0 +1,26 @@
+/* semantics/interpreter/cells.h: values as bytes, and bytes as values. */
+#pragma once
+
+#include "semantics/interpreter/content.h"
+
+/* A byte of memory. Each bit is data, or is in one of the three masks. */
+struct Cell {
+    Byte byte;
+    uint8_t undef;
+    uint8_t varying; /* these come from a use of `stored` */
+    bool is_known;   /* written, or filled in from the initial memory */
+    bool is_written, was_read;
+    uint16_t lane;     /* of the stored value that gave the lowest bit */
+    uint32_t lane_bit; /* which bit of that lane it was */
+    const PoisonOrigin *origin;
+    Content *stored; /* one for each store, so that the bytes of a store share a use */
+};
+
+/* As many as the shape has bytes, in the heap. Padding is undef. */
+Cell *cells_from_content(Machine *m, const Shape *shape, Content content);
+/* Takes over the cells, which must be in the heap. */
+Content content_from_cells(Machine *m, const Shape *shape, Cell *cells, const Value *load);
+/* The cell as `use` sees it: the bits of `mask` are no longer varying. */
+Cell cell_resolve(Use *use, Cell cell, uint8_t mask);
+/* Or-s at most 64 bits into an array of words. */
+void put_bits(uint64_t *words, uint32_t at, uint64_t bits);

@@ -1,0 +1,222 @@
+#include "semantics/interpreter/objects.h"
+
+#include "semantics/interpreter/machine.h"
+
+#include <assert.h>
+
+/* A run with few objects keeps them all, so that its trace can name each. */
+enum { OBJECTS_ALWAYS_KEPT = 4096, GAP = 16 };
+
+static uint64_t highest_address(const Machine *m) {
+    return m->pointer_width >= 64 ? UINT64_MAX : ((uint64_t)1 << m->pointer_width) - 1;
+}
+
+/* The index of the first extent that ends after the address. */
+static uint32_t extent_after(const Objects *objects, uint64_t address) {
+    uint32_t low = 0, high = objects->taken.count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (objects->taken.items[middle].end > address)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+static const Extent *obstacle(const Objects *objects, uint64_t address, uint64_t size) {
+    uint32_t at = extent_after(objects, address);
+    bool overlaps = size && at < objects->taken.count && objects->taken.items[at].start < address + size;
+    return overlaps ? &objects->taken.items[at] : NULL;
+}
+
+static bool fits(const Machine *m, uint64_t address, uint64_t size) {
+    return address && address <= highest_address(m) && size <= highest_address(m) - address;
+}
+
+/* The first free and aligned address from `from` up, or 0. */
+static uint64_t first_room(const Machine *m, uint64_t from, uint64_t size, uint64_t align) {
+    for (;;) {
+        uint64_t address = (from + align - 1) & -align;
+        if (address < from || !fits(m, address, size)) return 0;
+        const Extent *taken = obstacle(&m->objects, address, size);
+        if (!taken) return address;
+        from = taken->end;
+    }
+}
+
+/* Prefers an address with no more alignment than was asked for, so that a run cannot rest on luck. */
+static uint64_t find_room(Machine *m, uint64_t *next, uint64_t size, uint64_t align) {
+    uint64_t address = first_room(m, ((*next + align - 1) & -align) | align, size, align);
+    if (!address) address = first_room(m, 1, size, align);
+    if (!address || size > highest_address(m) / 2) {
+        unsupported(m, "an object that does not fit in the address space");
+        return 0;
+    }
+    *next = address + size + GAP;
+    return address;
+}
+
+static ObjectId add_object(Machine *m, Allocation allocation) {
+    Objects *objects = &m->objects;
+    Extent extent = {allocation.object.address, allocation.object.address + allocation.object.size};
+    if (extent.end < extent.start) extent.end = UINT64_MAX;
+    if (extent.end > extent.start) {
+        uint32_t at = extent_after(objects, extent.start);
+        VEC_PUSH(&m->fixed, &objects->taken, extent);
+        Extent *slot = &objects->taken.items[at];
+        memmove(slot + 1, slot, (objects->taken.count - 1 - at) * sizeof *slot);
+        *slot = extent;
+    }
+    allocation.born = m->traced;
+    VEC_PUSH(&m->fixed, &objects->all, allocation);
+    if (allocation.storage != STORAGE_STACK) {
+        objects->last_kept = objects->all.count;
+        if (allocation.origin)
+            intmap_put(&m->fixed, &objects->by_origin, (uintptr_t)allocation.origin, objects->all.count);
+    }
+    return objects->all.count;
+}
+
+void objects_start(Machine *m) {
+    uint32_t used_bits = m->pointer_width < 48 ? m->pointer_width : 48;
+    m->objects.next_global = (uint64_t)1 << used_bits / 2;
+    m->objects.next_stack = ((uint64_t)1 << used_bits) / 4;
+    FOR_EACH (object, &m->scenario->objects) {
+        const Global *global = object->global.size ? module_find(m->module, object->global) : NULL;
+        Allocation allocation = {.object = *object, .origin = global ? &global->value : NULL};
+        if (global) allocation.object.is_read_only |= global->is_constant || as_function(&global->value);
+        add_object(m, allocation);
+    }
+}
+
+Allocation *object_at(const Machine *m, ObjectId id) {
+    assert(id != NO_OBJECT && id <= m->objects.all.count);
+    return &m->objects.all.items[id - 1];
+}
+
+static bool point_to(Machine *m, ObjectId id, Lane *pointer) {
+    *pointer = lane_of(bits_from_u64(&m->heap, m->pointer_width, object_at(m, id)->object.address));
+    pointer->object = id;
+    return true;
+}
+
+static bool place_for_good(Machine *m, Allocation allocation, uint64_t align, Lane *pointer) {
+    allocation.object.address = find_room(m, &m->objects.next_global, allocation.object.size, align);
+    return allocation.object.address && point_to(m, add_object(m, allocation), pointer);
+}
+
+bool object_of_global(Machine *m, const Global *global, Lane *pointer) {
+    const Value *value = &global->value;
+    if (value->kind == VALUE_ALIAS || value->kind == VALUE_IFUNC)
+        return unsupported(m, "the alias or ifunc %s", name_of(m, value));
+    if (global->is_thread_local) return unsupported(m, "the thread-local %s", name_of(m, value));
+    if (global->linkage == LINKAGE_EXTERN_WEAK)
+        return unsupported(m, "the extern_weak %s", name_of(m, value));
+    ObjectId id = (ObjectId)intmap_get(&m->objects.by_origin, (uintptr_t)value);
+    if (id) return point_to(m, id, pointer);
+    Allocation allocation = {.object = {.size = 1, .is_read_only = true, .global = value->name},
+                             .origin = value};
+    uint64_t align = global->align ? global->align : 1;
+    if (value->kind == VALUE_VARIABLE) {
+        const Type *type = global->value_type;
+        allocation.object.size = type->is_opaque ? 0 : layout_alloc_size(m->layout, type);
+        allocation.object.is_read_only = global->is_constant;
+        if (!global->align && !type->is_opaque) align = layout_preferred_align(m->layout, type);
+    }
+    return place_for_good(m, allocation, align, pointer);
+}
+
+bool object_of_block(Machine *m, const Block *block, Lane *pointer) {
+    ObjectId id = (ObjectId)intmap_get(&m->objects.by_origin, (uintptr_t)&block->value);
+    if (id) return point_to(m, id, pointer);
+    Allocation label = {
+        .object = {.size = 1, .is_read_only = true}, .origin = &block->value, .storage = STORAGE_LABEL};
+    return place_for_good(m, label, 1, pointer);
+}
+
+bool object_on_stack(Machine *m, const Value *origin, uint64_t size, uint64_t align, Lane *pointer) {
+    uint64_t address = find_room(m, &m->objects.next_stack, size, align);
+    if (!address) return false;
+    Choice choice = {CHOICE_STACK_ADDRESS, origin, 0, bits_from_u64(&m->heap, m->pointer_width, address)};
+    Bits wish = ask_chooser(m, choice);
+    if (wish.word % align == 0 && fits(m, wish.word, size) && !obstacle(&m->objects, wish.word, size))
+        choice.value = wish;
+    /* Half of the record is left for the choices that are sure to matter. */
+    if (m->run.choices.count < MAX_RECORDED_CHOICES / 2) record_choice(m, choice);
+    Allocation allocation = {.object = {.address = choice.value.word, .size = size},
+                             .origin = origin,
+                             .storage = STORAGE_STACK,
+                             .align = align};
+    return point_to(m, add_object(m, allocation), pointer);
+}
+
+void object_keep(Machine *m, ObjectId id) {
+    if (id > m->objects.last_kept) m->objects.last_kept = id;
+}
+
+static void free_extent(Objects *objects, uint64_t address) {
+    uint32_t at = extent_after(objects, address);
+    if (at == objects->taken.count) return;
+    Extent *slot = &objects->taken.items[at];
+    memmove(slot, slot + 1, (--objects->taken.count - at) * sizeof *slot);
+}
+
+void objects_release(Machine *m, uint32_t count) {
+    Objects *objects = &m->objects;
+    for (ObjectId id = objects->all.count; id > count; id--) {
+        Allocation *old = object_at(m, id);
+        if (old->storage != STORAGE_STACK || old->is_dead) continue;
+        if (old->object.size) free_extent(objects, old->object.address);
+        old->is_dead = true;
+        old->pages.count = 0;
+        if (id == objects->all.count && id > objects->last_kept && id > OBJECTS_ALWAYS_KEPT)
+            objects->all.count--;
+    }
+}
+
+uint64_t pointer_offset(const Machine *m, Lane pointer) {
+    return (pointer.bits.word - object_at(m, pointer.object)->object.address) & highest_address(m);
+}
+
+bool pointer_is_within(const Machine *m, Lane pointer, uint64_t size) {
+    if (pointer.object == NO_OBJECT) return false;
+    uint64_t offset = pointer_offset(m, pointer), room = object_at(m, pointer.object)->object.size;
+    return offset <= room && size <= room - offset;
+}
+
+bool pointer_is_dereferenceable(const Machine *m, Lane pointer, uint64_t size) {
+    return !size || (pointer_is_within(m, pointer, size) && !object_at(m, pointer.object)->is_dead);
+}
+
+bool pointer_is_on_stack(const Machine *m, Lane pointer) {
+    return pointer.object != NO_OBJECT && object_at(m, pointer.object)->storage == STORAGE_STACK;
+}
+
+void address_is_seen(Machine *m, ObjectId id) {
+    Storage storage = id == NO_OBJECT ? STORAGE_CALLER : object_at(m, id)->storage;
+    if (storage == STORAGE_STACK) m->run.saw_stack_address = true;
+    if (storage == STORAGE_LABEL) unsupported(m, "a use of a block's address as data");
+}
+
+bool pointer_is_null(Machine *m, Lane pointer) {
+    if (!pointer_is_within(m, pointer, 0)) address_is_seen(m, pointer.object);
+    return bits_is_zero(pointer.bits);
+}
+
+bool pointer_is_aligned(Machine *m, Lane pointer, uint64_t align) {
+    uint64_t known = pointer_is_on_stack(m, pointer) ? object_at(m, pointer.object)->align : 1;
+    if (align > known && pointer.bits.word % known == 0) address_is_seen(m, pointer.object);
+    return pointer.bits.word % align == 0;
+}
+
+void refuse_if_null_is_valid(Machine *m, Lane pointer) {
+    if (pointer.object == NO_OBJECT &&
+        attrs_have(&top_frame(m)->function->global.attrs, ATTR_NULL_POINTER_IS_VALID))
+        unsupported(m, "a pointer without provenance under null_pointer_is_valid");
+}
+
+const char *object_name(Machine *m, ObjectId id) {
+    const Value *origin = object_at(m, id)->origin;
+    return origin ? name_of(m, origin) : "its object";
+}

@@ -1,0 +1,12 @@
+/* semantics/interpreter/pointer.h: arithmetic on pointers. */
+#pragma once
+
+#include "semantics/interpreter/content.h"
+
+bool check_getelementptr(Machine *m, const Recipe *recipe);
+Lane rule_getelementptr(Use *use, uint32_t lane);
+/* ptrtoint and ptrtoaddr. */
+Lane kernel_address(Use *use, const Lane *in);
+Lane kernel_ptrmask(Use *use, const Lane *in);
+/* Sees the addresses unless the comparison gives the same wherever the objects lie. */
+void pointers_are_compared(Machine *m, Lane a, Lane b, bool asks_order, bool asks_sign);

@@ -1,0 +1,134 @@
+#include "semantics/replay/source_search.h"
+
+enum { MAX_ENUMERATED_BITS = 9, MAX_ENUMERATED_RUNS = 1 << MAX_ENUMERATED_BITS, SAMPLES = 64 };
+
+typedef struct {
+    Trials *trials;
+    const Run *target;
+    Script prefix;     /* the answers with which the next enumerated run starts */
+    uint32_t position; /* in the prefix */
+    uint64_t least;
+    Replay outcome;
+} Search;
+
+static bool give_up(Search *search, ReplayStatus status, const char *reason) {
+    search->outcome = (Replay){.status = status, .reason = reason};
+    return false;
+}
+
+/* False if this run settles the outcome. */
+static bool judge(Search *search, const Run *run) {
+    const Run *target = search->target;
+    if (!run_has_ended(run))
+        return give_up(search, REPLAY_INCONCLUSIVE,
+                       arena_printf(search->trials->arena, "the source could not be replayed: %s", run->why));
+    uint64_t distance = distance_from_source(search->trials->setting, run, target);
+    if (run->saw_stack_address || (!distance && target->saw_stack_address))
+        return give_up(search, REPLAY_INCONCLUSIVE, "the difference may depend on where an alloca lies");
+    if (run->ending == END_UNDEFINED)
+        return give_up(
+            search, REPLAY_CONTRADICTED,
+            arena_printf(search->trials->arena, "the source has undefined behaviour: %s", run->why));
+    /* A claim does not say which trap it means. */
+    if (!distance && target->ending == END_TRAP && target->choices.count)
+        return give_up(search, REPLAY_INCONCLUSIVE,
+                       "the target's choices in the counterexample were not found");
+    if (!distance) return give_up(search, REPLAY_CONTRADICTED, "a run of the source allows the target's");
+    if (distance < search->least) trials_keep(search->trials);
+    if (distance < search->least) search->least = distance;
+    return true;
+}
+
+/* A run that sees a stack address is inconclusive, so those need not vary. */
+static Bits strategy_enumerate(Trials *trials, const Choice *choice) {
+    Search *search = trials->context;
+    if (!trials->answers.count) search->position = 0;
+    if (choice->kind == CHOICE_STACK_ADDRESS) return choice->value;
+    if (search->position == search->prefix.count)
+        VEC_PUSH(trials->arena, &search->prefix, bits_from_u64(trials->arena, choice->value.width, 0));
+    return search->prefix.items[search->position++];
+}
+
+/* Moves on to the next leaf of the tree of choices. False after the last. */
+static bool advance(Search *search) {
+    Script *prefix = &search->prefix;
+    while (prefix->count && bits_is_all_ones(prefix->items[prefix->count - 1])) prefix->count--;
+    if (prefix->count) prefix->items[prefix->count - 1].word++;
+    return prefix->count;
+}
+
+static uint64_t chosen_bits(const Run *run) {
+    uint64_t bits = 0;
+    FOR_EACH (choice, &run->choices) bits += choice->value.width;
+    return bits;
+}
+
+/* False if there are too many runs. */
+static bool enumerate(Search *search) {
+    for (uint32_t runs = 0; runs < MAX_ENUMERATED_RUNS && trials_may_go_on(search->trials); runs++) {
+        Run run = trials_run(search->trials, strategy_enumerate);
+        if (!judge(search, &run)) return true;
+        if (chosen_bits(&run) > MAX_ENUMERATED_BITS) return false;
+        if (advance(search)) continue;
+        search->outcome.counterexample.source_choices =
+            runs ? SOURCE_CHOICES_ENUMERATED : SOURCE_HAS_NO_CHOICE;
+        return true;
+    }
+    return false;
+}
+
+/* The bytes that the target wrote from one of them on, as an integer. */
+static Bits written_value(Trials *trials, const Observation *seen, uint32_t width) {
+    uint32_t size = width < 64 ? (width + 7) / 8 : 8;
+    uint32_t first = random_below(&trials->random, (seen->written.count + size - 1) / size) * size;
+    bool is_big_endian = trials->function->global.module->layout.is_big_endian;
+    uint64_t value = 0;
+    for (uint32_t i = 0; i < size && first + i < seen->written.count; i++)
+        value |= (uint64_t)seen->written.items[first + i].byte.data << 8 * (is_big_endian ? size - 1 - i : i);
+    return bits_from_u64(&trials->scratch, width, value);
+}
+
+/* The target's result, lane for lane. */
+static Bits strategy_imitate(Trials *trials, const Choice *choice) {
+    const Run *target = ((const Search *)trials->context)->target;
+    bool is_second_look = target->seen_again.result.count && bits_is_all_ones(choice->value);
+    Datum result = is_second_look ? target->seen_again.result : target->seen.result;
+    if (choice->kind == CHOICE_STACK_ADDRESS || !result.count) return choice->value;
+    return bits_zext(&trials->scratch, result.lanes[choice->lane % result.count].bits, choice->value.width);
+}
+
+static Bits strategy_sample(Trials *trials, const Choice *choice) {
+    const Run *target = ((const Search *)trials->context)->target;
+    Random *random = &trials->random;
+    uint32_t width = choice->value.width, kind = random_below(random, 8);
+    if (choice->kind == CHOICE_STACK_ADDRESS) return choice->value;
+    if (kind < 3) return strategy_repeat(trials, choice);
+    if (kind == 3 && target->seen.result.count) {
+        Lane lane = target->seen.result.lanes[random_below(random, target->seen.result.count)];
+        return bits_zext(&trials->scratch, lane.bits, width);
+    }
+    if (kind == 4 && target->choices.count)
+        return bits_zext(&trials->scratch,
+                         target->choices.items[random_below(random, target->choices.count)].value, width);
+    if (kind <= 5 && target->seen.written.count) return written_value(trials, &target->seen, width);
+    return bits_random_edgy(&trials->scratch, width, random);
+}
+
+static void sample(Search *search) {
+    search->outcome.counterexample.source_choices = SOURCE_CHOICES_REFUTED_BY_SOLVER;
+    for (uint32_t i = 0; i < SAMPLES && trials_may_go_on(search->trials); i++) {
+        Run run = trials_run(search->trials, i == 0   ? strategy_default
+                                             : i == 1 ? strategy_imitate
+                                                      : strategy_sample);
+        if (!judge(search, &run)) return;
+    }
+}
+
+Replay search_source(Trials *trials, const Run *target) {
+    Search search = {
+        .trials = trials, .target = target, .least = UINT64_MAX, .outcome.status = REPLAY_CONFIRMED};
+    trials->context = &search;
+    if (!enumerate(&search)) sample(&search);
+    trials->context = NULL;
+    return search.outcome;
+}

@@ -1,0 +1,41 @@
+/* semantics/replay/trial.h: runs one function again and again, under different choices and within a budget.
+ */
+#pragma once
+
+#include "semantics/replay/compare.h"
+
+/* The answers to a run's choices, in order. They are enough to repeat it. */
+typedef VEC(Bits) Script;
+
+typedef struct Trials Trials;
+/* Answers the choice that follows those of `trials->answers`. The result may live in `trials->scratch`. */
+typedef Bits (*Strategy)(Trials *trials, const Choice *choice);
+
+struct Trials {
+    Arena *arena; /* for what outlives one run */
+    Setting *setting;
+    const Function *function;
+    Strategy strategy;
+    void *context; /* of the strategy */
+    Random random;
+    uint64_t work;  /* so far, in steps */
+    Arena scratch;  /* holds the latest run; the owner frees it */
+    Script answers; /* of the latest run */
+    Script best;    /* as kept by trials_keep */
+};
+
+/* The run lasts until the next one. A global that the scenario lacks is added to it, so that both functions
+ * find it at one address and by one id. */
+Run trials_run(Trials *trials, Strategy strategy);
+void trials_keep(Trials *trials);
+bool trials_may_go_on(const Trials *trials);
+/* Repeats the kept run, with its trace, in `trials->arena`. */
+Run trials_show_best(Trials *trials);
+
+Bits strategy_default(Trials *trials, const Choice *choice);
+/* The kept run's answer, or the default where that run has none of this width. */
+Bits strategy_repeat(Trials *trials, const Choice *choice);
+
+static inline bool run_has_ended(const Run *run) {
+    return run->ending != END_OUT_OF_STEPS && run->ending != END_UNSUPPORTED;
+}
