@@ -1,0 +1,1 @@
+lockstep_library(encoder lockstep_structure lockstep_smt)

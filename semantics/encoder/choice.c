@@ -1,0 +1,143 @@
+/* semantics/encoder/choice.c: undef and freeze. A value that depends on undef holds open choices, and each
+ * use of it gets new ones. */
+#include "semantics/encoder/internal.h"
+
+static Marks side_mark(const Encoder *e) { return e->side == SIDE_SOURCE ? MARK_SOURCE : MARK_TARGET; }
+
+Term new_undef(Encoder *e, uint32_t width, uint32_t lane) {
+    SymChoice choice = {
+        .usual = term_u64(e->terms, width, 0), .family = FAMILY_UNDEF, .origin = e->at, .lane = lane};
+    return world_add_choice(e->world, width, side_mark(e) | MARK_OPEN, choice);
+}
+
+Term new_fixed_choice(Encoder *e, Term usual, uint32_t lane) {
+    SymChoice choice = {.usual = usual, .family = FAMILY_FIXED, .origin = e->at, .lane = lane};
+    return world_add_choice(e->world, term_width(e->terms, usual), side_mark(e), choice);
+}
+
+SymValue argument_value(Encoder *e, uint32_t index) {
+    Terms *t = e->terms;
+    uint32_t first = e->world->first_inputs.items[index];
+    SymValue value = new_value(e, e->world->first_inputs.items[index + 1] - first);
+    for (uint32_t i = 0; i < value.count; i++) {
+        const InputLane *input = &e->world->inputs.items[first + i];
+        SymLane *lane = &value.lanes[i];
+        *lane = input->plain;
+        if (term_is_false(t, input->is_undef)) continue;
+        SymChoice choice = {
+            .usual = lane->bits, .family = FAMILY_FIRST_ARGUMENT + first + i, .origin = e->at, .lane = i};
+        Term any = world_add_choice(e->world, term_width(t, lane->bits), side_mark(e) | MARK_OPEN, choice);
+        lane->bits = term_ite(t, input->is_undef, any, lane->bits);
+        if (lane->object.id) lane->object = term_ite(t, input->is_undef, no_object(e), lane->object);
+    }
+    return value;
+}
+
+typedef enum { RENEW_OPEN, RENEW_FIXED, RENEW_USUAL } Renewal;
+
+static bool is_open(const Encoder *e, Term term) { return term.id && term_marks(e->terms, term) & MARK_OPEN; }
+
+static bool varies(const Encoder *e, SymValue value) {
+    for (uint32_t i = 0; i < value.count; i++)
+        if (is_open(e, value.lanes[i].bits) || is_open(e, value.lanes[i].poison) ||
+            is_open(e, value.lanes[i].object))
+            return true;
+    return false;
+}
+
+static void note_need(Encoder *e, const SymChoice *choice) {
+    if (e->side == SIDE_TARGET && choice->family >= FAMILY_FIRST_ARGUMENT)
+        e->world->inputs.items[choice->family - FAMILY_FIRST_ARGUMENT].target_needs_it_defined = true;
+}
+
+static Term replacement(Encoder *e, SymChoice choice, Renewal renewal) {
+    if (renewal == RENEW_USUAL) {
+        note_need(e, &choice);
+        return choice.usual;
+    }
+    Marks marks = side_mark(e) | (renewal == RENEW_OPEN ? MARK_OPEN : 0);
+    return world_add_choice(e->world, term_width(e->terms, choice.variable), marks, choice);
+}
+
+static SymValue renewed(Encoder *e, SymValue value, Renewal renewal) {
+    if (!varies(e, value)) return value;
+    check_limits(e);
+    Arena scratch = {0};
+    TermList roots = {0}, open_roots = {0};
+    for (uint32_t i = 0; i < value.count; i++) {
+        const Term parts[] = {value.lanes[i].bits, value.lanes[i].poison, value.lanes[i].object};
+        for (size_t j = 0; j < COUNT_OF(parts); j++) {
+            VEC_PUSH(&scratch, &roots, parts[j]);
+            if (is_open(e, parts[j])) VEC_PUSH(&scratch, &open_roots, parts[j]);
+        }
+    }
+    Substitution substitution = {0};
+    TermList cone = term_cone(&scratch, e->terms, open_roots.items, open_roots.count, MARK_OPEN);
+    FOR_EACH (term, &cone) {
+        const SymChoice *choice = world_choice(e->world, *term);
+        if (choice) intmap_put(&scratch, &substitution, term->id, replacement(e, *choice, renewal).id);
+    }
+    term_substitute(e->terms, &substitution, MARK_OPEN, roots.items, roots.count);
+    SymValue result = new_value(e, value.count);
+    for (uint32_t i = 0; i < value.count; i++)
+        result.lanes[i] = (SymLane){roots.items[3 * i], roots.items[3 * i + 1], roots.items[3 * i + 2]};
+    arena_free(&scratch);
+    return result;
+}
+
+SymValue used_again(Encoder *e, SymValue value) { return renewed(e, value, RENEW_OPEN); }
+
+SymLane usual_lane(Encoder *e, SymLane lane) {
+    return renewed(e, (SymValue){&lane, 1}, RENEW_USUAL).lanes[0];
+}
+
+SymValue take_definition(Encoder *e, Definition *definition) {
+    if (definition->is_taken) return used_again(e, definition->value);
+    definition->is_taken = true;
+    return definition->value;
+}
+
+SymValue frozen(Encoder *e, SymValue value) {
+    Terms *t = e->terms;
+    SymValue result = copy_lanes(e, renewed(e, value, RENEW_FIXED), 0, value.count);
+    for (uint32_t i = 0; i < result.count; i++) {
+        SymLane *lane = &result.lanes[i];
+        if (term_is_false(t, lane->poison)) continue;
+        lane->bits = term_ite(t, lane->poison, new_fixed_choice(e, lane->bits, i), lane->bits);
+        if (lane->object.id) lane->object = term_ite(t, lane->poison, no_object(e), lane->object);
+        lane->poison = term_bool(t, false);
+    }
+    return result;
+}
+
+/* Whether the bits can differ from their usual value. A bare undef can, with no need to say how. */
+static Term can_differ(Encoder *e, Term bits, Term usual) {
+    Terms *t = e->terms;
+    TermNode node = term_node(t, bits);
+    if (node.kind == TERM_VARIABLE && is_open(e, bits)) return term_bool(t, true);
+    if (node.kind == TERM_ITE && !is_open(e, node.operands[0]))
+        for (uint32_t arm = 1; arm <= 2; arm++) {
+            bool is_bare =
+                term_node(t, node.operands[arm]).kind == TERM_VARIABLE && is_open(e, node.operands[arm]);
+            if (is_bare && !is_open(e, node.operands[3 - arm]))
+                return arm == 1 ? node.operands[0] : term_not(t, node.operands[0]);
+        }
+    return term_ne(t, bits, usual);
+}
+
+/* A value that cannot vary equals its usual one, so no choice reaches a branch or an address. */
+SymLane well_defined_lane(Encoder *e, SymLane lane) {
+    Terms *t = e->terms;
+    SymLane usual = usual_lane(e, lane);
+    undefined_if(e, term_or(t, lane.poison, usual.poison));
+    undefined_if(e, can_differ(e, lane.bits, usual.bits));
+    if (lane.object.id) undefined_if(e, term_ne(t, lane.object, usual.object));
+    usual.poison = term_bool(t, false);
+    return usual;
+}
+
+SymValue well_defined(Encoder *e, SymValue value) {
+    SymValue result = new_value(e, value.count);
+    for (uint32_t i = 0; i < value.count; i++) result.lanes[i] = well_defined_lane(e, value.lanes[i]);
+    return result;
+}

@@ -1,0 +1,48 @@
+/* semantics/encoder/instruction.c: sends each instruction to the code that gives its meaning. */
+#include "semantics/encoder/internal.h"
+
+static SymValue encode_lanewise(Encoder *e, const Instruction *inst) {
+    Form form = op_info[inst->opcode].form;
+    SymValue a = use_operand(e, inst, 0), b = form == FORM_CAST ? a : use_operand(e, inst, 1);
+    SymValue result = new_value(e, shape_of(e, inst->value.type).count);
+    for (uint32_t i = 0; i < result.count; i++) {
+        if (form == FORM_CAST)
+            result.lanes[i] = encode_cast(e, inst, a.lanes[i]);
+        else
+            result.lanes[i] =
+                (form == FORM_BINARY ? encode_binary : encode_compare)(e, inst, a.lanes[i], b.lanes[i]);
+    }
+    return result;
+}
+
+static SymValue encode_freeze(Encoder *e, const Instruction *inst) {
+    return frozen(e, use_operand(e, inst, 0));
+}
+
+static SymValue (*const encoders[OP_COUNT])(Encoder *, const Instruction *) = {
+    [OP_ICMP] = encode_lanewise,
+    [OP_TRUNC] = encode_lanewise,
+    [OP_ZEXT] = encode_lanewise,
+    [OP_SEXT] = encode_lanewise,
+    [OP_PTRTOINT] = encode_lanewise,
+    [OP_PTRTOADDR] = encode_lanewise,
+    [OP_BITCAST] = encode_bitcast,
+    [OP_FREEZE] = encode_freeze,
+    [OP_SELECT] = encode_select,
+    [OP_EXTRACTELEMENT] = encode_extractelement,
+    [OP_INSERTELEMENT] = encode_insertelement,
+    [OP_SHUFFLEVECTOR] = encode_shufflevector,
+    [OP_EXTRACTVALUE] = encode_extractvalue,
+    [OP_INSERTVALUE] = encode_insertvalue,
+    [OP_ALLOCA] = encode_alloca,
+    [OP_LOAD] = encode_load,
+    [OP_STORE] = encode_store,
+    [OP_GETELEMENTPTR] = encode_getelementptr,
+    [OP_CALL] = encode_call,
+};
+
+SymValue encode_instruction(Encoder *e, const Instruction *inst) {
+    if (op_info[inst->opcode].form == FORM_BINARY) return encode_lanewise(e, inst);
+    if (!encoders[inst->opcode]) unsupported(e, "%s", op_info[inst->opcode].spelling);
+    return encoders[inst->opcode](e, inst);
+}

@@ -1,0 +1,125 @@
+/* semantics/encoder/pointer.c: pointer arithmetic, and the bounds of objects. */
+#include "semantics/encoder/internal.h"
+
+Term is_aligned(Encoder *e, Term address, uint64_t align) {
+    if (align <= 1) return term_bool(e->terms, true);
+    uint32_t zeros = (uint32_t)__builtin_ctzll(align), width = term_width(e->terms, address);
+    return term_is_zero(e->terms, term_extract(e->terms, address, 0, zeros < width ? zeros : width));
+}
+
+Term is_dereferenceable(Encoder *e, SymLane pointer, Term size) {
+    Terms *t = e->terms;
+    Extent extent = world_extent(e->world, pointer.object);
+    uint32_t width = e->world->pointer_width;
+    Term narrow = term_zext(t, size, width), offset = term_sub(t, pointer.bits, extent.address);
+    Term fits = term_and(t, term_eq(t, term_zext(t, narrow, term_width(t, size)), size),
+                         term_ule(t, narrow, extent.size));
+    return term_or(t, term_is_zero(t, size),
+                   term_and(t, fits, term_ule(t, offset, term_sub(t, extent.size, narrow))));
+}
+
+/* One lane of a getelementptr, between two indices. */
+typedef struct {
+    bool is_inbounds, is_nusw, is_nuw;
+    Extent extent;
+    Term address, offset;
+    Term poison;
+    Term moves, leaves; /* some index is not zero; some address is out of bounds */
+} Walk;
+
+static void walk_poison(Encoder *e, Walk *w, Term condition) {
+    w->poison = term_or(e->terms, w->poison, condition);
+}
+
+static void check_bounds(Encoder *e, Walk *w) {
+    Terms *t = e->terms;
+    if (w->is_inbounds)
+        w->leaves =
+            term_or(t, w->leaves, term_ult(t, w->extent.size, term_sub(t, w->address, w->extent.address)));
+}
+
+static Term scaled_index(Encoder *e, Walk *w, Term index, uint64_t stride) {
+    Terms *t = e->terms;
+    uint32_t width = e->world->pointer_width, index_width = term_width(t, index);
+    if (stride >> (width - 1)) unsupported(e, "an element that is too large for its address space");
+    Term narrow = term_sext(t, index, width), size = term_u64(t, width, stride);
+    if (w->is_nusw && index_width > width)
+        walk_poison(e, w, term_ne(t, term_sext(t, narrow, index_width), index));
+    if (w->is_nuw && index_width > width)
+        walk_poison(e, w, term_ne(t, term_zext(t, narrow, index_width), index));
+    if (w->is_nusw) walk_poison(e, w, term_smul_overflows(t, narrow, size));
+    if (w->is_nuw) walk_poison(e, w, term_umul_overflows(t, narrow, size));
+    return term_mul(t, narrow, size);
+}
+
+/* No object wraps or spans half the address space, so steps that stay in bounds cannot wrap but by going
+ * back. */
+static void add_offset(Encoder *e, Walk *w, Term step) {
+    Terms *t = e->terms;
+    Term goes_back = term_is_negative(t, step);
+    if (w->is_inbounds) {
+        if (w->is_nuw) walk_poison(e, w, goes_back);
+    } else {
+        Term carries = term_uadd_overflows(t, w->address, step);
+        if (w->is_nusw)
+            walk_poison(e, w,
+                        term_or(t, term_sadd_overflows(t, w->offset, step), term_xor(t, carries, goes_back)));
+        if (w->is_nuw) walk_poison(e, w, carries);
+    }
+    w->offset = term_add(t, w->offset, step);
+    w->address = term_add(t, w->address, step);
+    check_bounds(e, w);
+}
+
+static SymLane lane_or_scalar(SymValue value, uint32_t lane) {
+    return value.lanes[value.count > 1 ? lane : 0];
+}
+
+static SymLane walk_indices(Encoder *e, const Instruction *inst, const SymValue *operands, uint32_t lane) {
+    Terms *t = e->terms;
+    SymLane base = lane_or_scalar(operands[0], lane);
+    Walk w = {.is_inbounds = has_flag(e, inst, FLAG_INBOUNDS),
+              .is_nuw = has_flag(e, inst, FLAG_NUW),
+              .address = base.bits,
+              .offset = term_u64(t, e->world->pointer_width, 0),
+              .poison = base.poison,
+              .moves = term_bool(t, false),
+              .leaves = term_bool(t, false)};
+    w.is_nusw = w.is_inbounds || has_flag(e, inst, FLAG_NUSW);
+    if (w.is_inbounds) w.extent = world_extent(e->world, base.object);
+    check_bounds(e, &w);
+    const Type *type = inst->element_type;
+    for (uint32_t i = 1; i < inst->operands.count; i++) {
+        SymLane index = lane_or_scalar(operands[i], lane);
+        walk_poison(e, &w, index.poison);
+        w.moves = term_or(t, w.moves, term_not(t, term_is_zero(t, index.bits)));
+        if (i > 1 && type->kind == TYPE_STRUCT) {
+            Bits field;
+            if (!term_is_constant(t, index.bits, &field) || bits_clamped(field) >= type->members.count)
+                unsupported(e, "a field index that is no number");
+            uint32_t number = (uint32_t)bits_clamped(field);
+            add_offset(e, &w,
+                       scaled_index(e, &w, term_u64(t, 2, 1), layout_field_offset(e->layout, type, number)));
+            type = type->members.items[number];
+            continue;
+        }
+        bool is_in_vector = i > 1 && type->kind == TYPE_VECTOR;
+        if (i > 1) type = type->element;
+        uint64_t stride = layout_alloc_size(e->layout, type);
+        if (is_in_vector && layout_bit_size(e->layout, type) != 8 * stride)
+            unsupported(e, "an index into a vector of padded elements");
+        add_offset(e, &w, scaled_index(e, &w, index.bits, stride));
+    }
+    return (SymLane){w.address, term_or(t, w.poison, term_and(t, w.moves, w.leaves)), base.object};
+}
+
+SymValue encode_getelementptr(Encoder *e, const Instruction *inst) {
+    if (type_holds_scalable(inst->element_type) || inst->element_type->kind == TYPE_TARGET)
+        unsupported(e, "getelementptr over a type of no fixed size");
+    if (inst->in_range) unsupported(e, "inrange");
+    SymValue result = new_value(e, shape_of(e, inst->value.type).count);
+    SymValue *operands = NEW_ARRAY(e->arena, SymValue, inst->operands.count);
+    for (uint32_t i = 0; i < inst->operands.count; i++) operands[i] = use_operand(e, inst, i);
+    for (uint32_t i = 0; i < result.count; i++) result.lanes[i] = walk_indices(e, inst, operands, i);
+    return result;
+}

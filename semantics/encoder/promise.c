@@ -1,0 +1,153 @@
+/* semantics/encoder/promise.c: what attributes and metadata promise of values, and the screening of those
+ * that are not modelled. */
+#include "semantics/encoder/internal.h"
+#include "semantics/structure/annotation.h"
+
+/* Metadata is read into the attribute that says the same. */
+typedef VEC(Attr) Promises;
+
+static const AttrKind metadata_twins[] = {ATTR_RANGE,   ATTR_NONNULL,         ATTR_ALIGN,
+                                          ATTR_NOUNDEF, ATTR_DEREFERENCEABLE, ATTR_DEREFERENCEABLE_OR_NULL};
+
+static bool is_omitted(const Encoder *e, const Attr *attr) {
+    return e->side == SIDE_TARGET && attr == e->options->omission.attr;
+}
+
+bool has_promise(const Encoder *e, const AttrSet *set, AttrKind kind) {
+    const Attr *attr = attrs_find(set, kind);
+    return attr && !is_omitted(e, attr);
+}
+
+static void gather_attrs(Encoder *e, Promises *promises, const AttrSet *set) {
+    if (!set) return;
+    FOR_EACH (attr, set)
+        if (attr_role(attr) == ROLE_MODELLED_PROMISE && !is_omitted(e, attr))
+            VEC_PUSH(e->arena, promises, *attr);
+}
+
+static Bits metadata_number(Encoder *e, const Metadata *node, uint32_t index) {
+    const Metadata *field = index < node->fields.count ? node->fields.items[index].node : NULL;
+    if (!field || field->kind != METADATA_VALUE || field->value->kind != VALUE_INTEGER)
+        unsupported(e, "metadata that lacks its number");
+    return ((const Constant *)field->value)->bits;
+}
+
+static void gather_metadata(Encoder *e, Promises *promises, const Instruction *inst) {
+    const Omission *omission = &e->options->omission;
+    for (size_t i = 0; inst && inst->metadata.count && i < COUNT_OF(metadata_twins); i++) {
+        Attr attr = {.kind = metadata_twins[i]};
+        Str kind = str_of(attr_spelling(attr.kind));
+        const Metadata *node = attachments_find(&inst->metadata, kind);
+        if (!node || (e->side == SIDE_TARGET && omission->value == &inst->value &&
+                      str_equal(omission->metadata, kind)))
+            continue;
+        if (attr.kind == ATTR_RANGE)
+            for (uint32_t j = 0; j < node->fields.count; j += 2)
+                VEC_PUSH(e->arena, &attr.ranges,
+                         (Range){metadata_number(e, node, j), metadata_number(e, node, j + 1)});
+        else if (attr.kind != ATTR_NONNULL && attr.kind != ATTR_NOUNDEF)
+            attr.number = bits_clamped(metadata_number(e, node, 0));
+        VEC_PUSH(e->arena, promises, attr);
+    }
+}
+
+static Term is_in_ranges(Encoder *e, Term bits, const Attr *attr) {
+    Terms *t = e->terms;
+    Term is_within = term_bool(t, false);
+    FOR_EACH (range, &attr->ranges) {
+        if (range->low.width != term_width(t, bits)) unsupported(e, "a range of another type than its value");
+        Term length = term_constant(t, bits_sub(e->arena, range->high, range->low));
+        is_within =
+            term_or(t, is_within, term_ult(t, term_sub(t, bits, term_constant(t, range->low)), length));
+    }
+    return is_within;
+}
+
+static SymLane under_promise(Encoder *e, SymLane lane, const Attr *attr) {
+    Terms *t = e->terms;
+    if (attr->kind == ATTR_RANGE) return poisoned_if(e, lane, term_not(t, is_in_ranges(e, lane.bits, attr)));
+    if (!lane.object.id) return lane;
+    if (attr->kind == ATTR_NONNULL) return poisoned_if(e, lane, term_is_zero(t, lane.bits));
+    return attr->kind == ATTR_ALIGN
+               ? poisoned_if(e, lane, term_not(t, is_aligned(e, lane.bits, attr->number)))
+               : lane;
+}
+
+static bool is_about_extent(const Attr *attr) {
+    return attr->kind == ATTR_DEREFERENCEABLE || attr->kind == ATTR_DEREFERENCEABLE_OR_NULL;
+}
+
+static void require_extent(Encoder *e, SymLane pointer, const Attr *attr) {
+    Terms *t = e->terms;
+    Term holds = is_dereferenceable(e, pointer, term_u64(t, 64, attr->number));
+    if (attr->kind == ATTR_DEREFERENCEABLE_OR_NULL) holds = term_or(t, holds, term_is_zero(t, pointer.bits));
+    undefined_if(e, term_not(t, holds));
+}
+
+SymValue under_promises(Encoder *e, SymValue value, const AttrSet *first, const AttrSet *second,
+                        const Instruction *inst) {
+    Promises promises = {0};
+    gather_attrs(e, &promises, first);
+    gather_attrs(e, &promises, second);
+    gather_metadata(e, &promises, inst);
+    if (!promises.count) return value;
+    value = copy_lanes(e, value, 0, value.count);
+    bool must_be_defined = false;
+    FOR_EACH (attr, &promises) {
+        must_be_defined |= attr->kind == ATTR_NOUNDEF || is_about_extent(attr);
+        for (uint32_t i = 0; i < value.count; i++) value.lanes[i] = under_promise(e, value.lanes[i], attr);
+    }
+    if (must_be_defined) value = well_defined(e, value);
+    FOR_EACH (attr, &promises)
+        for (uint32_t i = 0; is_about_extent(attr) && i < value.count; i++)
+            if (value.lanes[i].object.id) require_extent(e, value.lanes[i], attr);
+    return value;
+}
+
+/* A promise that is not modelled may be left out of the source, for a proof. The target must earn it. */
+static void screen(Encoder *e, Role role, bool breaks_access_promises, const char *what, Str name) {
+    if (role == ROLE_UNLISTED || role == ROLE_MEANING) unsupported(e, "%s%.*s", what, STR_ARG(name));
+    if (role != ROLE_OTHER_PROMISE && !(role == ROLE_ACCESS_PROMISE && breaks_access_promises)) return;
+    if (e->side == SIDE_TARGET) unsupported(e, "%s%.*s in the target", what, STR_ARG(name));
+    if (!e->encoding->dropped_promise)
+        e->encoding->dropped_promise =
+            located(e, arena_printf(e->arena, "%s%.*s", what, STR_ARG(name)), e->at->where);
+}
+
+static void screen_attrs(Encoder *e, const AttrSet *set, bool breaks_access_promises) {
+    FOR_EACH (attr, set) {
+        Str name = attr->kind == ATTR_STRING ? attr->key : str_of(attr_spelling(attr->kind));
+        /* With no pointer about, null makes no difference. */
+        if (attr->kind == ATTR_NULL_POINTER_IS_VALID && !e->world->uses_pointers) continue;
+        screen(e, attr_role(attr), breaks_access_promises, "the attribute ", name);
+    }
+}
+
+void screen_call_attrs(Encoder *e, const AttrSet *set) {
+    /* The intrinsics that are modelled touch no memory, and may all be called with no effect but their own.
+     */
+    FOR_EACH (attr, set) {
+        bool is_their_nature = attr->kind == ATTR_SPECULATABLE && e->at->type->kind != TYPE_VOID;
+        if (!is_their_nature) screen_attrs(e, &(AttrSet){attr, 1, 1}, false);
+    }
+}
+
+void screen_metadata(Encoder *e, const Attachments *attachments) {
+    const Instruction *inst = as_instruction(e->at);
+    bool takes_promises = inst && (inst->opcode == OP_LOAD || inst->opcode == OP_CALL);
+    FOR_EACH (attachment, attachments) {
+        Role role = attachment_role(attachment);
+        screen(e, role == ROLE_MODELLED_PROMISE && !takes_promises ? ROLE_UNLISTED : role, true,
+               "the metadata !", attachment->kind);
+    }
+}
+
+void screen_signature(Encoder *e) {
+    const Function *function = e->function;
+    if (function->prologue) unsupported(e, "prologue data");
+    bool traps = !term_is_true(e->terms, term_is_zero(e->terms, e->behaviour->trap));
+    screen_attrs(e, &function->global.attrs, e->accesses_outside || traps);
+    screen_attrs(e, &function->result_attrs, true);
+    FOR_EACH (argument, &function->arguments) screen_attrs(e, &(*argument)->attrs, e->accesses_outside);
+    screen_metadata(e, &function->global.metadata);
+}

@@ -1,0 +1,77 @@
+#include "semantics/prover/caveat.h"
+
+#include "semantics/structure/identical.h"
+
+static const char *setting_change(Arena *arena, const AttrSet *source, const AttrSet *target) {
+    const Attr *attr = changed_setting(source, target);
+    if (!attr) return NULL;
+    Str name = attr->kind == ATTR_STRING ? attr->key : str_of(attr_spelling(attr->kind));
+    return arena_printf(arena, "unsupported: a change of the attribute %.*s", STR_ARG(name));
+}
+
+const char *interface_change(Arena *arena, const Function *source, const Function *target) {
+    if (!types_match(source->global.value_type, target->global.value_type))
+        return "the two functions have different types";
+    if (!str_equal(source->convention, target->convention))
+        return "the two functions have different calling conventions";
+    const char *change = setting_change(arena, &source->global.attrs, &target->global.attrs);
+    if (!change) change = setting_change(arena, &source->result_attrs, &target->result_attrs);
+    for (uint32_t i = 0; !change && i < source->arguments.count; i++)
+        change =
+            setting_change(arena, &source->arguments.items[i]->attrs, &target->arguments.items[i]->attrs);
+    return change;
+}
+
+static bool shows_addresses(const Encoding *encoding) {
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        const Behaviour *behaviour = &encoding->sides[side];
+        if (behaviour->looks_at_addresses || encoding->writes.count) return true;
+        for (uint32_t i = 0; i < behaviour->result.count; i++)
+            if (behaviour->result.lanes[i].object.id) return true;
+    }
+    return false;
+}
+
+const char *encoding_caveat(Arena *arena, const Encoding *encoding) {
+    if (encoding->dropped_promise)
+        return arena_printf(arena, "the functions differ unless this rules it out: %s",
+                            encoding->dropped_promise);
+    if (encoding->world.has_labels && shows_addresses(encoding))
+        return "the functions may differ only in the addresses of blocks";
+    return NULL;
+}
+
+static bool is_named(const Module *module, const Function *function) {
+    FOR_EACH (global, &module->globals)
+        if ((*global)->initializer) return true;
+    FOR_EACH (caller, &module->functions)
+        FOR_EACH (block, &(*caller)->blocks)
+            FOR_EACH_INSTRUCTION (inst, *block)
+                FOR_EACH (operand, &inst->operands)
+                    if (*operand == &function->global.value) return true;
+    return false;
+}
+
+/* A pass that sees all the uses of a variable may know its contents, or that nothing reads it or points to
+ * it. */
+static bool is_known_to_the_module(const KnownObject *object) {
+    const Global *global = as_global(object->origin);
+    if (!global || global->value.kind == VALUE_FUNCTION) return false;
+    return object->is_in_one_module || (global_is_local(global) && !global->is_constant);
+}
+
+const char *module_caveat(Arena *arena, const Encoding *encoding, const Counterexample *counterexample) {
+    const Function *source = encoding->world.functions[SIDE_SOURCE];
+    bool has_input =
+        source->arguments.count || counterexample->source.read.count || counterexample->kind != KIND_UB;
+    if (global_is_local(&source->global) && has_input && is_named(source->global.module, source))
+        return arena_printf(arena,
+                            "the functions differ, but the change may rest on all the callers of @%.*s",
+                            STR_ARG(source->global.value.name));
+    FOR_EACH (object, &encoding->world.globals)
+        if (is_known_to_the_module(object))
+            return arena_printf(arena,
+                                "the functions differ, but the change may rest on all the uses of @%.*s",
+                                STR_ARG(object->origin->name));
+    return NULL;
+}

@@ -1,0 +1,14 @@
+/* semantics/prover/caveat.h: what keeps a mismatch that was found from being called a miscompile. */
+#pragma once
+
+#include "semantics/encoder/encoder.h"
+#include "semantics/prover/check.h"
+
+/* Each gives the reason, in `arena`, or NULL if there is none. */
+
+/* Why the two functions cannot be compared at all. */
+const char *interface_change(Arena *arena, const Function *source, const Function *target);
+/* Why the source may be allowed what the encoding says that it is not. */
+const char *encoding_caveat(Arena *arena, const Encoding *encoding);
+/* Why the rest of the module may rule out the counterexample's input. */
+const char *module_caveat(Arena *arena, const Encoding *encoding, const Counterexample *counterexample);

@@ -1,0 +1,76 @@
+#include "semantics/prover/compare.h"
+
+static void start_stage(Comparison *c, Stage *stage, bool has_undef_inputs) {
+    EncodeOptions encode = c->encode;
+    encode.has_undef_inputs = has_undef_inputs;
+    Terms *terms = terms_new(&c->arena, !c->options->rung_is_off[RUNG_REWRITER]);
+    Encoding *encoding = encode_pair(&c->arena, terms, c->source, c->target, &encode);
+    stage->decider = (Decider){.arena = &c->arena,
+                               .terms = terms,
+                               .encoding = encoding,
+                               .options = c->options,
+                               .stats = c->stats,
+                               .deadline = encode.deadline};
+    if (!encoding->unsupported) stage->obligations = obligations_of(encoding);
+    c->stats->terms += terms_count(terms);
+}
+
+void comparison_start(Comparison *c) { start_stage(c, &c->plain, false); }
+
+static Finding run_stage(Comparison *c, Stage *stage, Effort effort) {
+    Finding overall = {.answer.kind = ANSWER_UNSATISFIABLE};
+    const char *unsupported = stage->decider.encoding->unsupported;
+    if (unsupported)
+        return (Finding){
+            .answer = answer_unknown(GAVE_UP_MEMORY,
+                                     arena_printf(&c->arena, "with undef arguments: %s", unsupported))};
+    stage->decider.effort = effort;
+    FOR_EACH (obligation, &stage->obligations) {
+        if (obligation->is_settled) continue;
+        Finding finding = search(&stage->decider, obligation);
+        obligation->is_settled = finding.answer.kind == ANSWER_UNSATISFIABLE;
+        if (!obligation->is_settled) overall = finding;
+        if (finding.answer.kind != ANSWER_SATISFIABLE) continue;
+        c->broken = stage;
+        break;
+    }
+    return overall;
+}
+
+static bool may_take_undef(const Comparison *c) {
+    if (!c->encode.has_undef_inputs) return false;
+    FOR_EACH (argument, &c->source->arguments)
+        if (argument_may_be_vague(*argument)) return true;
+    return false;
+}
+
+Finding comparison_run(Comparison *c, Effort effort) {
+    Finding plain = run_stage(c, &c->plain, effort);
+    if (plain.answer.kind == ANSWER_SATISFIABLE || !may_take_undef(c) || is_out_of_time(&c->plain.decider)) {
+        bool is_unfinished = plain.answer.kind == ANSWER_UNSATISFIABLE && may_take_undef(c);
+        return is_unfinished ? (Finding){.answer = answer_out_of_time()} : plain;
+    }
+    if (!c->with_undef.decider.encoding) start_stage(c, &c->with_undef, true);
+    Finding with_undef = run_stage(c, &c->with_undef, effort);
+    return with_undef.answer.kind == ANSWER_SATISFIABLE || plain.answer.kind == ANSWER_UNSATISFIABLE
+               ? with_undef
+               : plain;
+}
+
+/* An undef argument cannot steer a branch, so it lets no run go further than some plain one does. */
+static Answer ask_of_runs(Comparison *c, Effort effort, bool is_cut) {
+    Decider *d = &c->plain.decider;
+    const Behaviour *sides = d->encoding->sides;
+    Term cut = term_or(d->terms, sides[SIDE_SOURCE].is_cut, sides[SIDE_TARGET].is_cut);
+    Term premise =
+        term_and(d->terms, d->encoding->world.facts, term_not(d->terms, sides[SIDE_SOURCE].undefined));
+    Rung before = c->stats->decided_by;
+    d->effort = effort;
+    Answer answer = decide(d, premise, is_cut ? cut : term_not(d->terms, cut));
+    if (!is_cut || answer.kind != ANSWER_UNSATISFIABLE) c->stats->decided_by = before;
+    return answer;
+}
+
+Answer some_run_is_cut(Comparison *c, Effort effort) { return ask_of_runs(c, effort, true); }
+
+Answer some_run_ends(Comparison *c, Effort effort) { return ask_of_runs(c, effort, false); }

@@ -1,0 +1,30 @@
+/* semantics/prover/compare.h: refinement on the runs that stay within one bound on loops. */
+#pragma once
+
+#include "semantics/prover/search.h"
+
+/* One encoding and what is left to prove of it. */
+typedef struct {
+    Decider decider;
+    Obligations obligations;
+} Stage;
+
+/* Plain and poison inputs go first, since they give the plainest counterexamples. Undef inputs follow. */
+typedef struct {
+    Arena arena;
+    const Function *source, *target;
+    const CheckOptions *options;
+    CheckStats *stats;
+    EncodeOptions encode;
+    Stage plain, with_undef;
+    Stage *broken; /* whose finding was satisfiable */
+} Comparison;
+
+/* Its first six members are set, and the rest zeroed. Fills `plain`, whose encoding may be unsupported. */
+void comparison_start(Comparison *comparison);
+/* May be called again with more effort. */
+Finding comparison_run(Comparison *comparison, Effort effort);
+
+/* These ask about the inputs on which the source is defined. */
+Answer some_run_is_cut(Comparison *comparison, Effort effort);
+Answer some_run_ends(Comparison *comparison, Effort effort);

@@ -1,0 +1,30 @@
+/* semantics/prover/goal.h: ways to make a Boolean goal smaller. Lists live in the arena that is passed. */
+#pragma once
+
+#include "smt/walk.h"
+
+TermList conjuncts_of(Arena *arena, Terms *terms, Term goal);
+TermList disjuncts_of(Arena *arena, Terms *terms, Term goal);
+Term all_of(Terms *terms, const TermList *list);
+Term any_of(Terms *terms, const TermList *list);
+
+/* Rewrites each of `roots` into a term that has the same value wherever `premise` holds. */
+void rewrite_under(Terms *terms, Term premise, Term *roots, uint32_t count);
+/* An equal goal, in which each conjunct has been used to rewrite the others. */
+Term propagated(Terms *terms, Term goal);
+
+/* If either of the next two is unsatisfiable, so is the goal that it came from. The reverse does not hold. */
+
+/* `part`, and those conjuncts of `premise` that are tied to it through variables. */
+Term sliced(Terms *terms, Term premise, Term part);
+
+typedef struct {
+    uint32_t depth;        /* of terms with several users that are looked into; UINT32_MAX for all */
+    bool hides_hard_terms; /* products, quotients and remainders of two unknowns */
+} Abstraction;
+
+/* Turns what lies deep under `part` into variables, in both, and slices the result. */
+Term abstracted(Terms *terms, Term premise, Term part, Abstraction abstraction);
+
+/* Equal for two goals only if one is the other with its variables renamed. */
+Str goal_signature(Arena *arena, Terms *terms, Term goal);

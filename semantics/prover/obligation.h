@@ -1,0 +1,27 @@
+/* semantics/prover/obligation.h: refinement, cut into claims that can be proved one by one. */
+#pragma once
+
+#include "semantics/encoder/encoder.h"
+
+/* A term of the source, and the term of the target that it should equal. */
+typedef struct {
+    Term source, target;
+} Counterpart;
+
+/* Broken by an input and a run of the target on which, whatever the source chooses, `facts` holds, `excuse`
+ * does not, and one of `failures` does. */
+typedef struct {
+    Term facts, excuse;
+    TermList failures;
+    VEC(Counterpart) counterparts;
+    bool is_settled;
+} Obligation;
+
+typedef VEC(Obligation) Obligations;
+
+/* No two of them share a choice of the source in their failures. Where arguments may be undef, they leave out
+ * all that follows from refinement on other arguments. */
+Obligations obligations_of(Encoding *encoding);
+
+/* The variables under some terms that have all the marks `wanted` and none of `unwanted`, oldest first. */
+TermList marked_variables(Arena *arena, Terms *terms, const TermList *roots, Marks wanted, Marks unwanted);

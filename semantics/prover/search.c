@@ -1,0 +1,209 @@
+#include "semantics/prover/search.h"
+
+#include "semantics/prover/goal.h"
+#include "semantics/prover/shrink.h"
+#include "semantics/prover/witness.h"
+
+enum { ROUND_OF_DIAGRAMS = 2 };
+static const uint32_t round_limits[] = {[EFFORT_QUICK] = 10, [EFFORT_BRIEF] = 24, [EFFORT_FULL] = 400};
+
+/* What the inputs are held to. Each level is added only when a model breaks it. */
+typedef enum { HELD_TO_FACTS, HELD_TO_LAYOUT, HELD_TO_REPLAY } Strictness;
+
+typedef struct {
+    Decider *decider;
+    Terms *terms;
+    const Obligation *obligation;
+    Witnesses witnesses;
+    VEC(Instance) instances;
+    Term premise; /* with the failures of all instances but the first */
+    TermList failures;
+    Strictness strictness;
+    Term layout, replayable;
+    bool is_exact; /* decided by diagrams, with the quantifiers in their true order */
+} Search;
+
+static Answer unsettled(const char *reason) { return answer_unknown(GAVE_UP_WORK, reason); }
+
+static Term without_excuse(const Search *s) {
+    return term_and(s->terms, s->obligation->facts, term_not(s->terms, s->obligation->excuse));
+}
+
+static void add_instance(Search *s, Instance instance) {
+    Terms *t = s->terms;
+    Arena *arena = s->decider->arena;
+    const World *world = &s->decider->encoding->world;
+    TermList roots = {0};
+    FOR_EACH (failure, &s->obligation->failures) VEC_PUSH(arena, &roots, *failure);
+    const Term others[] = {without_excuse(s), world->layout, world->replayable};
+    for (size_t i = 0; i < COUNT_OF(others); i++) VEC_PUSH(arena, &roots, others[i]);
+    instantiate(&s->witnesses.unknowns, instance, roots.items, roots.count);
+    s->replayable = term_and(t, s->replayable, roots.items[--roots.count]);
+    s->layout = term_and(t, s->layout, roots.items[--roots.count]);
+    s->premise = term_and(t, s->premise, roots.items[--roots.count]);
+    if (s->instances.count)
+        s->premise = term_and(t, s->premise, any_of(t, &roots));
+    else
+        s->failures = roots;
+    VEC_PUSH(arena, &s->instances, instance);
+}
+
+static Term premise_at(const Search *s, Strictness strictness) {
+    Term premise = strictness >= HELD_TO_LAYOUT ? term_and(s->terms, s->premise, s->layout) : s->premise;
+    return strictness == HELD_TO_REPLAY ? term_and(s->terms, premise, s->replayable) : premise;
+}
+
+static Term whole_goal(const Search *s) {
+    return term_and(s->terms, premise_at(s, HELD_TO_REPLAY), any_of(s->terms, &s->failures));
+}
+
+static Answer next_candidate(Search *s) {
+    for (;;) {
+        Answer answer = decide_any(s->decider, premise_at(s, s->strictness), &s->failures);
+        if (answer.kind == ANSWER_UNSATISFIABLE && s->strictness == HELD_TO_REPLAY)
+            return unsettled("the functions may differ only on inputs that cannot be replayed");
+        if (answer.kind != ANSWER_SATISFIABLE || s->strictness == HELD_TO_REPLAY) return answer;
+        if (!model_holds(answer.model, s->layout) && s->strictness == HELD_TO_FACTS)
+            s->strictness = HELD_TO_LAYOUT;
+        else if (!model_holds(answer.model, s->replayable))
+            s->strictness = HELD_TO_REPLAY;
+        else
+            return answer;
+    }
+}
+
+static TermList failure_variables(const Search *s, Marks wanted, Marks unwanted) {
+    return marked_variables(s->decider->arena, s->terms, &s->obligation->failures, wanted, unwanted);
+}
+
+static bool choices_reach_memory(const Search *s, Term goal) {
+    TermList cone = term_cone(s->decider->arena, s->terms, &goal, 1, MARK_SOURCE | MARK_OPEN);
+    FOR_EACH (term, &cone)
+        if (term_node(s->terms, *term).kind == TERM_APPLY) return true;
+    return false;
+}
+
+/* Whatever the source froze, some look at the target differs from every look at the source. */
+static Answer decide_exactly(Search *s, bool in_true_order) {
+    Arena *arena = s->decider->arena;
+    Term goal = sliced(s->terms, without_excuse(s), any_of(s->terms, &s->obligation->failures));
+    if (choices_reach_memory(s, goal)) return unsettled("a choice that reaches memory");
+    TermList roots = {&goal, 1, 1};
+    const Quantifier quantifiers[] = {
+        {true,
+         marked_variables(arena, s->terms, &roots, in_true_order ? MARK_SOURCE | MARK_OPEN : MARK_SOURCE, 0)},
+        {false, marked_variables(arena, s->terms, &roots, MARK_TARGET | MARK_OPEN, 0)},
+        {true, marked_variables(arena, s->terms, &roots, MARK_SOURCE, MARK_OPEN)},
+    };
+    return decide_quantified(s->decider, goal, quantifiers, in_true_order ? COUNT_OF(quantifiers) : 1);
+}
+
+static Answer confirmed(Search *s, Model *model) {
+    Model *smaller = shrunk_model(s->decider, model, whole_goal(s));
+    Instance unused;
+    if (find_witness(&s->witnesses, smaller, &unused).kind == ANSWER_UNSATISFIABLE) model = smaller;
+    return (Answer){.kind = ANSWER_SATISFIABLE, .model = model};
+}
+
+/* As if the source chose everything after the target. A model is a counterexample; a proof may not be one. */
+static Answer refine(Search *s) {
+    Decider *d = s->decider;
+    add_instance(s, witnesses_guess(&s->witnesses, GUESS_BY_SHAPE));
+    for (uint32_t round = 0; round < round_limits[d->effort]; round++) {
+        if (is_out_of_time(d)) return answer_out_of_time();
+        Answer candidate = round == ROUND_OF_DIAGRAMS ? decide_exactly(s, false) : unsettled(NULL);
+        s->is_exact = candidate.kind == ANSWER_UNSATISFIABLE;
+        if (candidate.kind == ANSWER_UNKNOWN ||
+            (candidate.model && !model_holds(candidate.model, whole_goal(s))))
+            candidate = next_candidate(s);
+        if (candidate.kind != ANSWER_SATISFIABLE) return candidate;
+        Instance instance;
+        Answer witness = find_witness(&s->witnesses, candidate.model, &instance);
+        if (witness.kind == ANSWER_UNSATISFIABLE) return confirmed(s, candidate.model);
+        if (witness.kind == ANSWER_UNKNOWN) return witness;
+        add_instance(s, instance);
+    }
+    return unsettled("no choice for the source's undef and freeze was found that serves on every input");
+}
+
+static Search start_search(Decider *d, const Obligation *obligation) {
+    Term yes = term_bool(d->terms, true);
+    return (Search){.decider = d,
+                    .terms = d->terms,
+                    .obligation = obligation,
+                    .witnesses = witnesses_new(d, obligation),
+                    .premise = yes,
+                    .layout = yes,
+                    .replayable = yes};
+}
+
+static Substitution fresh_copies(Search *s, const TermList *variables) {
+    World *world = &s->decider->encoding->world;
+    Substitution copies = {0};
+    FOR_EACH (variable, variables) {
+        TermNode node = term_node(s->terms, *variable);
+        const SymChoice *choice = world_choice(world, *variable);
+        Term copy = choice ? world_add_choice(world, node.width, node.marks, *choice)
+                           : term_variable(s->terms, "probe", node.width, node.marks);
+        intmap_put(world->arena, &copies, variable->id, copy.id);
+    }
+    return copies;
+}
+
+static bool freeze_alike(const Search *s, const Term *a, const Term *b) {
+    const TermList *variables = &s->witnesses.unknowns.variables;
+    for (uint32_t i = 0; i < variables->count; i++)
+        if (!(term_marks(s->terms, variables->items[i]) & MARK_OPEN) && !term_same(a[i], b[i])) return false;
+    return true;
+}
+
+/* No frozen choice follows an open one. So the proof stands if it still does when each way to freeze is held
+ * against a look of its own. */
+static bool proof_freezes_first(Search *s, const TermList *looked_at) {
+    if (s->is_exact) return false;
+    Term goal = term_bool(s->terms, true);
+    Substitution *looks = NEW_ARRAY(s->decider->arena, Substitution, s->instances.count);
+    bool freezes_one_way = true;
+    FOR_EACH (instance, &s->instances) freezes_one_way &= freeze_alike(s, s->instances.items[0], *instance);
+    if (freezes_one_way) return true;
+    for (uint32_t i = 0; i < s->instances.count; i++) {
+        uint32_t first = 0;
+        while (!freeze_alike(s, s->instances.items[first], s->instances.items[i])) first++;
+        if (first == i) looks[i] = fresh_copies(s, looked_at);
+        Term fails = term_and(s->terms, without_excuse(s), any_of(s->terms, &s->obligation->failures));
+        instantiate(&s->witnesses.unknowns, s->instances.items[i], &fails, 1);
+        term_substitute(s->terms, &looks[first], MARK_OPEN, &fails, 1);
+        goal = term_and(s->terms, goal, fails);
+    }
+    return decide(s->decider, s->layout, goal).kind == ANSWER_UNSATISFIABLE;
+}
+
+static Finding look_twice(Search *s) {
+    Arena *arena = s->decider->arena;
+    TermList open = failure_variables(s, MARK_OPEN, 0), again = {0};
+    Finding finding = {.looks_twice = true, .second_look = fresh_copies(s, &open)};
+    Obligation twice = *s->obligation;
+    twice.failures = (TermList){0};
+    FOR_EACH (failure, &s->obligation->failures) {
+        VEC_PUSH(arena, &twice.failures, *failure);
+        VEC_PUSH(arena, &again, *failure);
+    }
+    term_substitute(s->terms, &finding.second_look, MARK_OPEN, again.items, again.count);
+    FOR_EACH (failure, &again) VEC_PUSH(arena, &twice.failures, *failure);
+    Search second = start_search(s->decider, &twice);
+    finding.answer = refine(&second);
+    if (finding.answer.kind == ANSWER_UNSATISFIABLE)
+        finding.answer = unsettled("the target may vary where the source has frozen a value");
+    return finding;
+}
+
+Finding search(Decider *decider, const Obligation *obligation) {
+    Search s = start_search(decider, obligation);
+    Finding finding = {.answer = refine(&s)};
+    if (finding.answer.kind == ANSWER_SATISFIABLE || !s.witnesses.unknowns.variables.count) return finding;
+    TermList looked_at = failure_variables(&s, MARK_TARGET | MARK_OPEN, 0);
+    if (!looked_at.count || !failure_variables(&s, MARK_SOURCE, MARK_OPEN).count) return finding;
+    if (finding.answer.kind == ANSWER_UNSATISFIABLE && proof_freezes_first(&s, &looked_at)) return finding;
+    Answer exact = decide_exactly(&s, true);
+    return exact.kind == ANSWER_UNSATISFIABLE ? (Finding){.answer = exact} : look_twice(&s);
+}

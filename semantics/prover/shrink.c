@@ -1,0 +1,140 @@
+#include "semantics/prover/shrink.h"
+
+enum { SHRINK_WORK = 400000, MAX_TRIES = 600, MAX_CELL_BYTES = 8 };
+
+typedef struct {
+    Arena *arena;
+    const World *world;
+    Model *model;
+    Evaluator *evaluator;
+    Term goal;
+    uint32_t tries_left;
+} Shrinker;
+
+/* Something that a model gives a value: a variable, or a function at one point. */
+typedef struct {
+    Term variable;
+    Symbol symbol;
+    Bits arguments[2];
+    uint32_t argument_count;
+} Setting;
+
+/* A number made of settings of equal width, the lowest first. */
+typedef struct {
+    Setting parts[MAX_CELL_BYTES];
+    uint32_t count;
+    Bits value;
+} Cell;
+
+static void store(Shrinker *s, const Cell *cell, Bits value) {
+    uint32_t width = value.width / cell->count;
+    for (uint32_t i = 0; i < cell->count; i++) {
+        const Setting *part = &cell->parts[i];
+        Bits bits = bits_extract(s->arena, value, i * width, width);
+        if (part->variable.id)
+            model_set(s->model, part->variable, bits);
+        else
+            model_set_point(s->model, part->symbol, part->arguments, part->argument_count, bits);
+    }
+}
+
+static bool try_value(Shrinker *s, Cell *cell, Bits value) {
+    if (bits_equal(value, cell->value)) return true;
+    if (!s->tries_left) return false;
+    s->tries_left--;
+    store(s, cell, value);
+    evaluator_run(s->evaluator, s->model);
+    bool holds = evaluator_value(s->evaluator, s->goal).word;
+    if (holds)
+        cell->value = value;
+    else
+        store(s, cell, cell->value);
+    return holds;
+}
+
+static void shrink_number(Shrinker *s, Cell *cell) {
+    static const int8_t small[] = {0, 1, -1, 2, -2, 3, 4};
+    uint32_t width = cell->value.width;
+    for (size_t i = 0; i < COUNT_OF(small); i++)
+        if (try_value(s, cell, bits_from_i64(s->arena, width, small[i]))) return;
+    if (try_value(s, cell, bits_signed_max(s->arena, width)) ||
+        try_value(s, cell, bits_signed_min(s->arena, width)))
+        return;
+    for (uint32_t step = width / 2; step; step /= 2)
+        try_value(s, cell, bits_ashr(s->arena, cell->value, step));
+}
+
+static void shrink_variable(Shrinker *s, Term variable) {
+    if (term_node(s->world->terms, variable).kind != TERM_VARIABLE) return;
+    shrink_number(s, &(Cell){{{.variable = variable}}, 1, model_value(s->model, variable)});
+}
+
+static Cell point_cell(Shrinker *s, Symbol symbol, const Term *arguments, uint32_t count) {
+    Cell cell = {{{.symbol = symbol, .argument_count = count}},
+                 1,
+                 model_value(s->model, term_apply(s->world->terms, symbol, arguments, count))};
+    for (uint32_t i = 0; i < count; i++) cell.parts[0].arguments[i] = model_value(s->model, arguments[i]);
+    return cell;
+}
+
+static Cell byte_cell(Shrinker *s, Symbol symbol, Place place) {
+    return point_cell(s, symbol, (Term[]){place.object, place.address}, 2);
+}
+
+static bool follows(const Cell *cell, const Cell *byte) {
+    const Bits *first = cell->parts[0].arguments, *next = byte->parts[0].arguments;
+    return cell->count < MAX_CELL_BYTES && first[0].word == next[0].word &&
+           first[1].word + cell->count == next[1].word;
+}
+
+/* Bytes that were read one after another shrink as one number. */
+static void shrink_memory(Shrinker *s) {
+    Cell cell = {0};
+    FOR_EACH (place, &s->world->initial_reads) {
+        if (!s->tries_left) return;
+        Cell poison = byte_cell(s, s->world->byte_is_poison, *place),
+             byte = byte_cell(s, s->world->byte_data, *place);
+        shrink_number(s, &poison);
+        if (cell.count && follows(&cell, &byte)) {
+            cell.parts[cell.count++] = byte.parts[0];
+            cell.value = bits_concat(s->arena, byte.value, cell.value);
+            continue;
+        }
+        if (cell.count) shrink_number(s, &cell);
+        cell = byte_cell(s, s->world->byte_data, *place);
+    }
+    if (cell.count) shrink_number(s, &cell);
+}
+
+static void shrink_object(Shrinker *s, Term object) {
+    Cell is_read_only = point_cell(s, s->world->object_is_read_only, &object, 1),
+         size = point_cell(s, s->world->object_size, &object, 1);
+    shrink_number(s, &is_read_only);
+    for (uint64_t bytes = 1; bytes < size.value.word && s->tries_left; bytes *= 2)
+        try_value(s, &size, bits_from_u64(s->arena, size.value.width, bytes));
+}
+
+Model *shrunk_model(Decider *decider, const Model *model, Term goal) {
+    const World *world = &decider->encoding->world;
+    Shrinker s = {decider->arena,
+                  world,
+                  model_copy(decider->arena, model),
+                  evaluator_new(decider->arena, decider->terms, &goal, 1),
+                  goal,
+                  0};
+    s.tries_left = SHRINK_WORK / evaluator_cone(s.evaluator)->count;
+    if (s.tries_left > MAX_TRIES) s.tries_left = MAX_TRIES;
+    FOR_EACH (input, &world->inputs) {
+        shrink_variable(&s, input->plain.poison);
+        shrink_variable(&s, input->is_undef);
+    }
+    FOR_EACH (input, &world->inputs)
+        if (!input->object.id) shrink_variable(&s, input->plain.bits);
+    shrink_memory(&s);
+    FOR_EACH (object, &world->input_objects)
+        if (s.tries_left) shrink_object(&s, *object);
+    FOR_EACH (choice, &world->choices)
+        if (s.tries_left && term_marks(world->terms, choice->variable) & MARK_TARGET)
+            shrink_variable(&s, choice->variable);
+    return s.model;
+}

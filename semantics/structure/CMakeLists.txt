@@ -1,0 +1,1 @@
+lockstep_library(structure lockstep_ir)

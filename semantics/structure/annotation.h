@@ -1,0 +1,24 @@
+/* semantics/structure/annotation.h: the one table of what each attribute and metadata kind does to a
+ * program's meaning, and so in which direction it may change. */
+#pragma once
+
+#include "ir/ir.h"
+
+typedef enum {
+    ROLE_UNLISTED, /* may mean anything */
+    ROLE_HINT,     /* no meaning */
+    ROLE_SETTING,  /* for the ABI or the code generator: means nothing here, but may not change */
+    ROLE_MEANING,  /* changes behaviour in a way that is not modelled */
+    /* Promises only add poison or undefined behaviour. They may be dropped, and must be earned. */
+    ROLE_MODELLED_PROMISE,
+    ROLE_CALL_PROMISE,   /* kept by a run that ends and calls nothing */
+    ROLE_ACCESS_PROMISE, /* kept by a run that accesses only its own stack */
+    ROLE_OTHER_PROMISE,
+} Role;
+
+Role attr_role(const Attr *attr);
+Role attachment_role(const Attachment *attachment);
+/* The node of that name in a loop's metadata, such as "llvm.loop.mustprogress", or NULL. */
+const Metadata *loop_property(const Metadata *loop, Str name);
+
+static inline bool role_is_promise(Role role) { return role >= ROLE_MODELLED_PROMISE; }

@@ -1,0 +1,21 @@
+/* semantics/structure/identical.h: refinement that shows in the text alone, whatever the instructions mean.
+ */
+#pragma once
+
+#include "ir/ir.h"
+
+typedef enum {
+    SAMENESS_NONE,
+    SAMENESS_WHOLE,
+    SAMENESS_BUT_FOR_CALLEES, /* holds if the other functions that both modules define are refined too */
+} Sameness;
+
+/* Whether the target is the source but for names, the order of blocks, unreachable blocks, hints, and flags
+ * and promises that it dropped. The declarations and globals that they use count. */
+Sameness functions_are_same(const Function *source, const Function *target);
+
+/* Whether two globals of one name, and those that their initializers name, can stand for each other. */
+bool globals_are_same(const Global *source, const Global *target);
+
+/* The first attribute that is a setting and is not alike in both, or NULL. */
+const Attr *changed_setting(const AttrSet *source, const AttrSet *target);
