@@ -1,0 +1,43 @@
+#include "cli/commands.h"
+#include "workflows/load.h"
+
+static bool find_jobs(Arena *arena, const Options *options, Jobs *jobs, Diag *diag) {
+    const Words *paths = &options->operands;
+    if (paths->count < 1 || paths->count > 2)
+        return diag_fail(diag,
+                         "check takes one file with @src and @tgt, or two files; see lockstep check --help");
+    if (paths->count == 2 && strcmp(paths->items[0], "-") == 0 && strcmp(paths->items[1], "-") == 0)
+        return diag_fail(diag, "only one of the two files can be standard input");
+    const Module *before = module_load(arena, paths->items[0], diag);
+    if (!before) return false;
+    if (paths->count == 1) return pairs_in_module(arena, before, &options->pairing, jobs, diag);
+    const Module *after = module_load(arena, paths->items[1], diag);
+    return after && pairs_across(arena, before, after, &options->pairing, jobs, diag);
+}
+
+static Status check(Arena *arena, Options *options, Diag *diag) {
+    options_choose_color(options, stdout);
+    Checker checker;
+    Jobs jobs = {0};
+    if (!checker_start(&checker, arena, &options->settings, stdout, diag) ||
+        !find_jobs(arena, options, &jobs, diag))
+        return STATUS_BAD_INPUT;
+    checker_run(&checker, &jobs);
+    checker_summarize(&checker, 0);
+    return checker_status(&checker);
+}
+
+const Command check_command = {
+    .name = "check",
+    .bit = FOR_CHECK,
+    .summary = "prove that one function refines another, or show why not",
+    .usage = "  lockstep check PAIR.ll [FLAGS]\n"
+             "  lockstep check BEFORE.ll AFTER.ll [FLAGS]\n",
+    .details = "With one file, checks that @tgt refines @src, and that each @tgtX refines @srcX. With two,\n"
+               "checks each function that both define. A file may be bitcode, or - for standard input.\n"
+               "Only a proof exits 0, unless --require asks for less.\n",
+    .examples = "  lockstep check pair.ll\n"
+                "  lockstep check pair.ll --src-fn=before --tgt-fn=after --bidirectional\n"
+                "  opt-22 -S -passes=gvn f.ll | lockstep check f.ll - --require=bounded --json\n",
+    .run = check,
+};

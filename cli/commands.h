@@ -1,0 +1,22 @@
+/* cli/commands.h: the subcommands. Each leaves its error, if it has one, in `diag`. */
+#pragma once
+
+#include "cli/options.h"
+
+typedef struct {
+    const char *name;
+    CommandBit bit;
+    const char *summary;
+    const char *usage; /* whole lines, as are the next two */
+    const char *details;
+    const char *examples;
+    Status (*run)(Arena *arena, Options *options, Diag *diag);
+} Command;
+
+extern const Command check_command, opt_command, run_command, verify_command;
+
+/* For `return bad_usage(diag, "...")`. */
+static inline Status bad_usage(Diag *diag, const char *message) {
+    diag_fail(diag, "%s", message);
+    return STATUS_BAD_INPUT;
+}

@@ -1,0 +1,112 @@
+#include "cli/commands.h"
+
+#include <errno.h>
+#include <jansson.h>
+#include <signal.h>
+#include <unistd.h>
+
+static const Command *const commands[] = {&check_command, &verify_command};
+
+static const char exit_codes[] =
+    "Exit codes:\n"
+    "  0  no miscompile, and every verdict meets --require\n"
+    "  1  a miscompile: at least one verdict is invalid\n"
+    "  2  bad usage or bad input, or nothing to check\n"
+    "  3  no miscompile, but a verdict is bounded or unknown, short of --require\n"
+    "  4  no miscompile, but lockstep itself failed\n";
+
+static void print_overview(FILE *out) {
+    fputs("lockstep checks that an optimization of LLVM IR kept the program's meaning.\n\n"
+          "Usage:\n  lockstep COMMAND [FILES] [FLAGS]\n  lockstep COMMAND --help\n  lockstep --version\n\n"
+          "Commands:\n",
+          out);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(out, "  %-8s%s\n", commands[i]->name, commands[i]->summary);
+    fputs("\nExamples:\n", out);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(out, "%.*s\n", (int)strcspn(commands[i]->examples, "\n"), commands[i]->examples);
+    fprintf(out, "\n%s", exit_codes);
+}
+
+static void print_help(Arena *arena, const Command *command) {
+    Text flags = {.arena = arena};
+    options_describe(&flags, command->bit);
+    printf("Usage:\n%s\n%s\nFlags:\n%s\nExamples:\n%s", command->usage, command->details, flags.data,
+           command->examples);
+    if (command->bit & (FOR_CHECK | FOR_OPT)) printf("\n%s", exit_codes);
+}
+
+/* NULL after an error. */
+static const Command *find_command(const char *name, Diag *diag) {
+    Suggestion suggestion = {.word = str_of(name)};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(name, commands[i]->name) == 0) return commands[i];
+        suggestion_consider(&suggestion, commands[i]->name);
+    }
+    if (suggestion.best) diag_fail(diag, "unknown command '%s'; did you mean '%s'?", name, suggestion.best);
+    if (access(name, F_OK) == 0) diag_fail(diag, "a command comes first, as in: lockstep check %s", name);
+    diag_fail(diag, "unknown command '%s'; see lockstep --help", name);
+    return NULL;
+}
+
+static Status dispatch(Arena *arena, char *const *words, Diag *diag) {
+    if (!words[0]) {
+        print_overview(stderr);
+        return STATUS_BAD_INPUT;
+    }
+    if (strcmp(words[0], "--version") == 0 || strcmp(words[0], "-version") == 0) {
+        puts("lockstep " LOCKSTEP_VERSION);
+        return STATUS_OK;
+    }
+    bool wants_help = strcmp(words[0], "--help") == 0 || strcmp(words[0], "-help") == 0 ||
+                      strcmp(words[0], "-h") == 0 || strcmp(words[0], "help") == 0;
+    if (wants_help && !*++words) {
+        print_overview(stdout);
+        return STATUS_OK;
+    }
+    const Command *command = find_command(words[0], diag);
+    Options options;
+    if (!command || !options_parse(arena, command->bit, words + 1, &options, diag)) return STATUS_BAD_INPUT;
+    if (!wants_help && !options.wants_help) return command->run(arena, &options, diag);
+    print_help(arena, command);
+    return STATUS_OK;
+}
+
+static void report_crash(int signal_number) {
+    static const char message[] =
+        "lockstep: error: lockstep itself crashed; please report this with its input\n";
+    ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
+    (void)written, (void)signal_number;
+    _exit(STATUS_OUR_FAULT);
+}
+
+/* A crash is lockstep's own failure, and exits as one. A sanitizer's handlers, which say more, stay. */
+static void catch_crashes(Arena *arena) {
+    enum { HANDLER_STACK_BYTES = 1 << 15 };
+    static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
+    struct sigaction action;
+    if (sigaction(SIGSEGV, NULL, &action) || action.sa_handler != SIG_DFL) return;
+    sigaltstack(
+        &(stack_t){.ss_sp = arena_alloc(arena, HANDLER_STACK_BYTES, 1), .ss_size = HANDLER_STACK_BYTES},
+        NULL);
+    action = (struct sigaction){.sa_handler = report_crash, .sa_flags = SA_ONSTACK};
+    for (size_t i = 0; i < COUNT_OF(crashes); i++) sigaction(crashes[i], &action, NULL);
+}
+
+int main(int argc, char **argv) {
+    Arena arena = {0};
+    Diag diag = {.arena = &arena};
+    catch_crashes(&arena);
+    signal(SIGCHLD, SIG_DFL); /* a parent that ignores it would hide how our children end */
+    json_object_seed(1);      /* or jansson would open /dev/urandom */
+    Status status = dispatch(&arena, argv + (argc > 0), &diag);
+    errno = 0;
+    if (fflush(stdout) || ferror(stdout)) {
+        diag_fail(&diag, "cannot write to standard output%s%s", errno ? ": " : "",
+                  errno ? strerror(errno) : "");
+        if (status != STATUS_INVALID) status = STATUS_BAD_INPUT;
+    }
+    if (diag.message) print_message(diag.message);
+    arena_free(&arena);
+    return (int)status;
+}

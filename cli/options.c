@@ -1,0 +1,274 @@
+#include "cli/options.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    DEFAULT_TIMEOUT_SECONDS = 10,
+    DEFAULT_SOLVER_MEGABYTES = 1024,
+    MAX_SECONDS = 1000000,
+    MAX_UNROLL = 65536,
+    MAX_WORKERS = 512,
+    HELP_COLUMN = 32,
+    FOR_CHECKING = FOR_CHECK | FOR_OPT,
+    FOR_ALL = FOR_CHECKING | FOR_RUN | FOR_VERIFY,
+};
+
+typedef struct Option Option;
+
+/* One flag as it was typed. */
+typedef struct {
+    Arena *arena;
+    Options *options;
+    const Option *option;
+    const char *spelling, *value;
+    Diag *diag;
+} Use;
+
+struct Option {
+    const char *name;
+    const char *placeholder; /* NULL if it takes no value */
+    unsigned commands;
+    bool (*apply)(const Use *use);
+    size_t field;     /* the offset in Options */
+    const char *help; /* NULL to keep it out of the help */
+    uint32_t least, most;
+    char letter;
+    bool takes_one_dash; /* as it does in the LLVM tool that it comes from */
+};
+
+static void *field_of(const Use *use) { return (char *)use->options + use->option->field; }
+
+static bool refuse(const Use *use, const char *wanted) {
+    return diag_fail(use->diag, "%s takes %s, not '%s'", use->spelling, wanted, use->value);
+}
+
+static bool set_switch(const Use *use) { return *(bool *)field_of(use) = true; }
+
+static bool set_text(const Use *use) {
+    *(const char **)field_of(use) = use->value;
+    return true;
+}
+
+static bool read_count(const Use *use, uint32_t *count) {
+    const Option *option = use->option;
+    char *end;
+    unsigned long long number = strtoull(use->value, &end, 10);
+    *count = (uint32_t)number;
+    return (isdigit((unsigned char)use->value[0]) && !*end && number >= option->least &&
+            number <= option->most) ||
+           refuse(use, arena_printf(use->arena, "a whole number from %u to %u", option->least, option->most));
+}
+
+static bool set_count(const Use *use) { return read_count(use, field_of(use)); }
+
+static bool set_both_unrolls(const Use *use) {
+    CheckOptions *options = &use->options->settings.options;
+    if (!read_count(use, &options->source_unroll)) return false;
+    options->target_unroll = options->source_unroll;
+    return true;
+}
+
+static bool set_seconds(const Use *use) {
+    char *end;
+    double seconds = *(double *)field_of(use) = strtod(use->value, &end);
+    bool is_decimal = !*end && !use->value[strspn(use->value, "0123456789.e-")];
+    return (is_decimal && seconds > 0 && seconds <= MAX_SECONDS) ||
+           refuse(use, arena_printf(use->arena, "a number of seconds above 0 and up to %d", MAX_SECONDS));
+}
+
+static bool set_milliseconds(const Use *use) {
+    uint32_t milliseconds;
+    if (!read_count(use, &milliseconds)) return false;
+    *(double *)field_of(use) = milliseconds / 1e3;
+    return true;
+}
+
+static Words split(Arena *arena, const char *text, char separator) {
+    Words parts = {0};
+    for (const char *end = NULL; !end || *end; text = end + 1) {
+        end = strchrnul(text, separator);
+        VEC_PUSH(arena, &parts, str_copy(arena, (Str){text, (size_t)(end - text)}).data);
+    }
+    return parts;
+}
+
+/* The placeholder lists the choices in the order of their enum. */
+static bool set_choice(const Use *use) {
+    Words choices = split(use->arena, use->option->placeholder, '|');
+    for (unsigned i = 0; i < choices.count; i++) {
+        if (strcmp(choices.items[i], use->value) != 0) continue;
+        *(unsigned *)field_of(use) = i;
+        return true;
+    }
+    return refuse(use, use->option->placeholder);
+}
+
+static bool add_names(const Use *use) {
+    Words names = split(use->arena, use->value, ','), *all = field_of(use);
+    FOR_EACH (name, &names) VEC_PUSH(use->arena, all, *name);
+    return true;
+}
+
+static bool skip_rungs(const Use *use) {
+    Words names = split(use->arena, use->value, ',');
+    FOR_EACH (name, &names) {
+        Rung rung = RUNG_IDENTICAL;
+        while (rung < RUNG_COUNT && strcmp(rung_name(rung), *name) != 0) rung++;
+        if (rung == RUNG_COUNT) return refuse(use, "any of identical,rewriter,samples,bdd,z3");
+        use->options->settings.options.rung_is_off[rung] = true;
+    }
+    return true;
+}
+
+static bool forward(const Use *use) {
+    const char *word = arena_printf(use->arena, "-%s=%s", use->option->name, use->value);
+    VEC_PUSH(use->arena, &use->options->forwarded, word);
+    return true;
+}
+
+static bool ignore(const Use *use) { return use != NULL; }
+
+#define AT(member) .field = offsetof(Options, member)
+#define LLVM_STYLE .takes_one_dash = true
+
+/* clang-format off */
+static const Option table[] = {
+    {"with", "PROGRAM", FOR_OPT, set_text, AT(with), "the LLVM opt to run, such as opt-22"},
+    {"passes", "PIPELINE", FOR_OPT, forward, .help = "the passes, in opt's syntax; or -O1, -O2, -O3", LLVM_STYLE},
+    {"output", "FILE", FOR_OPT, set_text, AT(output), "write the result as text, only on exit 0", .letter = 'o'},
+    {"save-steps", "DIR", FOR_OPT, set_text, AT(steps_folder), "write the module after step N to DIR/step-N.ll"},
+    {"mtriple", "TRIPLE", FOR_OPT, forward, LLVM_STYLE},
+    {"mcpu", "CPU", FOR_OPT, forward, LLVM_STYLE},
+    {"mattr", "FEATURES", FOR_OPT, forward, LLVM_STYLE},
+    {"data-layout", "LAYOUT", FOR_OPT, forward, LLVM_STYLE},
+    {"disable-output", NULL, FOR_OPT, ignore, .letter = 'S', LLVM_STYLE},
+    {"fn", "NAME", FOR_RUN, set_text, AT(function), "the function; not needed if only one is defined"},
+    {"trace", NULL, FOR_RUN, set_switch, AT(traces), "show every step with its value"},
+    {"max-steps", "N", FOR_RUN, set_count, AT(max_steps), "give up after N instructions (default 10000000)", 1, UINT32_MAX},
+    {"print", NULL, FOR_VERIFY, set_switch, AT(prints_module), "write the module back, in LLVM 22's syntax"},
+    {"func", "NAME,...", FOR_CHECKING, add_names, AT(pairing.only), "check only these functions", LLVM_STYLE},
+    {"src-fn", "NAME", FOR_CHECK, set_text, AT(pairing.source_name), "the source function (default src)", LLVM_STYLE},
+    {"tgt-fn", "NAME", FOR_CHECK, set_text, AT(pairing.target_name), "the target function (default tgt)", LLVM_STYLE},
+    {"bidirectional", NULL, FOR_CHECK, set_switch, AT(pairing.is_bidirectional), "also check that the source refines the target", LLVM_STYLE},
+    {"intraprocedural", NULL, FOR_CHECK, set_switch, AT(pairing.is_intraprocedural), "with two files: no change relied on the rest of the module"},
+    {"require", "proof|bounded|none", FOR_CHECKING, set_choice, AT(settings.requirement), "the weakest verdict that still exits 0"},
+    {"timeout", "SECONDS", FOR_CHECKING, set_seconds, AT(settings.options.timeout), "for one function and step (default 10)"},
+    {"smt-to", "MILLISECONDS", FOR_CHECKING, set_milliseconds, AT(settings.options.timeout), "the same, as Alive2 spells it", 1, MAX_SECONDS * 1000, LLVM_STYLE},
+    {"unroll", "N", FOR_CHECKING, set_both_unrolls, .help = "how often a loop may repeat in the search", .most = MAX_UNROLL},
+    {"src-unroll", "N", FOR_CHECKING, set_count, AT(settings.options.source_unroll), "the same, for the source alone", 0, MAX_UNROLL, LLVM_STYLE},
+    {"tgt-unroll", "N", FOR_CHECKING, set_count, AT(settings.options.target_unroll), "the same, for the target alone", 0, MAX_UNROLL, LLVM_STYLE},
+    {"disable-undef-input", NULL, FOR_CHECKING, set_switch, AT(settings.options.no_undef_inputs), "assume that no input is undef", LLVM_STYLE},
+    {"disable-poison-input", NULL, FOR_CHECKING, set_switch, AT(settings.options.no_poison_inputs), "assume that no input is poison", LLVM_STYLE},
+    {"jobs", "N", FOR_CHECKING, set_count, AT(settings.workers), "workers (default: one for each core)", 1, MAX_WORKERS, .letter = 'j'},
+    {"solver-memory", "MB", FOR_CHECKING, set_count, AT(settings.solver_megabytes), "the limit for each solver (default 1024)", 1, 1 << 24},
+    {"stats", NULL, FOR_CHECKING, set_switch, AT(settings.format.shows_stats), "show which rung decided, and the work done"},
+    {"skip-rung", "RUNG,...", FOR_CHECKING, skip_rungs, .help = "turn off any of identical,rewriter,samples,bdd,z3"},
+    {"dump-smt", "DIR", FOR_CHECKING, set_text, AT(settings.smt_folder), "write each Z3 query to a file in DIR"},
+    {"json", NULL, FOR_ALL, set_switch, AT(settings.format.is_json), "JSON Lines on standard output, and nothing else there"},
+    {"color", "auto|always|never", FOR_CHECKING | FOR_RUN, set_choice, AT(color), "auto: only on a terminal, and not with NO_COLOR"},
+    {"no-cache", NULL, FOR_ALL, ignore, .help = NULL},
+    {"help", NULL, FOR_ALL, set_switch, AT(wants_help), "show this", .letter = 'h', LLVM_STYLE},
+};
+/* clang-format on */
+
+/* A word such as --name=value, -name, -j4 or -o, taken apart. */
+typedef struct {
+    const char *word;
+    Str name;
+    const char *value; /* or NULL */
+    bool has_two_dashes;
+} Typed;
+
+static Typed take_apart(const char *word) {
+    Typed typed = {.word = word, .has_two_dashes = word[1] == '-'};
+    const char *name = word + 1 + typed.has_two_dashes, *end = strchrnul(name, '=');
+    if (!typed.has_two_dashes && name[0] == 'j' && isdigit((unsigned char)name[1])) end = name + 1;
+    typed.name = (Str){name, (size_t)(end - name)};
+    if (*end) typed.value = end + (*end == '=');
+    return typed;
+}
+
+static const Option *find_option(const Typed *typed) {
+    for (const Option *option = table; option < table + COUNT_OF(table); option++) {
+        if (str_equal(typed->name, str_of(option->name)) && (typed->has_two_dashes || option->takes_one_dash))
+            return option;
+        if (typed->name.size == 1 && typed->name.data[0] == option->letter) return option;
+    }
+    return NULL;
+}
+
+static bool handle_unknown(Arena *arena, CommandBit command, const Typed *typed, Options *options,
+                           Diag *diag) {
+    Suggestion suggestion = {.word = typed->name};
+    for (const Option *option = table; option < table + COUNT_OF(table); option++)
+        if (option->commands & command) suggestion_consider(&suggestion, option->name);
+    /* Flags of opt that resemble ours can be given with one dash. */
+    if (command == FOR_OPT && (!suggestion.best || (!typed->has_two_dashes && suggestion.distance))) {
+        VEC_PUSH(arena, &options->forwarded, typed->word);
+        return true;
+    }
+    int shown = (int)(typed->name.data + typed->name.size - typed->word);
+    if (!suggestion.best)
+        return diag_fail(diag, "this command has no flag '%.*s'; see --help", shown, typed->word);
+    return diag_fail(diag, "unknown flag '%.*s'; did you mean '--%s'?", shown, typed->word, suggestion.best);
+}
+
+static bool is_flag(const char *word) {
+    bool is_number =
+        word[0] == '-' && (isdigit((unsigned char)word[1]) || word[1] == '.' || strcmp(word, "-inf") == 0);
+    return word[0] == '-' && word[1] && !is_number;
+}
+
+bool options_parse(Arena *arena, CommandBit command, char *const *words, Options *options, Diag *diag) {
+    *options = (Options){.max_steps = DEFAULT_MAX_STEPS};
+    options->settings = (CheckSettings){.options.timeout = DEFAULT_TIMEOUT_SECONDS,
+                                        .solver_megabytes = DEFAULT_SOLVER_MEGABYTES,
+                                        .requirement = command == FOR_CHECK ? REQUIRE_PROOF : REQUIRE_NONE};
+    for (bool has_flags = true; *words; words++) {
+        if (has_flags && strcmp(*words, "--") == 0) {
+            has_flags = false;
+            continue;
+        }
+        if (!has_flags || !is_flag(*words)) {
+            VEC_PUSH(arena, &options->operands, *words);
+            continue;
+        }
+        Typed typed = take_apart(*words);
+        const Option *option = find_option(&typed);
+        if (!option || !(option->commands & command)) {
+            if (!handle_unknown(arena, command, &typed, options, diag)) return false;
+            continue;
+        }
+        const char *spelling =
+            arena_printf(arena, "%s%.*s", typed.has_two_dashes ? "--" : "-", STR_ARG(typed.name));
+        Use use = {arena, options, option, spelling, typed.value, diag};
+        if (option->placeholder && !use.value && words[1] && !is_flag(words[1])) use.value = *++words;
+        if (option->placeholder && !(use.value && (use.value[0] || option->apply == forward)))
+            return diag_fail(diag, "%s needs a value: --%s=%s", spelling, option->name, option->placeholder);
+        if (!option->placeholder && use.value) return refuse(&use, "no value");
+        if (!option->apply(&use)) return false;
+    }
+    return true;
+}
+
+void options_describe(Text *out, CommandBit command) {
+    for (const Option *option = table; option < table + COUNT_OF(table); option++) {
+        if (!(option->commands & command) || !option->help) continue;
+        size_t start = out->size;
+        text_add(out, STR("  "));
+        if (option->letter) text_printf(out, "-%c, ", option->letter);
+        text_printf(out, "--%s", option->name);
+        if (option->placeholder) text_printf(out, "=%s", option->placeholder);
+        text_printf(out, "%*s%s\n", HELP_COLUMN - (int)(out->size - start), "", option->help);
+    }
+}
+
+void options_choose_color(Options *options, FILE *stream) {
+    const char *no_color = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    bool is_welcome = !(no_color && no_color[0]) && !(terminal && strcmp(terminal, "dumb") == 0);
+    options->settings.format.has_color =
+        options->color == COLOR_ALWAYS ||
+        (options->color == COLOR_AUTO && is_welcome && isatty(fileno(stream)));
+}

@@ -1,0 +1,35 @@
+/* cli/options.h: the command line. One table of flags serves the parser and the help. */
+#pragma once
+
+#include "workflows/checker.h"
+#include "workflows/pairs.h"
+
+typedef enum { FOR_CHECK = 1, FOR_OPT = 2, FOR_RUN = 4, FOR_VERIFY = 8 } CommandBit;
+typedef enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
+
+typedef struct {
+    Words operands;
+    Words forwarded; /* to the stock opt */
+    CheckSettings settings;
+    Pairing pairing;
+    ColorChoice color;
+    const char *with, *output, *steps_folder, *function;
+    uint32_t max_steps;
+    bool wants_help, prints_module, traces;
+} Options;
+
+/* Reads the words that follow the command's name. False after an error. */
+bool options_parse(Arena *arena, CommandBit command, char *const *words, Options *options, Diag *diag);
+/* A line of help for each flag of the command. */
+void options_describe(Text *out, CommandBit command);
+/* Settles whether the text that goes to `stream` has colour. */
+void options_choose_color(Options *options, FILE *stream);
+
+/* Keeps the candidate that a word was most likely meant to be. Start with `{.word = word}`. */
+typedef struct {
+    Str word;
+    const char *best; /* NULL unless one is near enough */
+    size_t distance;
+} Suggestion;
+
+void suggestion_consider(Suggestion *suggestion, const char *candidate);

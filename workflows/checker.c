@@ -1,0 +1,164 @@
+#include "workflows/checker.h"
+
+#include "base/clock.h"
+#include "workflows/files.h"
+#include "workflows/workers.h"
+
+#include <ctype.h>
+
+enum { FILE_NAME_PART_LIMIT = 64 };
+
+/* The jobs of one call. Each worker has its own copy, and so its own solver. */
+typedef struct {
+    Checker *checker;
+    const Jobs *jobs;
+    uint32_t jobs_before;
+    Arena arena;
+    Solver *solver;
+    uint32_t current, query_count;
+    bool has_lost_a_file;
+} Batch;
+
+/* An answer is this, followed by the text to print. */
+typedef struct {
+    Outcome outcome;
+    bool is_our_fault, has_lost_a_file;
+} AnswerHead;
+
+bool checker_start(Checker *checker, Arena *arena, const CheckSettings *settings, FILE *out, Diag *diag) {
+    *checker = (Checker){.arena = arena, .settings = settings, .out = out, .started = clock_seconds()};
+    return !settings->smt_folder || folder_make(arena, settings->smt_folder, diag);
+}
+
+static void add_file_name_part(Text *path, Str name) {
+    text_add_char(path, '-');
+    for (size_t i = 0; i < name.size && i < FILE_NAME_PART_LIMIT; i++)
+        text_add(path, isalnum((unsigned char)name.data[i]) ? (Str){name.data + i, 1} : STR("_"));
+}
+
+static void dump_query(void *context, Str script) {
+    Batch *batch = context;
+    const Job *job = &batch->jobs->items[batch->current];
+    Arena scratch = {0};
+    Text path = {.arena = &scratch};
+    text_printf(&path, "%s/%04u", batch->checker->settings->smt_folder,
+                batch->jobs_before + batch->current + 1);
+    add_file_name_part(&path, job->subject->value.name);
+    if (job->pass) add_file_name_part(&path, str_of(job->pass));
+    text_printf(&path, "-%03u.smt2", ++batch->query_count);
+    Diag diag = {.arena = &scratch};
+    if (!batch->has_lost_a_file && !file_write(&scratch, path.data, script, &diag)) {
+        print_message(diag.message);
+        batch->has_lost_a_file = true;
+    }
+    arena_free(&scratch);
+}
+
+static Str answer_with(const Batch *batch, Arena *arena, const Job *job, const Verdict *verdict) {
+    AnswerHead *head = NEW(arena, AnswerHead);
+    head->outcome = verdict->outcome;
+    head->is_our_fault = verdict->outcome == OUTCOME_UNKNOWN && verdict->is_our_fault;
+    head->has_lost_a_file = batch->has_lost_a_file;
+    Text answer = {.arena = arena};
+    text_add(&answer, (Str){(const char *)head, sizeof *head});
+    const Format *format = &batch->checker->settings->format;
+    (format->is_json ? verdict_add_json : verdict_add_text)(&answer, job, verdict, format);
+    return text_str(&answer);
+}
+
+static Str check_job(void *context, Arena *scratch, uint32_t index) {
+    Batch *batch = context;
+    const Job *job = &batch->jobs->items[index];
+    if (!job->source)
+        return answer_with(batch, scratch, job,
+                           &(Verdict){.outcome = OUTCOME_UNKNOWN, .reason = job->obstacle});
+    batch->current = index;
+    batch->query_count = 0;
+    CheckOptions options = batch->checker->settings->options;
+    options.solver = batch->solver;
+    options.finds_fix = true;
+    options.may_be_interprocedural = job->may_be_interprocedural;
+    Verdict verdict = check_pair(scratch, job->source, job->target, &options);
+    return answer_with(batch, scratch, job, &verdict);
+}
+
+static void stop_solver(void *context) { solver_stop(((Batch *)context)->solver); }
+
+static void count_verdict(Checker *checker, const Job *job, AnswerHead head) {
+    Arena *arena = checker->arena;
+    checker->job_count++;
+    checker->outcome_counts[head.outcome]++;
+    checker->has_failed |= head.is_our_fault;
+    checker->has_lost_a_file |= head.has_lost_a_file;
+    if (job->is_reversed) return;
+    Unproved *function = strmap_get(&checker->functions, job->subject->value.name);
+    if (!function) {
+        function = NEW(arena, Unproved);
+        function->name = str_copy(arena, job->subject->value.name);
+        strmap_put(arena, &checker->functions, function->name, function);
+        checker->function_count++;
+    }
+    if ((head.outcome != OUTCOME_BOUNDED && head.outcome != OUTCOME_UNKNOWN) || function->steps++) return;
+    function->shown = show_name(arena, &job->subject->value);
+    function->first_pass = job->pass ? str_copy(arena, str_of(job->pass)).data : NULL;
+    VEC_PUSH(arena, &checker->unproved, function);
+}
+
+static void deliver(void *context, uint32_t index, Str answer, const char *failure) {
+    Batch *batch = context;
+    const Job *job = &batch->jobs->items[index];
+    if (failure) {
+        Verdict lost = {.outcome = OUTCOME_UNKNOWN, .is_our_fault = true};
+        lost.reason = arena_printf(&batch->arena, "the worker that had it was lost (%s)", failure);
+        answer = answer_with(batch, &batch->arena, job, &lost);
+    }
+    AnswerHead head;
+    memcpy(&head, answer.data, sizeof head);
+    count_verdict(batch->checker, job, head);
+    fwrite(answer.data + sizeof head, 1, answer.size - sizeof head, batch->checker->out);
+    fflush(batch->checker->out);
+}
+
+void checker_run(Checker *checker, const Jobs *jobs) {
+    const CheckSettings *settings = checker->settings;
+    Batch batch = {.checker = checker, .jobs = jobs, .jobs_before = checker->job_count};
+    batch.solver =
+        solver_new(&batch.arena, (SolverOptions){.memory_bytes = (uint64_t)settings->solver_megabytes << 20,
+                                                 .dump = settings->smt_folder ? dump_query : NULL,
+                                                 .dump_context = &batch});
+    if (jobs->count == 1 && !checker->always_forks) {
+        deliver(&batch, 0, check_job(&batch, &batch.arena, 0), NULL);
+        stop_solver(&batch);
+    } else {
+        Tasks tasks = {jobs->count, &batch, check_job, stop_solver, deliver};
+        workers_run(&tasks, settings->workers ? settings->workers : core_count());
+    }
+    arena_free(&batch.arena);
+}
+
+void checker_summarize(const Checker *checker, uint32_t step_count) {
+    const Format *format = &checker->settings->format;
+    if (format->is_json) return;
+    Text line = {.arena = checker->arena};
+    text_add(&line, str_of(show_count(line.arena, checker->function_count, "function")));
+    if (step_count > 1) text_printf(&line, ", %u steps", step_count);
+    const char *separator = ": ";
+    for (Outcome outcome = OUTCOME_VALID; outcome <= OUTCOME_INVALID; outcome++) {
+        if (!checker->outcome_counts[outcome]) continue;
+        text_printf(&line, "%s%u ", separator, checker->outcome_counts[outcome]);
+        add_styled(&line, format, outcome_style(outcome), outcome_name(outcome));
+        separator = ", ";
+    }
+    fprintf(checker->out, "%s (%.3f s)\n", line.data, clock_seconds() - checker->started);
+}
+
+Status checker_status(const Checker *checker) {
+    const uint32_t *counts = checker->outcome_counts;
+    Requirement requirement = checker->settings->requirement;
+    if (counts[OUTCOME_INVALID]) return STATUS_INVALID;
+    if (checker->has_failed) return STATUS_OUR_FAULT;
+    if (checker->has_lost_a_file) return STATUS_BAD_INPUT;
+    bool falls_short = (counts[OUTCOME_UNKNOWN] && requirement != REQUIRE_NONE) ||
+                       (counts[OUTCOME_BOUNDED] && requirement == REQUIRE_PROOF);
+    return falls_short ? STATUS_FALLS_SHORT : STATUS_OK;
+}

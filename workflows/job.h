@@ -1,0 +1,16 @@
+/* workflows/job.h: one function at one step, which gets one verdict. */
+#pragma once
+
+#include "ir/ir.h"
+
+typedef struct {
+    const Global *subject;           /* what the verdict is named after */
+    const Function *source, *target; /* NULL if there is nothing to compare, for `obstacle` */
+    const char *obstacle;            /* the reason of its `unknown` */
+    const Function *as_written;      /* the function in the user's own file, for line numbers; or NULL */
+    const char *pass;                /* or NULL */
+    uint32_t step;
+    bool may_be_interprocedural, is_reversed;
+} Job;
+
+typedef VEC(Job) Jobs;

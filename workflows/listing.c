@@ -1,0 +1,176 @@
+#include "workflows/listing.h"
+
+#include "workflows/data.h"
+
+enum { WHOLE_RUN_ROWS = 12, CUT_RUN_ROWS = 12, WIDEST_COLUMN = 60, LONGEST_CODE = 160, GUTTER = 3 };
+
+const char *show_ending(Arena *arena, const Run *run) {
+    const Type *type = function_result_type(run->function);
+    switch (run->ending) {
+    case END_RETURN:
+        if (type->kind == TYPE_VOID) return "returns";
+        return arena_printf(arena, "returns %s", show_datum(arena, run, type, run->seen.result, false));
+    case END_TRAP: return run->trap ? arena_printf(arena, "traps with code %u", run->trap - 1) : "traps";
+    case END_UNDEFINED: return arena_printf(arena, "undefined behaviour: %s", run->why);
+    case END_OUT_OF_STEPS: return arena_printf(arena, "stopped: %s", run->why);
+    case END_UNSUPPORTED: return arena_printf(arena, "unsupported: %s", run->why);
+    }
+    return "";
+}
+
+const char *show_step_value(Arena *arena, const Run *run, uint32_t index) {
+    const Step *step = &run->trace.items[index];
+    const Block *destination = step_destination(run, index);
+    if (step_is_decision(step) && destination)
+        return arena_printf(arena, "goes to %s", show_name(arena, &destination->value));
+    if (!step->result.count) return "";
+    if (step->result.count == 1 && step->result.lanes[0].state == LANE_UNDEF) return "depends on undef";
+    return show_datum(arena, run, step_type(step), step->result, false);
+}
+
+static void point_at_annotation(Arena *arena, Row *row, const PoisonOrigin *origin) {
+    const char *annotation = show_annotation(arena, origin);
+    if (!annotation) return;
+    if (origin->metadata.size) row->code = arena_printf(arena, "%s, %s", row->code, annotation);
+    size_t width = strlen(annotation);
+    bool is_quoted = false;
+    for (const char *at = row->code; *at; at++) {
+        is_quoted ^= *at == '"';
+        if (is_quoted || *at != ' ' || strncmp(at + 1, annotation, width) != 0) continue;
+        if (!strchr(" ,)", at[1 + width])) continue;
+        row->caret_column = (uint32_t)(at + 1 - row->code);
+        row->caret_width = (uint32_t)width;
+        return;
+    }
+}
+
+/* ": nsw, but ...", ", from %x", or nothing. */
+static const char *trace_poison(Arena *arena, const Dependencies *dependencies, Row *row,
+                                const PoisonOrigin *origin) {
+    const Step *steps = dependencies->run->trace.items;
+    const Instruction *inst = steps[row->step].inst;
+    uint32_t from = poison_came_from(dependencies, row->step, origin);
+    if (from != NO_STEP) {
+        const Instruction *giver = steps[from].inst;
+        if (giver->opcode == OP_STORE) return ", as it was stored";
+        return giver->value.name.size ? arena_printf(arena, ", from %s", show_name(arena, &giver->value))
+                                      : "";
+    }
+    if (!origin || !origin->value) return "";
+    if (origin->value->kind == VALUE_ARGUMENT)
+        return arena_printf(arena, ", from %s", show_name(arena, origin->value));
+    if (origin->value != &inst->value) return "";
+    point_at_annotation(arena, row, origin);
+    return arena_printf(arena, ": %s", show_cause(arena, origin));
+}
+
+static Row row_of(Arena *arena, const Dependencies *dependencies, uint32_t index) {
+    const Run *run = dependencies->run;
+    const Step *step = &run->trace.items[index];
+    Row row = {.step = index, .code = show_instruction(arena, step->inst)};
+    const Lane *poison = datum_poison(step->result);
+    if (index + 1 == run->trace.count && run->last == &step->inst->value) {
+        row.outcome = show_ending(arena, run);
+        row.style = run->ending == END_UNDEFINED ? STYLE_BAD : STYLE_STRONG;
+        if (run->poison && run->poison->value == run->last) point_at_annotation(arena, &row, run->poison);
+    } else {
+        row.outcome = show_step_value(arena, run, index);
+        if (poison) {
+            row.outcome = arena_printf(arena, "%s%s", row.outcome,
+                                       trace_poison(arena, dependencies, &row, poison->origin));
+            row.style = STYLE_DOUBT;
+        }
+        if (step->inst->opcode == OP_STORE)
+            row.outcome =
+                arena_printf(arena, "%s = %s", show_pointee(arena, run, step->address), row.outcome);
+    }
+    if (strlen(row.code) > LONGEST_CODE && row.caret_column + row.caret_width <= LONGEST_CODE)
+        row.code = arena_printf(arena, "%.*s...", LONGEST_CODE, row.code);
+    return row;
+}
+
+static bool is_plain_jump(const Step *step) { return step->inst->opcode == OP_BR && !step_is_decision(step); }
+
+/* `is_shown` is NULL for all the steps. Plain jumps are left out without a word. */
+static Listing listing_of(Arena *arena, const Dependencies *dependencies, const bool *is_shown) {
+    const Run *run = dependencies->run;
+    Listing listing = {0};
+    uint64_t left_out = run->untraced;
+    bool has_gap = left_out > 0;
+    for (uint32_t i = 0; i < run->trace.count; i++) {
+        if (is_shown && !is_shown[i]) {
+            left_out++;
+            has_gap |= !is_plain_jump(&run->trace.items[i]);
+            continue;
+        }
+        if (has_gap) {
+            const char *gap = arena_printf(arena, "... %s", show_count(arena, left_out, "step"));
+            VEC_PUSH(arena, &listing, (Row){.step = NO_STEP, .code = gap, .outcome = ""});
+        }
+        VEC_PUSH(arena, &listing, row_of(arena, dependencies, i));
+        left_out = 0;
+        has_gap = false;
+    }
+    return listing;
+}
+
+Listing listing_whole(Arena *arena, const Dependencies *dependencies) {
+    return listing_of(arena, dependencies, NULL);
+}
+
+Listing listing_cut(Arena *arena, const Dependencies *dependencies, const StepList *key_steps) {
+    const Run *run = dependencies->run;
+    bool *is_shown = NEW_ARRAY(arena, bool, run->trace.count);
+    uint32_t rows = 0;
+    for (uint32_t i = 0; i < run->trace.count; i++)
+        rows += is_shown[i] = !is_plain_jump(&run->trace.items[i]);
+    if (rows <= WHOLE_RUN_ROWS) return listing_of(arena, dependencies, is_shown);
+
+    Slice slice = slice_new(arena, run);
+    slice_add(arena, &slice, run->trace.count - 1);
+    FOR_EACH (step, key_steps) slice_add(arena, &slice, *step);
+    slice_close(arena, &slice, dependencies);
+    for (uint32_t i = run->trace.count; i-- && slice.steps.count < CUT_RUN_ROWS;) {
+        if (!step_is_decision(&run->trace.items[i])) continue;
+        slice_add(arena, &slice, i);
+        slice_close(arena, &slice, dependencies);
+    }
+    memset(is_shown, 0, run->trace.count);
+    for (uint32_t i = 0; i < slice.steps.count && i < CUT_RUN_ROWS; i++)
+        is_shown[slice.steps.items[i]] = true;
+    return listing_of(arena, dependencies, is_shown);
+}
+
+uint32_t listing_width(const Listing *listing) {
+    size_t width = 0;
+    FOR_EACH (row, listing) {
+        size_t size = strlen(row->code);
+        if (size > width && size <= WIDEST_COLUMN) width = size;
+    }
+    return (uint32_t)width;
+}
+
+static void add_caret(Text *out, const Format *format, const Row *row) {
+    char *caret = memset(arena_alloc(out->arena, row->caret_width + 1, 1), '~', row->caret_width);
+    caret[0] = '^';
+    text_printf(out, "%*s", (int)(FIELD_COLUMN + row->caret_column), "");
+    add_styled(out, format, STYLE_BAD, caret);
+    text_add_char(out, '\n');
+}
+
+void listing_add(Text *out, const Format *format, const char *label, const Listing *listing, uint32_t width) {
+    FOR_EACH (row, listing) {
+        add_label(out, format, row == listing->items ? label : "");
+        add_styled(out, format, row->step == NO_STEP ? STYLE_FAINT : STYLE_PLAIN, row->code);
+        size_t size = strlen(row->code);
+        if (row->outcome[0] || row->note)
+            text_printf(out, "%*s", GUTTER + (int)(size < width ? width - size : 0), "");
+        add_styled(out, format, row->style, row->outcome);
+        if (row->note) {
+            if (row->outcome[0]) text_add_char(out, ' ');
+            add_styled(out, format, STYLE_FAINT, arena_printf(out->arena, "(%s)", row->note));
+        }
+        text_add_char(out, '\n');
+        if (row->caret_width) add_caret(out, format, row);
+    }
+}

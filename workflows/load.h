@@ -1,0 +1,16 @@
+/* workflows/load.h: from a path to a verified module. */
+#pragma once
+
+#include "ir/read.h"
+
+typedef struct {
+    const Module *module;
+    Str for_tools;      /* what an outside tool is to read: the bitcode, or the cleaned text */
+    bool is_as_on_disk; /* a tool that opens the path reads just that */
+} Input;
+
+/* "-" is standard input. Bitcode goes through the llvm-dis that belongs to `llvm_tool`, which may be NULL, or
+ * else through the newest on PATH. The input lives in `arena`. False after an error. */
+bool input_load(Arena *arena, const char *path, const char *llvm_tool, Input *input, Diag *diag);
+/* Only the module, or NULL after an error. */
+const Module *module_load(Arena *arena, const char *path, Diag *diag);

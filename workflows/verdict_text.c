@@ -1,0 +1,65 @@
+#include "workflows/explain.h"
+#include "workflows/verdict.h"
+
+static const struct {
+    const char *name;
+    Style style;
+} outcomes[] = {
+    [OUTCOME_VALID] = {"valid", STYLE_GOOD},
+    [OUTCOME_BOUNDED] = {"bounded", STYLE_DOUBT},
+    [OUTCOME_UNKNOWN] = {"unknown", STYLE_DOUBT},
+    [OUTCOME_INVALID] = {"invalid", STYLE_BAD},
+};
+
+const char *outcome_name(Outcome outcome) { return outcomes[outcome].name; }
+Style outcome_style(Outcome outcome) { return outcomes[outcome].style; }
+
+/* "@f, by instcombine (step 3)", or "@src -> @tgt". */
+static const char *subject_of(Arena *arena, const Job *job) {
+    Text subject = {.arena = arena};
+    text_add(&subject, str_of(show_name(arena, &job->subject->value)));
+    if (job->target && !str_equal(job->target->global.value.name, job->subject->value.name))
+        text_printf(&subject, " -> %s", show_name(arena, &job->target->global.value));
+    if (job->is_reversed) text_add(&subject, STR(" (reversed)"));
+    if (job->pass) text_printf(&subject, ", by %s", job->pass);
+    if (job->step > 1) text_printf(&subject, " (step %u)", job->step);
+    return subject.data;
+}
+
+static const char *detail_of(Arena *arena, const Verdict *verdict) {
+    switch (verdict->outcome) {
+    case OUTCOME_VALID: return NULL;
+    case OUTCOME_BOUNDED:
+        return arena_printf(arena, "no counterexample while each loop repeats at most %s",
+                            show_count(arena, verdict->bound, "time"));
+    case OUTCOME_UNKNOWN:
+        return arena_printf(arena, "%s%s", verdict->is_our_fault ? "lockstep failed: " : "", verdict->reason);
+    case OUTCOME_INVALID: return explain_headline(arena, verdict->counterexample);
+    }
+    return NULL;
+}
+
+static const char *stats_of(Arena *arena, const Verdict *verdict) {
+    const CheckStats *stats = &verdict->stats;
+    return arena_printf(
+        arena, "rung %s; terms %u, samples %u, bdd queries %u, z3 queries %u (%.3f s); %.3f s in all",
+        rung_name(stats->decided_by), stats->terms, stats->samples, stats->bdd_queries, stats->z3_queries,
+        stats->z3_seconds, verdict->seconds);
+}
+
+void verdict_add_text(Text *out, const Job *job, const Verdict *verdict, const Format *format) {
+    Arena *arena = out->arena;
+    const char *detail = detail_of(arena, verdict);
+    add_styled(out, format, outcome_style(verdict->outcome), outcome_name(verdict->outcome));
+    text_add(out, STR(": "));
+    add_styled(out, format, STYLE_PLAIN, subject_of(arena, job));
+    if (detail) {
+        text_add(out, STR(": "));
+        add_styled(out, format, verdict->outcome == OUTCOME_INVALID ? STYLE_STRONG : STYLE_PLAIN, detail);
+    }
+    text_add_char(out, '\n');
+    if (verdict->outcome == OUTCOME_INVALID) explain_counterexample(out, job, verdict, format);
+    FOR_EACH (assumption, &verdict->assumptions) add_field(out, format, "assumes", STYLE_PLAIN, *assumption);
+    if (verdict->warning) add_field(out, format, "warning", STYLE_DOUBT, verdict->warning);
+    if (format->shows_stats) add_field(out, format, "stats", STYLE_FAINT, stats_of(arena, verdict));
+}
