@@ -1,0 +1,1 @@
+lockstep_tests(interpreter lockstep_replay ${CMAKE_DL_LIBS})

@@ -1,0 +1,104 @@
+/* tests/interpreter/random_builder.h: what the parts of the function generator share. */
+#pragma once
+
+#include "tests/interpreter/random_function.h"
+
+typedef enum { SORT_INTEGER = 1, SORT_POINTER = 2, SORT_AGGREGATE = 4, SORT_ANY = 7 } SortKind;
+enum { MAX_PARTS = 3 };
+
+/* A type. Two are the same if their texts are. */
+typedef struct Sort {
+    SortKind kind;
+    uint32_t width, lanes; /* of integers; a scalar has 0 lanes */
+    const struct Sort *parts[MAX_PARTS];
+    uint32_t part_count;
+    uint32_t size;             /* no fewer than the bytes that a store writes */
+    bool has_spare_bits;       /* in an integer or a vector that it is or holds */
+    const char *text, *suffix; /* "<2 x i8>", "v2i8" */
+} Sort;
+
+/* What is probably true of a pointer. */
+typedef struct {
+    uint32_t room, align;
+    bool is_read_only, is_on_stack;
+} Reach;
+
+typedef struct {
+    const Sort *sort;
+    const char *text, *typed_text;
+    bool is_used;
+    Reach reach;
+} Operand;
+
+typedef struct {
+    Arena *arena;
+    Random *random;
+    const RandomOptions *options;
+    Text declarations;
+    StrMap declared;
+    uint32_t metadata_count;
+    /* Of the function at hand */
+    Text body;
+    VEC(Operand *) scope;  /* the values that dominate the next instruction */
+    const Operand *latest; /* that was found for it; `x - x` should be rare */
+    const char *block;
+    uint32_t name_count, depth;
+} Builder;
+
+static inline bool has(const Builder *b, uint32_t features) {
+    return (b->options->features & features) == features;
+}
+static inline uint32_t below(Builder *b, uint32_t limit) { return random_below(b->random, limit); }
+static inline bool one_in(Builder *b, uint32_t odds) { return random_one_in(b->random, odds); }
+static inline const char *sometimes(Builder *b, uint32_t odds, const char *text) {
+    return one_in(b, odds) ? text : "";
+}
+#define PICK(b, array) ((array)[below(b, COUNT_OF(array))])
+
+/* Both mark the operand as used. */
+const char *bare(Operand *operand);
+const char *typed(Operand *operand);
+
+const Sort *integer_sort(Builder *b, uint32_t width, uint32_t lanes);
+const Sort *pointer_sort(Builder *b);
+const Sort *struct_sort(Builder *b, const Sort *first, const Sort *second);
+uint32_t any_width(Builder *b, uint32_t lanes);
+/* Integers, or a vector of them. */
+const Sort *new_integer_sort(Builder *b);
+const Sort *new_aggregate_sort(Builder *b);
+
+Operand *new_operand(Builder *b, const Sort *sort, const char *text);
+/* The number in each lane. */
+Operand *number(Builder *b, const Sort *sort, int64_t value);
+Operand *any_constant(Builder *b, const Sort *sort);
+/* A value in scope whose sort is one of `kinds`, preferring those that are unused. NULL if there is none. */
+Operand *find_value(Builder *b, uint32_t kinds);
+/* These may emit instructions to make what they give. */
+Operand *operand_of(Builder *b, const Sort *sort);
+Operand *any_integers(Builder *b);
+Operand *any_scalar(Builder *b);
+Operand *any_vector(Builder *b);
+Operand *any_condition(Builder *b);
+/* `OPCODE operand, number`, which keeps an operand within what its user needs. */
+Operand *tamed(Builder *b, const char *opcode, Operand *operand, int64_t value);
+/* What is true of whichever is chosen. */
+Reach common_reach(Reach a, Reach b);
+/* Two bounds that hold most values of the width, as "LOW, HIGH" with `prefix` before each. */
+const char *wide_range(Builder *b, uint32_t width, const char *prefix);
+
+const char *new_name(Builder *b, const char *stem);
+void emit_line(Builder *b, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Names the instruction, and brings it into scope. */
+Operand *emit(Builder *b, const Sort *sort, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Calls and declares @llvm.NAME. `arguments` ends in NULL. With no `result`, it is void and gives NULL. */
+Operand *emit_intrinsic(Builder *b, const Sort *result, const char *name, Operand *const *arguments,
+                        const char *bundles);
+
+/* A kind of statement, and how often it is drawn when all its features are on. */
+typedef struct {
+    void (*add)(Builder *b);
+    uint32_t weight, features;
+} Statement;
+
+/* Each ends in a row without a function. */
+extern const Statement operation_statements[], intrinsic_statements[], memory_statements[];
