@@ -1,11 +1,12 @@
 #include "cli/commands.h"
+#include "workflows/suggest.h"
 
 #include <errno.h>
 #include <jansson.h>
 #include <signal.h>
 #include <unistd.h>
 
-static const Command *const commands[] = {&check_command, &verify_command};
+static const Command *const commands[] = {&check_command, &opt_command, &run_command, &verify_command};
 
 static const char exit_codes[] =
     "Exit codes:\n"

@@ -1,5 +1,7 @@
 #include "cli/options.h"
 
+#include "workflows/suggest.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <unistd.h>

@@ -24,12 +24,3 @@ bool options_parse(Arena *arena, CommandBit command, char *const *words, Options
 void options_describe(Text *out, CommandBit command);
 /* Settles whether the text that goes to `stream` has colour. */
 void options_choose_color(Options *options, FILE *stream);
-
-/* Keeps the candidate that a word was most likely meant to be. Start with `{.word = word}`. */
-typedef struct {
-    Str word;
-    const char *best; /* NULL unless one is near enough */
-    size_t distance;
-} Suggestion;
-
-void suggestion_consider(Suggestion *suggestion, const char *candidate);

@@ -141,8 +141,9 @@ void checker_summarize(const Checker *checker, uint32_t step_count) {
     if (format->is_json) return;
     Text line = {.arena = checker->arena};
     text_add(&line, str_of(show_count(line.arena, checker->function_count, "function")));
-    if (step_count > 1) text_printf(&line, ", %u steps", step_count);
+    if (step_count > 1 && checker->job_count) text_printf(&line, ", %u steps", step_count);
     const char *separator = ": ";
+    if (!checker->job_count) text_add(&line, STR(" changed"));
     for (Outcome outcome = OUTCOME_VALID; outcome <= OUTCOME_INVALID; outcome++) {
         if (!checker->outcome_counts[outcome]) continue;
         text_printf(&line, "%s%u ", separator, checker->outcome_counts[outcome]);

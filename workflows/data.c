@@ -36,6 +36,10 @@ const Type *type_of_lane(const Type *type, uint64_t lane) {
     return type;
 }
 
+const char *type_brackets(const Type *type) {
+    return type->kind == TYPE_VECTOR ? "<>" : type->kind == TYPE_ARRAY ? "[]" : "{}";
+}
+
 const Object *run_object(const Run *run, ObjectId id) {
     return id != NO_OBJECT && id <= run->objects.count ? &run->objects.items[id - 1] : NULL;
 }
@@ -129,7 +133,7 @@ static void add_part(DatumWriter *writer, const Type *type) {
                      str_of(show_lane(text->arena, writer->run, type, writer->datum.lanes[writer->next++])));
         return;
     }
-    const char *brackets = type->kind == TYPE_VECTOR ? "<>" : type->kind == TYPE_ARRAY ? "[]" : "{}";
+    const char *brackets = type_brackets(type);
     text_add_char(text, brackets[0]);
     for (uint64_t i = 0; i < type_part_count(type); i++) {
         if (i) text_add(text, STR(", "));

@@ -7,6 +7,8 @@
 /* The type of the scalar at `lane` of a flattened value. */
 const Type *type_of_lane(const Type *type, uint64_t lane);
 uint64_t type_lane_count(const Type *type);
+/* The two characters that enclose the parts of a vector, an array or a struct. */
+const char *type_brackets(const Type *type);
 
 /* NULL for NO_OBJECT. */
 const Object *run_object(const Run *run, ObjectId id);

@@ -1,6 +1,7 @@
 #include "workflows/pairs.h"
 
 #include "workflows/display.h"
+#include "workflows/suggest.h"
 
 enum { NAMES_IN_A_HINT = 6 };
 
@@ -24,10 +25,27 @@ static const char *defined_names(Arena *arena, const Module *module) {
 
 const Function *definition_named(const Module *module, const char *name, Diag *diag) {
     const Function *function = module_definition(module, bare_name(name));
-    if (!function)
-        diag_fail(diag, "'%s' does not define @%s; it defines %s", module->source->path, bare_name(name).data,
-                  defined_names(diag->arena, module));
-    return function;
+    if (function) return function;
+    Suggestion suggestion = {.word = bare_name(name)};
+    FOR_EACH (other, &module->functions)
+        if (function_is_defined(*other))
+            suggestion_consider(&suggestion, str_copy(diag->arena, (*other)->global.value.name).data);
+    const char *hint = suggestion.best
+                           ? arena_printf(diag->arena, "did you mean @%s?", suggestion.best)
+                           : arena_printf(diag->arena, "it defines %s", defined_names(diag->arena, module));
+    diag_fail(diag, "'%s' does not define @%s; %s", module->source->path, suggestion.word.data, hint);
+    return NULL;
+}
+
+const Function *only_definition(const Module *module, Diag *diag) {
+    const Function *found = NULL;
+    uint32_t count = 0;
+    FOR_EACH (function, &module->functions)
+        if (function_is_defined(*function) && !count++) found = *function;
+    if (count == 1) return found;
+    diag_fail(diag, "'%s' defines %s%s", module->source->path, defined_names(diag->arena, module),
+              count ? "; name one with --fn" : "");
+    return NULL;
 }
 
 bool pairing_selects(const Pairing *pairing, Str name) {

@@ -20,6 +20,8 @@ bool pairs_across(Arena *arena, const Module *before, const Module *after, const
 const Function *module_definition(const Module *module, Str name);
 /* The same for a name as the user typed it, with or without its @. NULL after an error. */
 const Function *definition_named(const Module *module, const char *name, Diag *diag);
+/* NULL, with an error, unless the module defines exactly one function. */
+const Function *only_definition(const Module *module, Diag *diag);
 bool pairing_selects(const Pairing *pairing, Str name);
 /* False, with an error, if the module defines no function of one of the names in `only`. */
 bool pairing_fits(const Pairing *pairing, const Module *module, Diag *diag);

@@ -22,7 +22,7 @@ static const char *subject_of(Arena *arena, const Job *job) {
         text_printf(&subject, " -> %s", show_name(arena, &job->target->global.value));
     if (job->is_reversed) text_add(&subject, STR(" (reversed)"));
     if (job->pass) text_printf(&subject, ", by %s", job->pass);
-    if (job->step > 1) text_printf(&subject, " (step %u)", job->step);
+    if (job->pass && job->step != 1) text_printf(&subject, " (step %u)", job->step);
     return subject.data;
 }
 

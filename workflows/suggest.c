@@ -1,4 +1,4 @@
-#include "cli/options.h"
+#include "workflows/suggest.h"
 
 enum { LONGEST_WORD = 32 };
 

@@ -1,0 +1,64 @@
+#include "cli/commands.h"
+#include "workflows/files.h"
+#include "workflows/stock_opt.h"
+
+/* NULL if the command line is in order. */
+static const char *usage_fault(const Options *options, bool writes_to_stdout) {
+    if (!options->operands.count) return "opt takes a file; see lockstep opt --help";
+    if (options->operands.count > 1)
+        return "opt takes one file; give the value of an LLVM flag as -name=value";
+    if (!options->with) return "name the LLVM opt to run, as in --with=opt-22";
+    if (writes_to_stdout && options->settings.format.is_json)
+        return "--json needs standard output to itself; give -o a file";
+    return options->forwarded.count ? NULL : "name the passes to run, as in --passes=instcombine or -O2";
+}
+
+static void name_unproved(const Checker *checker, const char *output) {
+    FOR_EACH (unproved, &checker->unproved)
+        print_message(
+            arena_printf(checker->arena, "lockstep: note: %s in '%s' holds unproved work: %s, first by %s\n",
+                         (*unproved)->shown, output, show_count(checker->arena, (*unproved)->steps, "step"),
+                         (*unproved)->first_pass));
+}
+
+static Status opt(Arena *arena, Options *options, Diag *diag) {
+    bool writes_to_stdout = options->output && file_is_stdout(options->output);
+    const char *fault = usage_fault(options, writes_to_stdout);
+    if (fault) return bad_usage(diag, fault);
+    FILE *verdicts = writes_to_stdout ? stderr : stdout;
+    options_choose_color(options, verdicts);
+    Checker checker;
+    if (!checker_start(&checker, arena, &options->settings, verdicts, diag)) return STATUS_BAD_INPUT;
+
+    StockOpt stock = {options->with, options->forwarded, options->operands.items[0], options->steps_folder,
+                      &options->pairing};
+    StockOptResult result = {0};
+    Status progress = stock_opt_run(arena, &stock, &checker, &result, diag),
+           status = checker_status(&checker);
+    if (progress != STATUS_OK) return status == STATUS_INVALID ? status : progress;
+    checker_summarize(&checker, result.step_count);
+    if (!options->output) return status;
+    if (status != STATUS_OK) {
+        print_message(arena_printf(arena, "lockstep: note: '%s' is not written\n", options->output));
+        return status;
+    }
+    if (!file_write(arena, options->output, result.output, diag)) return STATUS_BAD_INPUT;
+    name_unproved(&checker, options->output);
+    return STATUS_OK;
+}
+
+const Command opt_command = {
+    .name = "opt",
+    .bit = FOR_OPT,
+    .summary = "run LLVM's opt, and check each change that its passes make",
+    .usage = "  lockstep opt IN.ll --with=PROGRAM --passes=PIPELINE [-o OUT.ll] [FLAGS]\n",
+    .details =
+        "Each function that a pass changes gets a verdict, with the pass and the number of the step.\n"
+        "Other flags, such as -mtriple=T and -O2, go to opt. The file may be bitcode, or - for standard\n"
+        "input. Bounded and unknown verdicts exit 0, unless --require asks for more.\n",
+    .examples = "  lockstep opt f.ll --with=opt-22 --passes=instcombine,gvn -o out.ll\n"
+                "  lockstep opt f.ll --with=opt-22 -O2 --func=parse --require=bounded --save-steps=steps\n"
+                "  lockstep opt f.ll --with=opt-22 -mtriple=x86_64-unknown-linux-gnu \\\n"
+                "      --passes='require<profile-summary>,function(codegenprepare)'\n",
+    .run = opt,
+};

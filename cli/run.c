@@ -1,0 +1,45 @@
+#include "cli/commands.h"
+#include "workflows/arguments.h"
+#include "workflows/load.h"
+#include "workflows/run_report.h"
+
+static Status run(Arena *arena, Options *options, Diag *diag) {
+    const Words *operands = &options->operands;
+    if (!operands->count)
+        return bad_usage(diag, "run takes a file and the arguments; see lockstep run --help");
+    const Module *module = module_load(arena, operands->items[0], diag);
+    if (!module) return STATUS_BAD_INPUT;
+    const Function *function =
+        options->function ? definition_named(module, options->function, diag) : only_definition(module, diag);
+    Words arguments = {.items = operands->items + 1, .count = operands->count - 1};
+    Scenario scenario;
+    if (!function || !scenario_from_words(arena, function, &arguments, &scenario, diag))
+        return STATUS_BAD_INPUT;
+
+    Run result =
+        interpret(arena, function, &scenario, &(RunOptions){.max_steps = options->max_steps, .traces = true});
+    options_choose_color(options, stdout);
+    Text out = {.arena = arena};
+    run_report(&out, &options->settings.format, &scenario, &result, options->traces);
+    fwrite(out.data, 1, out.size, stdout);
+    return result.ending == END_OUT_OF_STEPS || result.ending == END_UNSUPPORTED ? STATUS_FALLS_SHORT
+                                                                                 : STATUS_OK;
+}
+
+const Command run_command = {
+    .name = "run",
+    .bit = FOR_RUN,
+    .summary = "interpret a function, and say where poison or undefined behaviour arises",
+    .usage = "  lockstep run IN.ll [--fn=NAME] ARGUMENT... [FLAGS]\n",
+    .details =
+        "Exits 0 if the function returns, traps or has undefined behaviour, and 3 if the run cannot be\n"
+        "finished. Each argument is one word:\n"
+        "  5  -1  0xff  true  1.5  poison  undef  zeroinitializer\n"
+        "  '<1, 2, poison>'  '[1, 2]'  '{1, <2, 3>}'    a vector, an array, a struct\n"
+        "  '[i32 1, 2, 3]'  '[64 x i8 0]'  '\"text\"'     a pointer to new memory that holds this\n"
+        "  null  @global  '&A+4'                        A is the first new memory, B the next\n",
+    .examples = "  lockstep run f.ll --fn=add 127 1\n"
+                "  lockstep run sum.ll '[i32 1, 2, 3]' 3 --trace\n"
+                "  lockstep run copy.ll '[8 x i8 7]' '&A+4' --json\n",
+    .run = run,
+};

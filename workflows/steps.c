@@ -1,0 +1,119 @@
+#include "workflows/steps.h"
+
+#include "ir/print.h"
+#include "semantics/structure/identical.h"
+
+enum { BATCH_JOBS = 64, BATCH_BYTES = 64 << 20 };
+
+/* A loop's scope is "loop %header in function f", and a call-graph pass's is "(f, g)". */
+static bool scope_names(Str scope, Str name) {
+    static const char *const surroundings[][2] = {
+        {"(", ")"}, {"(", ", "}, {", ", ", "}, {", ", ")"}, {" in function ", ""}};
+    if (str_equal(scope, name)) return true;
+    const char *end = scope.data + scope.size;
+    for (const char *at = scope.data; at && at < end; at++) {
+        Str rest = {at, (size_t)(end - at)};
+        for (size_t i = 0; i < COUNT_OF(surroundings); i++) {
+            Str before = str_of(surroundings[i][0]), after = str_of(surroundings[i][1]);
+            if (!str_starts_with(rest, before) || !str_starts_with(str_after(rest, before.size), name))
+                continue;
+            Str tail = str_after(rest, before.size + name.size);
+            if (after.size ? str_starts_with(tail, after) : !tail.size) return true;
+        }
+    }
+    return false;
+}
+
+static bool scope_is_one_function(Str scope) {
+    return scope.size && scope.data[0] != '(' && !str_equal(scope, STR("[module]"));
+}
+
+static bool are_printed_alike(const Function *a, const Function *b) {
+    Arena scratch = {0};
+    Text first = {.arena = &scratch}, second = {.arena = &scratch};
+    print_function(&first, a);
+    print_function(&second, b);
+    bool are_alike = str_equal(text_str(&first), text_str(&second));
+    arena_free(&scratch);
+    return are_alike;
+}
+
+/* What the tool says of its own work adds verdicts, and never takes one away. */
+static bool needs_verdict(const Job *job, Change change) {
+    if (scope_names(change.scope, job->subject->value.name)) return true;
+    if (functions_are_same(job->source, job->target) != SAMENESS_NONE) return false;
+    /* The reader adds attributes to the declarations of intrinsics, which is no change to their callers. */
+    return job->step > 0 || !are_printed_alike(job->source, job->target);
+}
+
+/* False if the global needs no verdict. */
+static bool fill_job(Job *job, const Module *after, Change change) {
+    const Global *global = job->subject, *successor = module_find(after, global->value.name);
+    const Function *function = as_function(&global->value);
+    if (!function) {
+        job->obstacle = successor ? "it is exported, and the step changed it; only functions are compared"
+                                  : "it is exported, and the step removed it";
+        return global->initializer && global_is_exported(global) &&
+               !(successor && globals_are_same(global, successor));
+    }
+    if (!function_is_defined(function)) return false;
+    job->target = module_definition(after, global->value.name);
+    if (!job->target) {
+        job->obstacle = "it is exported, and the step removed its definition";
+        return global_is_exported(global);
+    }
+    job->source = function;
+    return needs_verdict(job, change);
+}
+
+static void add_jobs(Steps *steps, const Module *before, const Module *after, Change change) {
+    FOR_EACH (global, &before->globals) {
+        Str name = (*global)->value.name;
+        Job job = {.subject = *global,
+                   .as_written = module_definition(steps->input, name),
+                   .pass = change.pass,
+                   .step = steps->count,
+                   .may_be_interprocedural = steps->count > 0 && !scope_is_one_function(change.scope)};
+        if (pairing_selects(steps->pairing, name) && fill_job(&job, after, change))
+            VEC_PUSH(&steps->jobs_arena, &steps->jobs, job);
+    }
+}
+
+static void check_gathered(Steps *steps) {
+    if (steps->jobs.count) checker_run(steps->checker, &steps->jobs);
+    FOR_EACH (arena, &steps->earlier_arenas) arena_free(arena);
+    arena_free(&steps->jobs_arena);
+    *steps = (Steps){.checker = steps->checker,
+                     .pairing = steps->pairing,
+                     .input = steps->input,
+                     .latest = steps->latest,
+                     .count = steps->count,
+                     .latest_arena = steps->latest_arena};
+}
+
+static void take_over(Steps *steps, Arena *arena, const Module *module) {
+    steps->bytes_held += arena->reserved;
+    VEC_PUSH(&steps->jobs_arena, &steps->earlier_arenas, steps->latest_arena);
+    steps->latest = module;
+    steps->latest_arena = *arena;
+    *arena = (Arena){0};
+}
+
+void steps_start(Steps *steps, Arena *arena, const Module *input, const Module *first) {
+    add_jobs(steps, input, first, (Change){.pass = "parse"});
+    take_over(steps, arena, first);
+}
+
+void steps_add(Steps *steps, Arena *arena, const Module *next, Change change) {
+    steps->count++;
+    add_jobs(steps, steps->latest, next, change);
+    take_over(steps, arena, next);
+    if (steps->jobs.count < BATCH_JOBS && steps->bytes_held < BATCH_BYTES) return;
+    steps->checker->always_forks = true;
+    check_gathered(steps);
+}
+
+void steps_finish(Steps *steps) {
+    check_gathered(steps);
+    arena_free(&steps->latest_arena);
+}

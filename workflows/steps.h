@@ -1,0 +1,32 @@
+/* workflows/steps.h: checks a chain of modules, each against the one before it. Steps are gathered, so that
+ * workers have many to share, and a module is freed once its steps are checked. */
+#pragma once
+
+#include "workflows/checker.h"
+#include "workflows/pairs.h"
+
+/* What led to a module. */
+typedef struct {
+    const char *pass;
+    Str scope; /* as in a Dump */
+} Change;
+
+/* Start with `{.checker = checker, .pairing = pairing, .input = input}`. */
+typedef struct {
+    Checker *checker;
+    const Pairing *pairing;
+    const Module *input; /* as the user wrote it */
+    const Module *latest;
+    uint32_t count; /* of steps so far */
+    Arena latest_arena, jobs_arena;
+    VEC(Arena) earlier_arenas;
+    size_t bytes_held;
+    Jobs jobs;
+} Steps;
+
+/* `first` is what an outside tool made of `input` by reading it. That is step 0, which gets a verdict only
+ * where it shows a change. Both functions take over `arena`, which holds the new module and the change. */
+void steps_start(Steps *steps, Arena *arena, const Module *input, const Module *first);
+void steps_add(Steps *steps, Arena *arena, const Module *next, Change change);
+/* Checks what remains, and frees the modules. */
+void steps_finish(Steps *steps);

@@ -1,0 +1,134 @@
+#include "workflows/stock_opt.h"
+
+#include "workflows/dumps.h"
+#include "workflows/files.h"
+#include "workflows/load.h"
+#include "workflows/pass_names.h"
+#include "workflows/steps.h"
+
+typedef struct {
+    const StockOpt *opt;
+    Arena *arena;
+    Diag *diag;
+    Steps steps;
+    PassNames names;
+    Str latest_text;
+    Arena next; /* for the dump that is being read */
+} Session;
+
+static const char *name_passes(Session *session, const Words *classes) {
+    Text name = {.arena = &session->next};
+    FOR_EACH (class_name, classes)
+        text_printf(&name, "%s%s", name.size ? " or " : "", pass_name_of(&session->names, *class_name));
+    return name.size ? name.data : "an unnamed pass";
+}
+
+/* opt gives a module the triple and the layout of the target before it does anything else. */
+static const Module *input_as_opt_reads_it(Session *session, const Module *first) {
+    const Module *input = session->steps.input;
+    if (str_equal(input->triple, first->triple) && layouts_match(&input->layout, &first->layout))
+        return input;
+    /* On the first line, so that the others keep their numbers. */
+    Text text = {.arena = session->arena};
+    text_printf(&text, "target datalayout = \"%.*s\" ", STR_ARG(first->layout.text));
+    text_add(&text, input->source->text);
+    Source *source = NEW(session->arena, Source);
+    *source = (Source){input->source->path, text_str(&text)};
+    Diag ignored = {.arena = session->arena};
+    const Module *module = module_read_for_triple(session->arena, source, first->triple, &ignored);
+    return module ? module : input;
+}
+
+static Status take_dump(Session *session, const Dump *dump) {
+    Steps *steps = &session->steps;
+    Arena *arena = &session->next;
+    if (steps->latest && str_equal(dump->text, session->latest_text)) return STATUS_OK;
+    uint32_t step = steps->latest ? steps->count + 1 : 0;
+    const char *folder = session->opt->steps_folder,
+               *pass = step ? name_passes(session, &dump->classes) : "parse";
+    const char *path =
+        folder ? arena_printf(arena, "%s/step-%u.ll", folder, step) : arena_printf(arena, "<step %u>", step);
+    if (folder && !file_write(arena, path, dump->text, session->diag)) return STATUS_BAD_INPUT;
+    Diag failure = {.arena = arena};
+    const Source *source = source_from_bytes(arena, path, dump->text, &failure);
+    const Module *module = source ? module_read(arena, source, &failure) : NULL;
+    if (!module) {
+        print_message(failure.message);
+        diag_fail(session->diag, "cannot read the module that %s gave after %s (step %u)",
+                  session->opt->program, pass, step);
+        return STATUS_OUR_FAULT;
+    }
+    session->latest_text = dump->text;
+    if (step)
+        steps_add(steps, arena, module, (Change){pass, dump->scope});
+    else
+        steps_start(steps, arena, input_as_opt_reads_it(session, module), module);
+    return STATUS_OK;
+}
+
+static Status follow_tool(Session *session, Tool *tool, Str *output) {
+    DumpReader reader = {.stream = tool->messages};
+    Status status = STATUS_OK;
+    for (Dump dump; status == STATUS_OK && dumps_next(&reader, &session->next, &dump);
+         arena_reset(&session->next))
+        status = take_dump(session, &dump);
+    if (status != STATUS_OK)
+        tool_abandon(session->arena, tool);
+    else if (!tool_finish(session->arena, tool, output, session->diag))
+        status = STATUS_BAD_INPUT;
+    else if (!str_starts_with(*output, STR("; ModuleID"))) {
+        diag_fail(session->diag, "%s wrote no module; is it LLVM's opt, and do its flags let it?",
+                  tool->name);
+        status = STATUS_BAD_INPUT;
+    } else {
+        /* What is written out is the end of the chain, whatever the dumps left out. */
+        if (!session->steps.latest)
+            steps_start(&session->steps, &session->next, session->steps.input, session->steps.input);
+        status = take_dump(session, &(Dump){.text = *output, .classes = reader.unreported});
+    }
+    dumps_close(&reader);
+    return status;
+}
+
+static bool defines_a_function(const Module *module, Diag *diag) {
+    FOR_EACH (function, &module->functions)
+        if (function_is_defined(*function)) return true;
+    return diag_fail(diag, "nothing to check: '%s' defines no function", module->source->path);
+}
+
+static Words command_for(Arena *arena, const StockOpt *opt, const Input *input) {
+    Words command = {0};
+    VEC_PUSH(arena, &command, opt->program);
+    VEC_PUSH(arena, &command, "-S");
+    dumps_add_flags(arena, &command);
+    FOR_EACH (flag, &opt->flags) VEC_PUSH(arena, &command, *flag);
+    /* By its path if that is the same, since the path goes into the output. opt expands one that starts with
+     * @. */
+    bool needs_folder = opt->input_path[0] == '-' || opt->input_path[0] == '@';
+    const char *path = arena_printf(arena, "%s%s", needs_folder ? "./" : "", opt->input_path);
+    VEC_PUSH(arena, &command, input->is_as_on_disk ? path : "-");
+    return command;
+}
+
+Status stock_opt_run(Arena *arena, const StockOpt *opt, Checker *checker, StockOptResult *result,
+                     Diag *diag) {
+    Input input;
+    if (!input_load(arena, opt->input_path, opt->program, &input, diag) ||
+        !defines_a_function(input.module, diag) || !pairing_fits(opt->pairing, input.module, diag) ||
+        (opt->steps_folder && !folder_make(arena, opt->steps_folder, diag)))
+        return STATUS_BAD_INPUT;
+    Words command = command_for(arena, opt, &input);
+    Tool tool;
+    if (!tool_start(arena, &tool, &command, input.is_as_on_disk ? STR("") : input.for_tools, diag))
+        return STATUS_BAD_INPUT;
+    Session session = {.opt = opt,
+                       .arena = arena,
+                       .diag = diag,
+                       .steps = {.checker = checker, .pairing = opt->pairing, .input = input.module},
+                       .names = {.arena = arena, .command = &command}};
+    Status status = follow_tool(&session, &tool, &result->output);
+    result->step_count = session.steps.count;
+    steps_finish(&session.steps);
+    arena_free(&session.next);
+    return status;
+}
