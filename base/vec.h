@@ -25,6 +25,6 @@ __attribute__((returns_nonnull)) void *vec_grown(Arena *arena, const void *items
     } while (0)
 
 /* `item` points at each item in turn. The body must not push onto `vec`. */
-#define FOR_EACH(item, vec)                                                                              \
-    for (__typeof__(*(vec)->items) *item = (vec)->items; (item) && (item) < (vec)->items + (vec)->count; \
+#define FOR_EACH(item, vec)                                                                                \
+    for (__typeof__(*(vec)->items) *(item) = (vec)->items; (item) && (item) < (vec)->items + (vec)->count; \
          (item)++)
