@@ -1,0 +1,1 @@
+lockstep_library(ir lockstep_base)

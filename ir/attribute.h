@@ -156,6 +156,38 @@ typedef struct {
 /* In order of kind, then of key, with at most one of each. Copies share their items. */
 typedef VEC(Attr) AttrSet;
 
+typedef enum {
+    SYNTAX_NONE,
+    SYNTAX_ALIGN,
+    SYNTAX_NUMBER,
+    SYNTAX_TYPE,
+    SYNTAX_ALLOCKIND,
+    SYNTAX_ALLOCSIZE,
+    SYNTAX_CAPTURES,
+    SYNTAX_FPCLASS,
+    SYNTAX_MEMORY,
+    SYNTAX_RANGE,
+    SYNTAX_RANGES,
+    SYNTAX_UWTABLE,
+    SYNTAX_VSCALE,
+    SYNTAX_STRING,
+} AttrSyntax;
+
+typedef enum { ON_FUNCTION = 1, ON_PARAMETER = 2, ON_RESULT = 4 } AttrPlace;
+
+/* The `number` of uwtable. */
+enum { UWTABLE_SYNC = 1, UWTABLE_ASYNC = 2 };
+
+AttrSyntax attr_syntax(AttrKind kind);
+bool attr_may_stand(AttrKind kind, AttrPlace place);
+/* Adds `attr`, or replaces the one of its kind and key. Copies of the set stay as they were. */
+void attrs_put(Arena *arena, AttrSet *set, Attr attr);
+void attrs_remove(Arena *arena, AttrSet *set, AttrKind kind);
+/* Both sets in one, where `b` has the last word. It may share the items of either. */
+AttrSet attrs_merged(Arena *arena, AttrSet a, AttrSet b);
+/* The same as attrs_put, for a set whose items no copy shares. */
+void attrs_put_in_place(Arena *arena, AttrSet *set, Attr attr);
+
 const char *attr_spelling(AttrKind kind);
 /* NULL if absent. */
 const Attr *attrs_find(const AttrSet *set, AttrKind kind);
@@ -163,6 +195,12 @@ const Attr *attrs_find_string(const AttrSet *set, Str key);
 static inline bool attrs_have(const AttrSet *set, AttrKind kind) { return attrs_find(set, kind) != NULL; }
 /* Whether two attributes, of any modules, say the same. */
 bool attrs_match(const Attr *a, const Attr *b);
+
+/* Masks for the `number` of memory, which has two bits for each kind. */
+static inline uint64_t memory_of_kind(MemoryKind kind) { return (uint64_t)ACCESS_READ_WRITE << 2 * kind; }
+static inline uint64_t memory_everywhere(Access access) {
+    return ((UINT64_C(1) << 2 * MEMORY_KIND_COUNT) - 1) / ACCESS_READ_WRITE * access;
+}
 
 static inline Access attr_access(const Attr *memory, MemoryKind kind) {
     return (Access)(memory->number >> 2 * kind & 3);

@@ -44,5 +44,14 @@ typedef enum {
 #undef AS_INTRINSIC
 /* clang-format on */
 
+static inline bool is_intrinsic_name(Str name) { return str_starts_with(name, STR("llvm.")); }
 /* Also knows the older names, such as llvm.experimental.vector.reduce.add. */
 Intrinsic intrinsic_named(Str function_name);
+
+/* The result, a colon, and the parameters, one letter for each type. A "!" marks the next as an immediate.
+ *   fixed:    v void, b i1, c i8, w i32, l i64, d double, m metadata
+ *   free:     A anything, I integers or a vector of them, N an integer, P a pointer, V a vector,
+ *             W a vector of integers
+ *   derived:  = the first parameter's type, e its element, o it and an overflow bit
+ * An intrinsic with a free type is overloaded, and its name takes suffixes. */
+const char *intrinsic_signature(Intrinsic intrinsic);

@@ -196,6 +196,12 @@ static inline const Value *inst_operand(const Instruction *inst, uint32_t index)
 static inline const Value *call_callee(const Instruction *call) {
     return inst_operand(call, call->call->argument_count);
 }
+/* Where the blocks of an invoke or a callbr start among its operands; for a call, their number. */
+static inline uint32_t call_first_block(const Instruction *inst) {
+    const CallSite *call = inst->call;
+    const Bundle *last = call->bundles.count ? &call->bundles.items[call->bundles.count - 1] : NULL;
+    return last ? last->first + last->count : call->argument_count + 1;
+}
 static inline bool function_is_defined(const Function *function) { return function->blocks.count > 0; }
 static inline const Type *function_result_type(const Function *function) {
     return function->global.value_type->element;

@@ -30,3 +30,12 @@ uint64_t layout_preferred_align(const Layout *layout, const Type *type);
 uint64_t layout_field_offset(const Layout *layout, const Type *type, uint32_t field);
 /* Whether every query above gives the same answer under both. */
 bool layouts_match(const Layout *a, const Layout *b);
+
+/* Reads a layout string over LLVM's defaults. Returns NULL, or what is wrong with the part `*fault`. */
+const char *layout_parse(Arena *arena, Str text, Layout *layout, Str *fault);
+/* The address space that the layout calls `name`: "A", "G", "P", or a name of its own. False if none. */
+bool layout_named_address_space(const Layout *layout, Str name, uint32_t *address_space);
+/* The layout string that `opt` gives a module which names only its target. Empty for an unknown one. */
+Str layout_of_triple(Str triple);
+/* The offsets of a sized struct, for the type table to keep. */
+const struct StructLayout *layout_measure_struct(Arena *arena, const Layout *layout, const Type *type);

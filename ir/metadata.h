@@ -24,6 +24,7 @@ typedef struct {
 struct Metadata {
     MetadataKind kind;
     bool is_distinct, is_numbered;
+    bool is_bare;    /* a tuple that is spelled without its "!", as GenericDINode's operands are */
     uint32_t number; /* the N of !N */
     Location where;
     Str text; /* a string's bytes, a literal's spelling, a specialized node's name */

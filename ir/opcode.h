@@ -149,3 +149,5 @@ extern const OpInfo op_info[OP_COUNT];
 
 const char *flag_spelling(Flag flag);
 const char *predicate_spelling(Predicate predicate);
+const char *ordering_spelling(Ordering ordering);
+const char *rmw_spelling(RmwOperation operation);

@@ -11,3 +11,7 @@ void print_instruction(Text *out, const Instruction *inst);
 void print_value(Text *out, const Value *value);
 void print_type(Text *out, const Type *type);
 void print_attr(Text *out, const Attr *attr);
+
+/* For messages. */
+const char *type_to_string(Arena *arena, const Type *type);
+const char *value_to_string(Arena *arena, const Value *value);

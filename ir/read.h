@@ -11,3 +11,6 @@ const Source *source_from_bytes(Arena *arena, const char *path, Str bytes, Diag 
 
 /* Parses and verifies. The module lives in `arena`, and refers to `source`. NULL after an error. */
 Module *module_read(Arena *arena, const Source *source, Diag *diag);
+/* The same, as `opt -mtriple=TRIPLE` reads it: a non-empty `triple` takes the place of the module's own, and
+ * so chooses the data layout if the module states none. */
+Module *module_read_for_triple(Arena *arena, const Source *source, Str triple, Diag *diag);

@@ -38,6 +38,12 @@ struct Type {
     VEC(uint32_t) numbers;     /* a target type's integers */
     Str name;                  /* of an identified struct or a target type */
     bool is_scalable, is_packed, is_opaque, is_variadic;
+    bool is_numbered;           /* an identified struct that is spelled %7 */
+    const Type *representation; /* how a target type lies in memory; NULL if it cannot */
+    /* Worked out once by the type table, so that no question walks a nested type twice. */
+    uint32_t id, depth;
+    bool is_sized, holds_scalable;
+    const struct StructLayout *struct_layout;
 };
 
 static inline bool type_is_float(const Type *type) {
@@ -56,6 +62,16 @@ static inline uint64_t type_part_count(const Type *type) {
 }
 static inline const Type *type_part(const Type *type, uint64_t index) {
     return type->kind == TYPE_STRUCT ? type->members.items[index] : type->element;
+}
+
+static inline bool type_is_integer_of(const Type *type, uint32_t width) {
+    return type->kind == TYPE_INTEGER && type->width == width;
+}
+/* Whether neither is a vector, or both are and have the same length. */
+static inline bool types_have_same_lanes(const Type *a, const Type *b) {
+    if (a->kind != TYPE_VECTOR || b->kind != TYPE_VECTOR)
+        return a->kind != TYPE_VECTOR && b->kind != TYPE_VECTOR;
+    return a->length == b->length && a->is_scalable == b->is_scalable;
 }
 
 /* Whether two types, of any modules, have the same structure. Struct names do not count. */

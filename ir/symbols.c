@@ -1,0 +1,21 @@
+#include "ir/symbols.h"
+
+Name name_of_number(Arena *arena, uint32_t number, Location where) {
+    char digits[10];
+    size_t start = sizeof digits;
+    uint32_t rest = number;
+    do {
+        digits[--start] = (char)('0' + rest % 10);
+        rest /= 10;
+    } while (rest);
+    return (Name){str_copy(arena, (Str){digits + start, sizeof digits - start}), true, number, where};
+}
+
+Name name_of_text(Str text) {
+    uint64_t number = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        number = number * 10 + (uint64_t)(text.data[i] - '0');
+        if (text.data[i] < '0' || text.data[i] > '9' || number >= UINT32_MAX) return (Name){.text = text};
+    }
+    return (Name){.text = text, .is_numbered = text.size > 0, .number = (uint32_t)number};
+}
