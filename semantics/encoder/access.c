@@ -28,7 +28,7 @@ static void pad_to(Encoder *e, Split *split, uint64_t offset) {
 /* A vector whose elements are no whole bytes stays in one piece. */
 static void split_type(Encoder *e, Split *split, const Type *type, uint64_t offset) {
     uint32_t element_width = type->kind == TYPE_VECTOR ? scalar_width(e, type->element) : 1;
-    if (!shape_of(e, type).count) return;
+    if (!scalars_of(e, type).count) return;
     if (type_is_aggregate(type) || element_width % 8 == 0) {
         for (uint32_t i = 0; i < type_part_count(type); i++) {
             uint64_t start = type->kind == TYPE_STRUCT  ? layout_field_offset(e->layout, type, i)
@@ -40,7 +40,7 @@ static void split_type(Encoder *e, Split *split, const Type *type, uint64_t offs
     }
     pad_to(e, split, offset);
     Piece piece = {type, offset, (uint32_t)layout_store_size(e->layout, type), split->lane_count,
-                   shape_of(e, type).count};
+                   scalars_of(e, type).count};
     VEC_PUSH(e->arena, &split->pieces, piece);
     split->lane_count += piece.lane_count;
     split->end = offset + piece.size;
@@ -57,11 +57,11 @@ static void check_stack_alignment(Encoder *e, Term object, uint64_t align) {
 static Span checked_span(Encoder *e, const Instruction *inst, uint32_t pointer_at, const Type *type,
                          Split *split) {
     Terms *t = e->terms;
-    if (inst->ordering != ORDERING_NOT_ATOMIC) unsupported(e, "an atomic %s", op_info[inst->opcode].spelling);
-    if (inst->flags & FLAG_VOLATILE) unsupported(e, "a volatile %s", op_info[inst->opcode].spelling);
-    shape_of(e, type);
+    if (inst->ordering != ORDERING_NOT_ATOMIC) refuse(e, "an atomic %s", op_info[inst->opcode].spelling);
+    if (inst->flags & FLAG_VOLATILE) refuse(e, "a volatile %s", op_info[inst->opcode].spelling);
+    scalars_of(e, type);
     uint64_t size = layout_store_size(e->layout, type);
-    if (size > MAX_ACCESS_BYTES) unsupported(e, "an access of more than %d bytes", MAX_ACCESS_BYTES);
+    if (size > MAX_ACCESS_BYTES) refuse(e, "an access of more than %d bytes", MAX_ACCESS_BYTES);
     split_type(e, split, type, 0);
     pad_to(e, split, size);
 

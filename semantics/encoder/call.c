@@ -31,7 +31,7 @@ static void assume_of_pointer(Encoder *e, Str tag, const SymLane *operands, uint
     } else if (str_equal(tag, STR("dereferenceable")) && count == 2) {
         undefined_if(e, term_not(t, is_dereferenceable(e, operands[0], operands[1].bits)));
     } else {
-        unsupported(e, "the assume bundle \"%.*s\"", STR_ARG(tag));
+        refuse(e, "the assume bundle \"%.*s\"", STR_ARG(tag));
     }
 }
 
@@ -47,7 +47,7 @@ static void assume_bundle(Encoder *e, const Instruction *inst, const Bundle *bun
         fits = inst_operand(inst, bundle->first + i)->type->kind == (i ? TYPE_INTEGER : TYPE_POINTER);
         if (fits) operands[i] = well_defined_lane(e, use_operand(e, inst, bundle->first + i).lanes[0]);
     }
-    if (!fits) unsupported(e, "the assume bundle \"%.*s\"", STR_ARG(bundle->tag));
+    if (!fits) refuse(e, "the assume bundle \"%.*s\"", STR_ARG(bundle->tag));
     assume_of_pointer(e, bundle->tag, operands, bundle->count);
 }
 
@@ -85,23 +85,23 @@ static SymValue encode_intrinsic(Encoder *e, const IntrinsicCall *call) {
     default:
         if (encode_integer_intrinsic(e, call, &result) || encode_vector_intrinsic(e, call, &result))
             return result;
-        unsupported(e, "a call of @%.*s", STR_ARG(call_callee(inst)->name));
+        refuse(e, "a call of @%.*s", STR_ARG(call_callee(inst)->name));
     }
 }
 
 static void screen_call(Encoder *e, const Instruction *inst, Intrinsic intrinsic) {
     const CallSite *site = inst->call;
     const Value *callee = call_callee(inst);
-    if (callee->kind == VALUE_INLINE_ASM) unsupported(e, "inline assembly");
-    if (!as_global(callee)) unsupported(e, "an indirect call");
-    if (intrinsic <= INTRINSIC_OTHER) unsupported(e, "a call of @%.*s", STR_ARG(callee->name));
-    if (site->convention.size) unsupported(e, "an intrinsic with a calling convention");
-    if (inst->flags & FLAGS_FAST_MATH) unsupported(e, "fast-math flags");
+    if (callee->kind == VALUE_INLINE_ASM) refuse(e, "inline assembly");
+    if (!as_global(callee)) refuse(e, "an indirect call");
+    if (intrinsic <= INTRINSIC_OTHER) refuse(e, "a call of @%.*s", STR_ARG(callee->name));
+    if (site->convention.size) refuse(e, "an intrinsic with a calling convention");
+    if (inst->flags & FLAGS_FAST_MATH) refuse(e, "fast-math flags");
     if (site->bundles.count && intrinsic != INTRINSIC_ASSUME)
-        unsupported(e, "the operand bundle \"%.*s\"", STR_ARG(site->bundles.items[0].tag));
+        refuse(e, "the operand bundle \"%.*s\"", STR_ARG(site->bundles.items[0].tag));
     bool traps = intrinsic == INTRINSIC_TRAP || intrinsic == INTRINSIC_UBSANTRAP;
     if (attrs_have(&site->attrs, traps ? ATTR_WILLRETURN : ATTR_NORETURN))
-        unsupported(e, "an intrinsic that cannot keep its attributes");
+        refuse(e, "an intrinsic that cannot keep its attributes");
     screen_call_attrs(e, &site->attrs);
     screen_call_attrs(e, &site->result_attrs);
     for (uint32_t i = 0; i < site->argument_count; i++) screen_call_attrs(e, &site->argument_attrs[i]);

@@ -13,10 +13,10 @@ static void copy_into(SymValue whole, uint32_t *filled, SymValue part) {
 }
 
 SymValue encode_constant(Encoder *e, const Value *value) {
-    Shape shape = shape_of(e, value->type);
+    Shape shape = scalars_of(e, value->type);
     if (as_global(value)) return single_lane(e, global_pointer(e, as_global(value)));
     const Constant *constant = as_constant(value);
-    if (!constant) unsupported(e, "an operand that is no value");
+    if (!constant) refuse(e, "an operand that is no value");
     SymValue result = new_value(e, shape.count);
     uint32_t filled = 0;
     switch (value->kind) {
@@ -43,6 +43,6 @@ SymValue encode_constant(Encoder *e, const Value *value) {
     case VALUE_EXPRESSION: return encode_instruction(e, constant->expression);
     case VALUE_BLOCK_ADDRESS:
         return single_lane(e, label_pointer(e, (const Block *)constant->parts.items[1]));
-    default: unsupported(e, "a dso_local_equivalent, no_cfi or ptrauth constant");
+    default: refuse(e, "a dso_local_equivalent, no_cfi or ptrauth constant");
     }
 }

@@ -76,7 +76,7 @@ static Definition *define(Encoder *e, Visit *visit, const Instruction *inst, Sym
 static Definition *find_definition(Encoder *e, Visit *visit, const Instruction *inst) {
     Visit *copy = e->unroller->last_copy[inst->block->value.index];
     while (copy && copy->number > visit->number) copy = copy->earlier_copy;
-    if (!copy) unsupported(e, "a use that its definition does not reach");
+    if (!copy) refuse(e, "a use that its definition does not reach");
     if (!copy->earlier_copy) visit = copy;
     while (visit != copy && visit->dominator->number >= copy->number) visit = visit->dominator;
     Definition *definition = intmap_get_pointer(&visit->definitions, inst->value.index);
@@ -183,7 +183,7 @@ void end_by_trap(Encoder *e, Term code) {
 static void encode_step(Encoder *e, const Instruction *inst) {
     e->at = &inst->value;
     if (inst->flags & FLAGS_FAST_MATH && inst->opcode != OP_CALL && op_info[inst->opcode].form == FORM_OTHER)
-        unsupported(e, "fast-math flags");
+        refuse(e, "fast-math flags");
     switch (inst->opcode) {
     case OP_BR: encode_br(e, inst); break;
     case OP_SWITCH: encode_switch(e, inst); break;
@@ -248,7 +248,7 @@ static void encode_region(Encoder *e, const Region *region) {
 
 static void merge_returns(Encoder *e) {
     const Unroller *u = e->unroller;
-    Shape shape = shape_of(e, function_result_type(e->function));
+    Shape shape = scalars_of(e, function_result_type(e->function));
     SymValue result = new_value(e, shape.count);
     for (uint32_t i = 0; i < shape.count; i++) result.lanes[i] = poison_lane(e, shape.scalars[i]);
     start_visit(e, u->returns);
@@ -267,7 +267,7 @@ void encode_body(Encoder *e) {
     u->last_copy = NEW_ARRAY(e->arena, Visit *, e->function->blocks.count);
     Cfg cfg = cfg_build(e->arena, e->function);
     Region whole;
-    if (!regions_find(e->arena, &cfg, &whole)) unsupported(e, "loops that nest too deeply");
+    if (!regions_find(e->arena, &cfg, &whole)) refuse(e, "loops that nest too deeply");
     encode_region(e, &whole);
     e->at = &e->function->global.value;
     merge_returns(e);

@@ -8,7 +8,7 @@ const char *located(const Encoder *e, const char *what, Location where) {
     return position.line ? arena_printf(e->arena, "%s (%s:%u)", what, source->path, position.line) : what;
 }
 
-void unsupported(Encoder *e, const char *format, ...) {
+void refuse(Encoder *e, const char *format, ...) {
     Text text = {.arena = e->arena};
     text_add(&text, STR("unsupported: "));
     va_list arguments;
@@ -69,7 +69,7 @@ bool argument_may_be_vague(const Argument *argument) {
 static void add_input(Encoder *e, const Argument *argument) {
     Terms *t = e->terms;
     bool may_be_vague = argument_may_be_vague(argument);
-    Shape shape = shape_of(e, argument->value.type);
+    Shape shape = scalars_of(e, argument->value.type);
     for (uint32_t i = 0; i < shape.count; i++) {
         const char *name = shape.count == 1
                                ? str_copy(e->arena, argument->value.name).data
@@ -134,8 +134,7 @@ static void require_one_layout(Encoder *source, const Encoder *target) {
     bool matters =
         source->world->uses_pointers || source->layout->is_big_endian != target->layout->is_big_endian;
     source->at = &source->function->global.value;
-    if (matters && !layouts_match(source->layout, target->layout))
-        unsupported(source, "a change of data layout");
+    if (matters && !layouts_match(source->layout, target->layout)) refuse(source, "a change of data layout");
 }
 
 /* The target goes first, so that the source's allocas can take the places of the target's. */

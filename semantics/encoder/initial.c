@@ -36,7 +36,7 @@ static SymLane constant_byte(Encoder *e, const Value *value, uint64_t offset, Sp
     if (value->kind == VALUE_STRING)
         return bytes_within(e, data_byte(e, (uint8_t)constant->text.data[offset], false), 0, span);
     if (type_is_aggregate(type)) {
-        if (value->kind != VALUE_AGGREGATE) unsupported(e, "an initializer that is an expression");
+        if (value->kind != VALUE_AGGREGATE) refuse(e, "an initializer that is an expression");
         if (!enter_member(e, type, &offset, &index)) return bytes_within(e, undef_bytes(e, 1), 0, span);
         return constant_byte(e, constant->parts.items[index], offset, span);
     }
@@ -80,7 +80,7 @@ static SymLane constant_read(Encoder *e, KnownObject object, Span span) {
         return constant_bytes(e, object.contents, known.word < size ? known.word : 0, span);
     if (span.align > object.align) span.align = (uint32_t)object.align;
     if (size / span.align > MAX_TABLE_ENTRIES)
-        unsupported(e, "a lookup in a table of more than %d entries", MAX_TABLE_ENTRIES);
+        refuse(e, "a lookup in a table of more than %d entries", MAX_TABLE_ENTRIES);
     return table_lookup(e, object.contents, offset, span, 0, size - span.size,
                         64 - (uint32_t)__builtin_clzll(size));
 }

@@ -4,7 +4,7 @@
 static SymValue encode_lanewise(Encoder *e, const Instruction *inst) {
     Form form = op_info[inst->opcode].form;
     SymValue a = use_operand(e, inst, 0), b = form == FORM_CAST ? a : use_operand(e, inst, 1);
-    SymValue result = new_value(e, shape_of(e, inst->value.type).count);
+    SymValue result = new_value(e, scalars_of(e, inst->value.type).count);
     for (uint32_t i = 0; i < result.count; i++) {
         if (form == FORM_CAST)
             result.lanes[i] = encode_cast(e, inst, a.lanes[i]);
@@ -43,6 +43,6 @@ static SymValue (*const encoders[OP_COUNT])(Encoder *, const Instruction *) = {
 
 SymValue encode_instruction(Encoder *e, const Instruction *inst) {
     if (op_info[inst->opcode].form == FORM_BINARY) return encode_lanewise(e, inst);
-    if (!encoders[inst->opcode]) unsupported(e, "%s", op_info[inst->opcode].spelling);
+    if (!encoders[inst->opcode]) refuse(e, "%s", op_info[inst->opcode].spelling);
     return encoders[inst->opcode](e, inst);
 }

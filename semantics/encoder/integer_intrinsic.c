@@ -203,7 +203,7 @@ bool encode_integer_intrinsic(Encoder *e, const IntrinsicCall *call, SymValue *r
     Term (*const *fields)(LaneCall *) = lane_rows[call->intrinsic];
     if (!fields[0]) return false;
     SymValue first = call->arguments[0];
-    *result = new_value(e, shape_of(e, call->inst->value.type).count);
+    *result = new_value(e, scalars_of(e, call->inst->value.type).count);
     for (uint32_t i = 0; i < first.count; i++) {
         LaneCall c = lane_call(e, call, i);
         Term bits = fields[0](&c);

@@ -41,7 +41,7 @@ typedef struct {
 } Encoder;
 
 /* encoder.c. The first two end the encoding. */
-_Noreturn void unsupported(Encoder *e, const char *format, ...) PRINTF_LIKE(2, 3);
+_Noreturn void refuse(Encoder *e, const char *format, ...) PRINTF_LIKE(2, 3);
 _Noreturn void too_large(Encoder *e, const char *what);
 void check_limits(Encoder *e);
 /* `what`, followed by the file and line of `where`. */
@@ -55,7 +55,7 @@ typedef struct {
     uint32_t count;
 } Shape;
 
-Shape shape_of(Encoder *e, const Type *type);
+Shape scalars_of(Encoder *e, const Type *type);
 uint32_t scalar_width(Encoder *e, const Type *scalar);
 SymValue new_value(Encoder *e, uint32_t count);
 SymValue single_lane(Encoder *e, SymLane lane);

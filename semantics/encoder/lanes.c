@@ -4,7 +4,7 @@
 SymValue encode_bitcast(Encoder *e, const Instruction *inst) {
     Terms *t = e->terms;
     SymValue from = use_operand(e, inst, 0);
-    Shape shape = shape_of(e, inst->value.type);
+    Shape shape = scalars_of(e, inst->value.type);
     if (shape.count == from.count) return from;
     uint32_t width = scalar_width(e, shape.scalars[0]), from_width = term_width(t, from.lanes[0].bits);
     Term packed = pack_lanes(e, from, false);
@@ -87,7 +87,7 @@ static uint32_t member_start(Encoder *e, const Instruction *inst) {
     const Type *type = inst_operand(inst, 0)->type;
     uint32_t start = 0;
     FOR_EACH (index, &inst->indices) {
-        for (uint32_t i = 0; i < *index; i++) start += shape_of(e, type_part(type, i)).count;
+        for (uint32_t i = 0; i < *index; i++) start += scalars_of(e, type_part(type, i)).count;
         type = type_part(type, *index);
     }
     return start;
@@ -95,7 +95,7 @@ static uint32_t member_start(Encoder *e, const Instruction *inst) {
 
 SymValue encode_extractvalue(Encoder *e, const Instruction *inst) {
     SymValue aggregate = use_operand(e, inst, 0);
-    return copy_lanes(e, aggregate, member_start(e, inst), shape_of(e, inst->value.type).count);
+    return copy_lanes(e, aggregate, member_start(e, inst), scalars_of(e, inst->value.type).count);
 }
 
 SymValue encode_insertvalue(Encoder *e, const Instruction *inst) {

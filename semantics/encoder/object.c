@@ -61,7 +61,7 @@ static Term global_size(Encoder *e, const Global *global) {
                      : has_size(global->value_type)       ? layout_alloc_size(e->layout, global->value_type)
                                                           : 0;
     if (least >> (width - 1))
-        unsupported(e, "@%.*s, which is too large for its address space", STR_ARG(global->value.name));
+        refuse(e, "@%.*s, which is too large for its address space", STR_ARG(global->value.name));
     if (is_defined_for_good(global) || global_has_final_initializer(global)) return term_u64(t, width, least);
     Term size = term_zext(
         t, term_variable(t, arena_printf(e->arena, "%.*s.size", STR_ARG(global->value.name)), width - 1, 0),
@@ -76,7 +76,7 @@ static void screen_global(Encoder *e, const Global *global) {
                        : global->linkage == LINKAGE_EXTERN_WEAK                      ? "the extern_weak"
                        : attachments_find(&global->metadata, STR("absolute_symbol")) ? "the absolute symbol"
                                                                                      : NULL;
-    if (what) unsupported(e, "%s @%.*s", what, STR_ARG(global->value.name));
+    if (what) refuse(e, "%s @%.*s", what, STR_ARG(global->value.name));
 }
 
 SymLane global_pointer(Encoder *e, const Global *global) {
@@ -93,12 +93,12 @@ SymLane global_pointer(Encoder *e, const Global *global) {
     const Global *after = global->module == target_module ? global : module_find(target_module, name);
     screen_global(e, global);
     if (before && after && !globals_are_same(before, after))
-        unsupported(e, "a change to @%.*s itself", STR_ARG(name));
+        refuse(e, "a change to @%.*s itself", STR_ARG(name));
     bool is_function = global->value.kind == VALUE_FUNCTION;
     const Value *contents =
         global->is_constant && global_has_final_initializer(global) ? global->initializer : NULL;
     if (!before && !contents && !is_function)
-        unsupported(e, "@%.*s, which only the target's module has", STR_ARG(name));
+        refuse(e, "@%.*s, which only the target's module has", STR_ARG(name));
 
     KnownObject object = {
         .origin = &global->value, .contents = contents, .is_in_one_module = !before || !after};
@@ -115,7 +115,7 @@ SymLane global_pointer(Encoder *e, const Global *global) {
 SymLane label_pointer(Encoder *e, const Block *block) {
     const Function *const *pair = e->world->functions;
     bool is_own = block->function == pair[SIDE_SOURCE] || block->function == pair[SIDE_TARGET];
-    if (!is_own) unsupported(e, "the address of another function's block");
+    if (!is_own) refuse(e, "the address of another function's block");
     Str key = str_of(arena_printf(e->arena, "%%%.*s", STR_ARG(block->value.name)));
     const KnownObject *known = strmap_get(&e->world->global_names, key);
     if (known) return pointer_to(e, known);
@@ -129,8 +129,8 @@ SymLane label_pointer(Encoder *e, const Block *block) {
 static Term alloca_size(Encoder *e, const Instruction *inst) {
     Terms *t = e->terms;
     if (type_holds_scalable(inst->element_type) || inst->element_type->kind == TYPE_TARGET)
-        unsupported(e, "an alloca of no fixed size");
-    if (inst->flags) unsupported(e, "an inalloca or swifterror alloca");
+        refuse(e, "an alloca of no fixed size");
+    if (inst->flags) refuse(e, "an inalloca or swifterror alloca");
     Term count = inst->operands.count ? well_defined_lane(e, use_operand(e, inst, 0).lanes[0]).bits
                                       : term_u64(t, 1, 1);
     uint32_t wide = term_width(t, count) + 64;
@@ -158,7 +158,7 @@ SymValue encode_alloca(Encoder *e, const Instruction *inst) {
     Term size = alloca_size(e, inst),
          exists = term_is_constant(t, size, NULL) ? term_bool(t, true) : e->reached;
     if ((term_marks(t, size) | term_marks(t, exists)) & MARK_SOURCE)
-        unsupported(e, "an alloca whose size rests on a freeze");
+        refuse(e, "an alloca whose size rests on a freeze");
     KnownObject *shared = e->side == SIDE_SOURCE ? target_slot_for(e, inst, size) : NULL;
     if (shared) {
         shared->is_taken = true;

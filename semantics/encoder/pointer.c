@@ -41,7 +41,7 @@ static void check_bounds(Encoder *e, Walk *w) {
 static Term scaled_index(Encoder *e, Walk *w, Term index, uint64_t stride) {
     Terms *t = e->terms;
     uint32_t width = e->world->pointer_width, index_width = term_width(t, index);
-    if (stride >> (width - 1)) unsupported(e, "an element that is too large for its address space");
+    if (stride >> (width - 1)) refuse(e, "an element that is too large for its address space");
     Term narrow = term_sext(t, index, width), size = term_u64(t, width, stride);
     if (w->is_nusw && index_width > width)
         walk_poison(e, w, term_ne(t, term_sext(t, narrow, index_width), index));
@@ -96,7 +96,7 @@ static SymLane walk_indices(Encoder *e, const Instruction *inst, const SymValue 
         if (i > 1 && type->kind == TYPE_STRUCT) {
             Bits field;
             if (!term_is_constant(t, index.bits, &field) || bits_clamped(field) >= type->members.count)
-                unsupported(e, "a field index that is no number");
+                refuse(e, "a field index that is no number");
             uint32_t number = (uint32_t)bits_clamped(field);
             add_offset(e, &w,
                        scaled_index(e, &w, term_u64(t, 2, 1), layout_field_offset(e->layout, type, number)));
@@ -107,7 +107,7 @@ static SymLane walk_indices(Encoder *e, const Instruction *inst, const SymValue 
         if (i > 1) type = type->element;
         uint64_t stride = layout_alloc_size(e->layout, type);
         if (is_in_vector && layout_bit_size(e->layout, type) != 8 * stride)
-            unsupported(e, "an index into a vector of padded elements");
+            refuse(e, "an index into a vector of padded elements");
         add_offset(e, &w, scaled_index(e, &w, index.bits, stride));
     }
     return (SymLane){w.address, term_or(t, w.poison, term_and(t, w.moves, w.leaves)), base.object};
@@ -115,9 +115,9 @@ static SymLane walk_indices(Encoder *e, const Instruction *inst, const SymValue 
 
 SymValue encode_getelementptr(Encoder *e, const Instruction *inst) {
     if (type_holds_scalable(inst->element_type) || inst->element_type->kind == TYPE_TARGET)
-        unsupported(e, "getelementptr over a type of no fixed size");
-    if (inst->in_range) unsupported(e, "inrange");
-    SymValue result = new_value(e, shape_of(e, inst->value.type).count);
+        refuse(e, "getelementptr over a type of no fixed size");
+    if (inst->in_range) refuse(e, "inrange");
+    SymValue result = new_value(e, scalars_of(e, inst->value.type).count);
     SymValue *operands = NEW_ARRAY(e->arena, SymValue, inst->operands.count);
     for (uint32_t i = 0; i < inst->operands.count; i++) operands[i] = use_operand(e, inst, i);
     for (uint32_t i = 0; i < result.count; i++) result.lanes[i] = walk_indices(e, inst, operands, i);

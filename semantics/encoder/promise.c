@@ -28,7 +28,7 @@ static void gather_attrs(Encoder *e, Promises *promises, const AttrSet *set) {
 static Bits metadata_number(Encoder *e, const Metadata *node, uint32_t index) {
     const Metadata *field = index < node->fields.count ? node->fields.items[index].node : NULL;
     if (!field || field->kind != METADATA_VALUE || field->value->kind != VALUE_INTEGER)
-        unsupported(e, "metadata that lacks its number");
+        refuse(e, "metadata that lacks its number");
     return ((const Constant *)field->value)->bits;
 }
 
@@ -55,7 +55,7 @@ static Term is_in_ranges(Encoder *e, Term bits, const Attr *attr) {
     Terms *t = e->terms;
     Term is_within = term_bool(t, false);
     FOR_EACH (range, &attr->ranges) {
-        if (range->low.width != term_width(t, bits)) unsupported(e, "a range of another type than its value");
+        if (range->low.width != term_width(t, bits)) refuse(e, "a range of another type than its value");
         Term length = term_constant(t, bits_sub(e->arena, range->high, range->low));
         is_within =
             term_or(t, is_within, term_ult(t, term_sub(t, bits, term_constant(t, range->low)), length));
@@ -106,9 +106,9 @@ SymValue under_promises(Encoder *e, SymValue value, const AttrSet *first, const 
 
 /* A promise that is not modelled may be left out of the source, for a proof. The target must earn it. */
 static void screen(Encoder *e, Role role, bool breaks_access_promises, const char *what, Str name) {
-    if (role == ROLE_UNLISTED || role == ROLE_MEANING) unsupported(e, "%s%.*s", what, STR_ARG(name));
+    if (role == ROLE_UNLISTED || role == ROLE_MEANING) refuse(e, "%s%.*s", what, STR_ARG(name));
     if (role != ROLE_OTHER_PROMISE && !(role == ROLE_ACCESS_PROMISE && breaks_access_promises)) return;
-    if (e->side == SIDE_TARGET) unsupported(e, "%s%.*s in the target", what, STR_ARG(name));
+    if (e->side == SIDE_TARGET) refuse(e, "%s%.*s in the target", what, STR_ARG(name));
     if (!e->encoding->dropped_promise)
         e->encoding->dropped_promise =
             located(e, arena_printf(e->arena, "%s%.*s", what, STR_ARG(name)), e->at->where);
@@ -144,7 +144,7 @@ void screen_metadata(Encoder *e, const Attachments *attachments) {
 
 void screen_signature(Encoder *e) {
     const Function *function = e->function;
-    if (function->prologue) unsupported(e, "prologue data");
+    if (function->prologue) refuse(e, "prologue data");
     bool traps = !term_is_true(e->terms, term_is_zero(e->terms, e->behaviour->trap));
     screen_attrs(e, &function->global.attrs, e->accesses_outside || traps);
     screen_attrs(e, &function->result_attrs, true);

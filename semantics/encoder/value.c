@@ -7,21 +7,21 @@ enum { MAX_LANES = 4096, MAX_WIDTH = 1 << 16 };
 static _Noreturn void unsupported_type(Encoder *e, const char *what, const Type *type) {
     Text text = {.arena = e->arena};
     print_type(&text, type);
-    unsupported(e, "%s %.80s", what, text_str(&text).data);
+    refuse(e, "%s %.80s", what, text_str(&text).data);
 }
 
 uint32_t scalar_width(Encoder *e, const Type *scalar) {
     if (scalar->kind == TYPE_POINTER) {
         PointerLayout pointer = layout_pointer(e->layout, scalar->address_space);
-        if (scalar->address_space) unsupported(e, "address space %u", scalar->address_space);
+        if (scalar->address_space) refuse(e, "address space %u", scalar->address_space);
         if (pointer.width > 64 || pointer.width % 8 || pointer.width != pointer.index_width)
-            unsupported(e, "pointers of %u bits with an index of %u", pointer.width, pointer.index_width);
-        if (pointer.width != e->world->pointer_width) unsupported(e, "a change of data layout");
+            refuse(e, "pointers of %u bits with an index of %u", pointer.width, pointer.index_width);
+        if (pointer.width != e->world->pointer_width) refuse(e, "a change of data layout");
         e->world->uses_pointers = true;
         return pointer.width;
     }
     if (scalar->kind != TYPE_INTEGER && !type_is_float(scalar)) unsupported_type(e, "the type", scalar);
-    if (scalar->width > MAX_WIDTH) unsupported(e, "an integer of more than %d bits", MAX_WIDTH);
+    if (scalar->width > MAX_WIDTH) refuse(e, "an integer of more than %d bits", MAX_WIDTH);
     return scalar->width;
 }
 
@@ -30,9 +30,9 @@ static Shape flatten(Encoder *e, const Type *type) {
     if (type->is_scalable) unsupported_type(e, "the scalable vector", type);
     if (type->kind == TYPE_VECTOR || type_is_aggregate(type)) {
         for (uint64_t i = 0; i < type_part_count(type); i++) {
-            Shape part = shape_of(e, type_part(type, i));
+            Shape part = scalars_of(e, type_part(type, i));
             if (i >= MAX_LANES || scalars.count + part.count > MAX_LANES)
-                unsupported(e, "a value of more than %d parts", MAX_LANES);
+                refuse(e, "a value of more than %d parts", MAX_LANES);
             for (uint32_t j = 0; j < part.count; j++) VEC_PUSH(e->arena, &scalars, part.scalars[j]);
         }
     } else if (type->kind != TYPE_VOID) {
@@ -42,7 +42,7 @@ static Shape flatten(Encoder *e, const Type *type) {
     return (Shape){scalars.items, scalars.count};
 }
 
-Shape shape_of(Encoder *e, const Type *type) {
+Shape scalars_of(Encoder *e, const Type *type) {
     Shape *shape = intmap_get_pointer(&e->shapes, (uintptr_t)type);
     if (shape) return *shape;
     shape = NEW(e->arena, Shape);
@@ -104,7 +104,7 @@ uint32_t packed_position(const Encoder *e, uint32_t index, uint32_t count, uint3
 Term pack_lanes(Encoder *e, SymValue value, bool of_poison) {
     Terms *t = e->terms;
     uint32_t width = term_width(t, value.lanes[0].bits);
-    if ((uint64_t)width * value.count > MAX_WIDTH) unsupported(e, "a vector of more than %d bits", MAX_WIDTH);
+    if ((uint64_t)width * value.count > MAX_WIDTH) refuse(e, "a vector of more than %d bits", MAX_WIDTH);
     Term packed = NO_TERM;
     for (uint32_t i = 0; i < value.count; i++) {
         SymLane lane = value.lanes[packed_position(e, i, value.count, 1)];

@@ -29,7 +29,7 @@ static SymLane reduce(Encoder *e, const IntrinsicCall *call, uint32_t index, uin
 }
 
 static SymLane lane_of(Encoder *e, SymValue vector, uint64_t index) {
-    if (index >= vector.count) unsupported(e, "a vector index out of range");
+    if (index >= vector.count) refuse(e, "a vector index out of range");
     return vector.lanes[index];
 }
 
@@ -69,7 +69,7 @@ static SymLane deinterleave(Encoder *e, const IntrinsicCall *call, uint32_t inde
 
 static SymLane step(Encoder *e, const IntrinsicCall *call, uint32_t index, uint32_t count) {
     const Type *element = call->inst->value.type->element;
-    if (element->width < 32 && count > 1U << element->width) unsupported(e, "a step vector that wraps");
+    if (element->width < 32 && count > 1U << element->width) refuse(e, "a step vector that wraps");
     return plain_lane(e, element, term_u64(e->terms, element->width, index));
 }
 
@@ -89,7 +89,7 @@ static SymLane zero_elements(Encoder *e, const IntrinsicCall *call, uint32_t ind
     SymValue vector = call->arguments[0];
     const Type *type = call->inst->value.type;
     if (type->width < 32 && vector.count >= 1U << type->width)
-        unsupported(e, "a count of lanes that does not fit its type");
+        refuse(e, "a count of lanes that does not fit its type");
     SymLane result = plain_lane(e, type, term_u64(t, type->width, vector.count));
     Term is_all_zero = call->arguments[1].lanes[0].bits;
     for (uint32_t i = vector.count; i-- > 0;) {
@@ -121,7 +121,7 @@ bool encode_vector_intrinsic(Encoder *e, const IntrinsicCall *call, SymValue *re
     bool reduces = reductions[call->intrinsic].combine || reductions[call->intrinsic].extreme;
     LaneMaker make = reduces ? reduce : lane_makers[call->intrinsic];
     if (!make) return false;
-    *result = new_value(e, shape_of(e, call->inst->value.type).count);
+    *result = new_value(e, scalars_of(e, call->inst->value.type).count);
     for (uint32_t i = 0; i < result->count; i++) result->lanes[i] = make(e, call, i, result->count);
     return true;
 }
