@@ -10,6 +10,8 @@ static uint32_t bit_length(Wide a) {
 
 static uint32_t trailing_ones(Wide a) { return bit_length(a & ~(a + 1)); }
 
+uint32_t wide_trailing_zeros(Wide value) { return trailing_ones(~value); }
+
 Bits wide_to_bits(Arena *arena, uint32_t width, Wide value) {
     return bits_from_words(arena, width, (uint64_t[]){(uint64_t)value, (uint64_t)(value >> 64)}, 2);
 }
@@ -327,8 +329,8 @@ bool facts_derive(const Terms *terms, const TermNode *node, Facts *facts) {
     return memcmp(facts, &nothing, sizeof nothing) != 0;
 }
 
-uint32_t known_trailing_zeros(const Terms *terms, Term term) {
-    return width_of(terms, term) <= WIDEST_FACTS ? trailing_ones(facts_of(terms, term).zeros) : 0;
+Wide possible_bits(const Terms *terms, Term term) {
+    return ~facts_of(terms, term).zeros & wide_mask(width_of(terms, term));
 }
 
 uint32_t significant_bits(const Terms *terms, Term term, bool is_signed) {

@@ -20,15 +20,17 @@ typedef struct {
 static inline Wide wide_mask(uint32_t width) { return width ? ~(Wide)0 >> (WIDEST_FACTS - width) : 0; }
 static inline Wide wide_sign(uint32_t width) { return wide_mask(width) ^ wide_mask(width) >> 1; }
 static inline Wide wide_of(Bits value) { return (Wide)bits_word(value, 1) << 64 | bits_word(value, 0); }
+/* WIDEST_FACTS for zero. */
+uint32_t wide_trailing_zeros(Wide value);
 Bits wide_to_bits(Arena *arena, uint32_t width, Wide value);
 
 /* For a term of at most WIDEST_FACTS bits. */
 Facts facts_of(const Terms *terms, Term term);
+Wide possible_bits(const Terms *terms, Term term);
 /* What follows from the operands' facts. False if nothing does. */
 bool facts_derive(const Terms *terms, const TermNode *node, Facts *facts);
 
 /* These take any width, and give what is known: the true answer may be tighter. */
-uint32_t known_trailing_zeros(const Terms *terms, Term term);
 /* How many low bits hold the whole value, the rest being zeros or copies of the sign. */
 uint32_t significant_bits(const Terms *terms, Term term, bool is_signed);
 bool known_nonnegative(const Terms *terms, Term term);

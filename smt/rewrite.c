@@ -9,11 +9,20 @@
 enum { DEEPEST_REWRITE = 32, REWRITE_FUEL = 512 };
 
 const RuleTable rule_tables[] = {
+    {KIND(CONCAT) | KIND(EXTRACT) | KIND(SEXT), slice_rules},
+    {OPERATIONS, general_rules},
+    {BITWISE | KIND(NOT), bitwise_rules},
+    {BITWISE, logic_rules},
+    {KIND(ADD) | KIND(MUL) | KIND(NOT) | SHIFTS | KIND(POPCOUNT), arithmetic_rules},
+    {DIVISIONS | OVERFLOWS, division_rules},
+    {COMPARISONS, comparison_rules},
+    {KIND(EQ), equality_rules},
+    {KIND(ITE), choice_rules},
     {0},
 };
 
 Op binary_op(const Terms *terms, TermKind kind, Term a, Term b) {
-    const uint32_t tests = KIND(EQ) | KIND(ULT) | KIND(SLT) | KIND(UMUL_OVERFLOWS) | KIND(SMUL_OVERFLOWS);
+    const uint32_t tests = COMPARISONS | OVERFLOWS;
     assert(a.id && b.id && width_of(terms, a) == width_of(terms, b));
     return (Op){.kind = kind, .width = tests >> kind & 1 ? 1 : width_of(terms, a), .a = a, .b = b};
 }
@@ -32,15 +41,27 @@ static Op ordered(const Terms *terms, Op op) {
     return (Op){.kind = op.kind, .width = op.width, .a = op.b, .b = op.a};
 }
 
+static Term known_value(Terms *terms, uint32_t width, const Facts *facts) {
+    if ((facts->zeros | facts->ones) != wide_mask(width)) return NO_TERM;
+    return term_constant(terms, wide_to_bits(&terms->scratch, width, facts->ones));
+}
+
+Term rewrite_by_facts(Terms *terms, Op op) {
+    TermNode node = table_node(terms, op);
+    Facts facts;
+    return facts_derive(terms, &node, &facts) ? known_value(terms, op.width, &facts) : NO_TERM;
+}
+
 Term rewrite_finished(Terms *terms, Op op) {
     op = ordered(terms, op);
-    Term term = table_find(terms, op);
+    Term term = fold_constants(terms, op);
+    if (!term.id) term = table_find(terms, op);
     if (term.id) return term;
     TermNode node = table_node(terms, op);
     Facts facts;
     if (!facts_derive(terms, &node, &facts)) return table_intern(terms, op, NULL);
-    if ((facts.zeros | facts.ones) != wide_mask(op.width)) return table_intern(terms, op, &facts);
-    return term_constant(terms, wide_to_bits(&terms->scratch, op.width, facts.ones));
+    term = known_value(terms, op.width, &facts);
+    return term.id ? term : table_intern(terms, op, &facts);
 }
 
 static Term apply_rules(Terms *terms, Op op) {
@@ -59,6 +80,8 @@ static Term apply_rules(Terms *terms, Op op) {
 static Term normalize(Terms *terms, Op op) {
     Term result = table_find(terms, op);
     if (result.id && entry_of(terms, result)->is_normal) return result;
+    result = table_recall(terms, op);
+    if (result.id) return result;
     if (!terms->depth) terms->fuel = REWRITE_FUEL;
     if (terms->depth == DEEPEST_REWRITE || !terms->fuel) {
         terms->refusals++;
@@ -69,10 +92,14 @@ static Term normalize(Terms *terms, Op op) {
     terms->depth++;
     result = apply_rules(terms, op);
     terms->depth--;
-    if (result.id) return result;
-    result = rewrite_finished(terms, op);
-    /* A rule that was cut short here may yet apply when the same operation is asked for afresh. */
-    if (refusals == terms->refusals) entry_of(terms, result)->is_normal = true;
+    if (!result.id) result = rewrite_finished(terms, op);
+    /* An inner rewrite that was cut short may get further when it is asked for afresh. An outermost one must
+     * give the same term each time, or equal code would not be equal terms. */
+    if (terms->depth && refusals != terms->refusals) return result;
+    if (op_equal(op_of(terms, result), op))
+        entry_of(terms, result)->is_normal = true;
+    else
+        table_record(terms, op, result);
     return result;
 }
 

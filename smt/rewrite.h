@@ -5,6 +5,14 @@
 #include "smt/table.h"
 
 #define KIND(name) (1U << TERM_##name)
+#define JUNCTIONS (KIND(AND) | KIND(OR))
+#define BITWISE (JUNCTIONS | KIND(XOR))
+#define SHIFTS (KIND(SHL) | KIND(LSHR) | KIND(ASHR))
+#define DIVISIONS (KIND(UDIV) | KIND(UREM) | KIND(SDIV) | KIND(SREM))
+#define ORDERS (KIND(ULT) | KIND(SLT))
+#define COMPARISONS (KIND(EQ) | ORDERS)
+#define OVERFLOWS (KIND(UMUL_OVERFLOWS) | KIND(SMUL_OVERFLOWS))
+#define OPERATIONS (~(KIND(CONSTANT) | KIND(VARIABLE) | KIND(APPLY)))
 
 struct Rule {
     uint32_t kinds; /* those that it is tried on */
@@ -15,8 +23,8 @@ struct Rule {
 };
 
 /* Each ends in a zeroed rule. */
-extern const Rule general_rules[], bitwise_rules[], arithmetic_rules[], slice_rules[], comparison_rules[],
-    choice_rules[];
+extern const Rule slice_rules[], general_rules[], bitwise_rules[], logic_rules[], arithmetic_rules[],
+    division_rules[], comparison_rules[], equality_rules[], choice_rules[];
 
 typedef struct {
     uint32_t kinds;
@@ -35,5 +43,7 @@ static inline bool comes_before(const Terms *terms, Term a, Term b) {
 Term rewrite(Terms *terms, Op op);
 /* For a rule that has reached the normal form by itself: tries no other rule. */
 Term rewrite_finished(Terms *terms, Op op);
+/* The constant that the operands' facts leave as the only result, or NO_TERM. */
+Term rewrite_by_facts(Terms *terms, Op op);
 /* An operation on two terms, with the result's width filled in. */
 Op binary_op(const Terms *terms, TermKind kind, Term a, Term b);

@@ -4,7 +4,7 @@
 
 #include <assert.h>
 
-enum { FIRST_BUCKET_COUNT = 256 };
+enum { FIRST_BUCKET_COUNT = 256, FIRST_RECORD_COUNT = 64 };
 
 Terms *terms_new(Arena *arena, bool rewrites) {
     Terms *terms = NEW(arena, Terms);
@@ -56,8 +56,7 @@ static uint32_t hash_constant(Bits value) {
 static Term *bucket_of_op(const Terms *terms, Op op) {
     for (uint32_t at = hash_op(op);; at++) {
         Term *bucket = &terms->buckets[at & (terms->bucket_count - 1)];
-        Op held = op_of(terms, *bucket);
-        if (!bucket->id || memcmp(&held, &op, sizeof op) == 0) return bucket;
+        if (!bucket->id || op_equal(op_of(terms, *bucket), op)) return bucket;
     }
 }
 
@@ -94,20 +93,39 @@ TermNode table_node(const Terms *terms, Op op) {
     return (TermNode){op.kind, op.width, op.detail, marks, count, {op.a, op.b, op.c}};
 }
 
-static uint16_t count_leaves(const Terms *terms, Op op) {
-    if (op.kind != TERM_NOT && op.kind != TERM_AND && op.kind != TERM_OR) return 1;
-    uint32_t leaves = (uint32_t)entry_of(terms, op.a)->leaves + entry_of(terms, op.b)->leaves;
-    return leaves < UINT16_MAX ? (uint16_t)leaves : UINT16_MAX;
-}
-
 Term table_find(const Terms *terms, Op op) { return *bucket_of_op(terms, op); }
 
 Term table_intern(Terms *terms, Op op, const Facts *facts) {
     Term *bucket = bucket_of_op(terms, op);
     if (bucket->id) return *bucket;
-    TermEntry entry = {.node = table_node(terms, op), .leaves = count_leaves(terms, op)};
+    TermEntry entry = {.node = table_node(terms, op)};
+    entry.is_choice =
+        op.kind == TERM_ITE && entry_of(terms, op.b)->is_choice && entry_of(terms, op.c)->is_choice;
     if (facts) entry.facts = arena_copy(terms->arena, facts, 1, sizeof *facts);
     return append(terms, bucket, entry);
+}
+
+static Rewritten *record_of(const Terms *terms, Op op) {
+    for (uint32_t at = hash_op(op);; at++) {
+        Rewritten *record = &terms->rewritten[at & (terms->rewritten_capacity - 1)];
+        if (!record->result.id || op_equal(record->op, op)) return record;
+    }
+}
+
+Term table_recall(const Terms *terms, Op op) {
+    return terms->rewritten ? record_of(terms, op)->result : NO_TERM;
+}
+
+void table_record(Terms *terms, Op op, Term result) {
+    if (4 * (uint64_t)++terms->rewritten_count > 3 * (uint64_t)terms->rewritten_capacity) {
+        const Rewritten *old = terms->rewritten;
+        uint32_t old_capacity = terms->rewritten_capacity;
+        terms->rewritten_capacity = old ? 2 * old_capacity : FIRST_RECORD_COUNT;
+        terms->rewritten = NEW_ARRAY(terms->arena, Rewritten, terms->rewritten_capacity);
+        for (uint32_t i = 0; old && i < old_capacity; i++)
+            if (old[i].result.id) *record_of(terms, old[i].op) = old[i];
+    }
+    *record_of(terms, op) = (Rewritten){op, result};
 }
 
 Term term_constant(Terms *terms, Bits value) {
@@ -115,7 +133,7 @@ Term term_constant(Terms *terms, Bits value) {
     if (bucket->id) return *bucket;
     TermNode node = {.kind = TERM_CONSTANT, .width = value.width, .detail = terms->constants.count};
     VEC_PUSH(terms->arena, &terms->constants, bits_copy(terms->arena, value));
-    return append(terms, bucket, (TermEntry){.node = node, .leaves = 1});
+    return append(terms, bucket, (TermEntry){.node = node, .is_choice = true});
 }
 
 Term term_variable(Terms *terms, const char *name, uint32_t width, Marks marks) {

@@ -14,9 +14,9 @@ typedef struct {
     TermNode node;
     uint32_t walk; /* the last walk that came by, and what it made of the term */
     Term replacement;
-    uint32_t assumption; /* see implication.c */
-    uint16_t leaves;     /* of the tree of ands, ors and nots; saturates */
+    bool is_choice;      /* a constant, or a tree of ites over constants */
     bool is_normal;      /* no rule applies to it */
+    uint64_t assumption; /* see implication.c */
     const Facts *facts;  /* NULL for a constant, and if nothing is known */
 } TermEntry;
 
@@ -24,6 +24,12 @@ typedef struct {
     const char *name;
     uint32_t result_width;
 } SymbolInfo;
+
+/* An operation that is not in normal form, and the term that it became. */
+typedef struct {
+    Op op;
+    Term result;
+} Rewritten;
 
 typedef struct Rule Rule;
 
@@ -42,11 +48,13 @@ struct Terms {
     VEC(SymbolInfo) symbols;
     Term *buckets;
     uint32_t bucket_count;
+    Rewritten *rewritten; /* a hash table */
+    uint32_t rewritten_count, rewritten_capacity;
 
     /* Kept between calls, so that a walk or a rewrite that makes no term allocates nothing. */
-    uint32_t walk, assumption;
+    uint32_t walk;
+    uint64_t assumption;
     TermList walk_stack;
-    VEC(uint32_t) literal_stack;
     VEC(Bits) samples; /* see sample.h */
 
     Arena scratch; /* for wide numbers; freed when the outermost rewrite ends */
@@ -70,8 +78,13 @@ static inline Op op_of(const Terms *terms, Term term) {
                 node->operands[0], node->operands[1], node->operands[2]};
 }
 
+static inline bool op_equal(Op a, Op b) { return memcmp(&a, &b, sizeof a) == 0; }
+
 TermNode table_node(const Terms *terms, Op op);
 /* NO_TERM if the table lacks it. */
 Term table_find(const Terms *terms, Op op);
 /* `facts` may be NULL, and is copied. */
 Term table_intern(Terms *terms, Op op, const Facts *facts);
+/* What was recorded for the operation, or NO_TERM. */
+Term table_recall(const Terms *terms, Op op);
+void table_record(Terms *terms, Op op, Term result);
