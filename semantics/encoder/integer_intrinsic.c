@@ -125,7 +125,7 @@ static Term fixed_point_product(LaneCall *c) {
     Term (*extend)(Terms *, Term, uint32_t) = is_signed ? term_sext : term_zext;
     uint32_t wide = 2 * c->width + 1;
     uint64_t scale = bits_clamped(immediate(c->call->inst, 2));
-    if (scale > c->width) unsupported(c->e, "a fixed-point scale above the width");
+    if (scale > c->width) refuse(c->e, "a fixed-point scale above the width");
     Term a = extend(t, c->a, wide), product = term_mul(t, a, extend(t, c->b, wide));
     Term rounded = term_ashr(t, product, term_u64(t, wide, scale));
     if (scale) {
@@ -145,7 +145,7 @@ static Term fixed_point_product(LaneCall *c) {
 
 static Term masked_address(LaneCall *c) {
     if (term_width(c->t, c->b) != c->width)
-        unsupported(c->e, "a pointer mask of another width than the index");
+        refuse(c->e, "a pointer mask of another width than the index");
     c->e->behaviour->looks_at_addresses = true;
     return term_and(c->t, c->a, c->b);
 }

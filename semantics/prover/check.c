@@ -156,7 +156,8 @@ static Verdict climb(Check *check) {
     if (verdict.outcome == OUTCOME_INVALID && options->finds_fix)
         verdict.fix = find_fix(check, verdict.counterexample->poison);
     if (verdict.outcome > OUTCOME_BOUNDED) return verdict;
-    if (!check->stats.decided_by) check->stats.decided_by = RUNG_REWRITER;
+    if (!check->stats.decided_by && !options->rung_is_off[RUNG_REWRITER])
+        check->stats.decided_by = RUNG_REWRITER;
     if (options->no_undef_inputs) VEC_PUSH(check->results, &verdict.assumptions, "no argument is undef");
     if (options->no_poison_inputs) VEC_PUSH(check->results, &verdict.assumptions, "no argument is poison");
     return verdict;
