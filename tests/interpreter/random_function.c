@@ -24,7 +24,8 @@ static void add_arms(Builder *b, const char *const *arms, uint32_t count) {
     uint32_t outer = b->scope.count;
     Text incoming = {.arena = b->arena};
     Operand merged = {0};
-    for (uint32_t i = 0; i < count; i++) {
+    uint32_t i = 0;
+    do {
         start_block(b, arms[i]);
         Operand *value = add_region(b, below(b, 3));
         if (i) value = operand_of(b, merged.sort);
@@ -33,7 +34,7 @@ static void add_arms(Builder *b, const char *const *arms, uint32_t count) {
         text_printf(&incoming, "%s [ %s, %s ]", i ? "," : "", bare(value), b->block);
         emit_line(b, "br label %s", join);
         b->scope.count = outer;
-    }
+    } while (++i < count);
     start_block(b, join);
     emit(b, merged.sort, "phi %s%s", merged.sort->text, incoming.data)->reach = merged.reach;
 }
@@ -75,7 +76,7 @@ static void add_early_end(Builder *b) {
 
 /* Two values go round the loop, and one takes the other's old value: phis must read before they write. */
 static void add_loop(Builder *b) {
-    const Sort *count_sort = integer_sort(b, 8 << below(b, 3), 0);
+    const Sort *count_sort = integer_sort(b, 8U << below(b, 3), 0);
     Operand *last = tamed(b, "and", operand_of(b, count_sort), RANDOM_BACK_EDGES);
     Operand *first = any_integers(b), *second = operand_of(b, first->sort);
     const Sort *sort = first->sort;
@@ -113,7 +114,7 @@ static void add_statements(Builder *b, uint32_t count) {
     const Statement *const tables[] = {operation_statements, intrinsic_statements, memory_statements,
                                        b->depth < MAX_DEPTH ? control_statements : NULL};
     while (count--) {
-        const Statement *drawn = operation_statements;
+        const Statement *drawn = NULL;
         uint32_t total = 0;
         for (size_t i = 0; i < COUNT_OF(tables) && tables[i]; i++) {
             for (const Statement *row = tables[i]; row->add; row++) {
@@ -122,7 +123,7 @@ static void add_statements(Builder *b, uint32_t count) {
                 if (below(b, total) < row->weight) drawn = row;
             }
         }
-        drawn->add(b);
+        if (drawn) drawn->add(b);
     }
 }
 

@@ -31,6 +31,8 @@ static void add_lanewise(Builder *b) {
     for (uint32_t i = 0; rows[row].operands[i]; i++) {
         char kind = rows[row].operands[i];
         Operand *operand = kind == 'f' ? immediate(b, 1, one_in(b, 3)) : operand_of(b, sort);
+        /* LLVM 22 cannot compile a funnel shift of more than 128 bits by a variable amount. */
+        if (i == 1 && sort->width > 128) operand = number(b, sort, below(b, 2 * sort->width));
         arguments[i + 1] = kind == 's' && !one_in(b, 6) ? tamed(b, "urem", operand, sort->width) : operand;
     }
     call(b, sort, rows[row].name, sort, NULL, arguments);
@@ -44,7 +46,7 @@ static void add_byte_swap(Builder *b) {
 
 static void add_three_way(Builder *b) {
     Operand *left = any_integers(b), *right = operand_of(b, left->sort);
-    const Sort *result = integer_sort(b, 2 << below(b, 5), left->sort->lanes);
+    const Sort *result = integer_sort(b, 2U << below(b, 5), left->sort->lanes);
     call(b, result, one_in(b, 2) ? "scmp" : "ucmp", result, left->sort, ARGUMENTS(left, right));
 }
 
@@ -59,7 +61,7 @@ static void add_with_overflow(Builder *b) {
 
 static void add_fixed_point(Builder *b) {
     static const char *const stems[] = {"smul.fix", "umul.fix", "smul.fix.sat", "umul.fix.sat"};
-    const Sort *sort = integer_sort(b, 8 << below(b, 4), 0);
+    const Sort *sort = integer_sort(b, 8U << below(b, 4), 0);
     Operand *left = operand_of(b, sort), *right = operand_of(b, sort);
     Operand *scale = immediate(b, 32, has(b, RANDOM_CHOICES) ? below(b, sort->width) : 0);
     call(b, sort, PICK(b, stems), sort, NULL, ARGUMENTS(left, right, scale));
@@ -112,7 +114,7 @@ static void add_rearrangement(Builder *b) {
 }
 
 static void add_lane_counting(Builder *b) {
-    uint32_t kind = below(b, 3), lanes = 2 << below(b, 2), width = 8 << below(b, 4);
+    uint32_t kind = below(b, 3), lanes = 2U << below(b, 2), width = 8U << below(b, 4);
     const Sort *scalar = integer_sort(b, width, 0), *mask = integer_sort(b, 1, lanes);
     if (kind == 0) {
         const Sort *steps = integer_sort(b, width, lanes);

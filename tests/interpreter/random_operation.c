@@ -115,7 +115,7 @@ static void add_bitcast(Builder *b) {
 static void add_element(Builder *b) {
     Operand *vector = any_vector(b);
     const Sort *lane = integer_sort(b, vector->sort->width, 0);
-    Operand *index = operand_of(b, integer_sort(b, 8 << below(b, 4), 0));
+    Operand *index = operand_of(b, integer_sort(b, 8U << below(b, 4), 0));
     index = mostly_tamed(b, "urem", index, vector->sort->lanes);
     if (one_in(b, 2))
         emit(b, lane, "extractelement %s, %s", typed(vector), typed(index));
