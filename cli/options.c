@@ -31,7 +31,7 @@ typedef struct {
 struct Option {
     const char *name;
     const char *placeholder; /* NULL if it takes no value */
-    unsigned commands;
+    uint64_t commands;       /* a set of CommandBit */
     bool (*apply)(const Use *use);
     size_t field;     /* the offset in Options */
     const char *help; /* NULL to keep it out of the help */
@@ -87,18 +87,19 @@ static bool set_milliseconds(const Use *use) {
     return true;
 }
 
-static Words split(Arena *arena, const char *text, char separator) {
+static Words split(Arena *arena, const char *text, const char *separator) {
     Words parts = {0};
-    for (const char *end = NULL; !end || *end; text = end + 1) {
-        end = strchrnul(text, separator);
-        VEC_PUSH(arena, &parts, str_copy(arena, (Str){text, (size_t)(end - text)}).data);
+    for (;; text++) {
+        size_t size = strcspn(text, separator);
+        VEC_PUSH(arena, &parts, str_copy(arena, (Str){text, size}).data);
+        text += size;
+        if (!*text) return parts;
     }
-    return parts;
 }
 
 /* The placeholder lists the choices in the order of their enum. */
 static bool set_choice(const Use *use) {
-    Words choices = split(use->arena, use->option->placeholder, '|');
+    Words choices = split(use->arena, use->option->placeholder, "|");
     for (unsigned i = 0; i < choices.count; i++) {
         if (strcmp(choices.items[i], use->value) != 0) continue;
         *(unsigned *)field_of(use) = i;
@@ -108,13 +109,13 @@ static bool set_choice(const Use *use) {
 }
 
 static bool add_names(const Use *use) {
-    Words names = split(use->arena, use->value, ','), *all = field_of(use);
+    Words names = split(use->arena, use->value, ","), *all = field_of(use);
     FOR_EACH (name, &names) VEC_PUSH(use->arena, all, *name);
     return true;
 }
 
 static bool skip_rungs(const Use *use) {
-    Words names = split(use->arena, use->value, ',');
+    Words names = split(use->arena, use->value, ",");
     FOR_EACH (name, &names) {
         Rung rung = RUNG_IDENTICAL;
         while (rung < RUNG_COUNT && strcmp(rung_name(rung), *name) != 0) rung++;

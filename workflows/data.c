@@ -46,13 +46,12 @@ const Object *run_object(const Run *run, ObjectId id) {
 
 const char *show_object(Arena *arena, const Run *run, ObjectId id) {
     const Object *object = run_object(run, id);
-    const Value *origin =
-        object && id <= run->object_origins.count ? run->object_origins.items[id - 1] : NULL;
+    if (!object) return "no object";
+    const Value *origin = id <= run->object_origins.count ? run->object_origins.items[id - 1] : NULL;
     if (origin) return show_name(arena, origin);
-    if (object && object->global.size) return arena_printf(arena, "@%.*s", STR_ARG(object->global));
+    if (object->global.size) return arena_printf(arena, "@%.*s", STR_ARG(object->global));
     uint32_t earlier = 0;
-    for (uint32_t i = 0; i + 1 < id && i < run->objects.count; i++)
-        earlier += !run->objects.items[i].global.size;
+    for (uint32_t i = 0; i + 1 < id; i++) earlier += !run->objects.items[i].global.size;
     char letter = (char)('A' + earlier % LETTERS);
     return arena_printf(arena, "%c%.0u", letter, earlier / LETTERS);
 }

@@ -27,4 +27,4 @@ void listing_add(Text *out, const Format *format, const char *label, const Listi
 /* "returns -1", "traps", "undefined behaviour: branch on poison". */
 const char *show_ending(Arena *arena, const Run *run);
 /* The step's value, or where its branch went. */
-const char *show_step_value(Arena *arena, const Run *run, uint32_t step);
+const char *show_step_value(Arena *arena, const Run *run, uint32_t index);
