@@ -2,6 +2,13 @@
 #include "workflows/files.h"
 #include "workflows/stock_opt.h"
 
+static bool describes_target(const char *flag) {
+    static const char *const starts[] = {"-mtriple=", "-mcpu=", "-mattr=", "-data-layout="};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (str_starts_with(str_of(flag), str_of(starts[i]))) return true;
+    return false;
+}
+
 /* NULL if the command line is in order. */
 static const char *usage_fault(const Options *options, bool writes_to_stdout) {
     if (!options->operands.count) return "opt takes a file; see lockstep opt --help";
@@ -10,7 +17,9 @@ static const char *usage_fault(const Options *options, bool writes_to_stdout) {
     if (!options->with) return "name the LLVM opt to run, as in --with=opt-22";
     if (writes_to_stdout && options->settings.format.is_json)
         return "--json needs standard output to itself; give -o a file";
-    return options->forwarded.count ? NULL : "name the passes to run, as in --passes=instcombine or -O2";
+    FOR_EACH (flag, &options->forwarded)
+        if (!describes_target(*flag)) return NULL;
+    return "name the passes to run, as in --passes=instcombine or -O2";
 }
 
 static void name_unproved(const Checker *checker, const char *output) {
@@ -37,6 +46,9 @@ static Status opt(Arena *arena, Options *options, Diag *diag) {
            status = checker_status(&checker);
     if (progress != STATUS_OK) return status == STATUS_INVALID ? status : progress;
     checker_summarize(&checker, result.step_count);
+    if (checker.outcome_counts[OUTCOME_UNKNOWN] && !options->steps_folder &&
+        !options->settings.format.is_json)
+        print_message("lockstep: note: --save-steps=DIR keeps the module after each step\n");
     if (!options->output) return status;
     if (status != STATUS_OK) {
         print_message(arena_printf(arena, "lockstep: note: '%s' is not written\n", options->output));

@@ -151,6 +151,7 @@ void checker_summarize(const Checker *checker, uint32_t step_count) {
         separator = ", ";
     }
     fprintf(checker->out, "%s (%.3f s)\n", line.data, clock_seconds() - checker->started);
+    fflush(checker->out);
 }
 
 Status checker_status(const Checker *checker) {

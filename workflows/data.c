@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { SHORT_LANE_LIMIT = 16, LETTERS = 26, DOUBLE_DIGITS = 17 };
+enum { SPELLED_OUT_LANES = 4, SHORT_LANE_LIMIT = 16, LETTERS = 26, DOUBLE_DIGITS = 17 };
 
 /* The reader limits how deeply types nest, which bounds the recursion in this file. */
 uint64_t type_lane_count(const Type *type) {
@@ -145,7 +145,19 @@ static void add_part(DatumWriter *writer, const Type *type) {
     text_add_char(text, brackets[1]);
 }
 
+static bool is_uniform(Datum datum) {
+    for (uint32_t i = 1; i < datum.count; i++) {
+        Lane a = datum.lanes[0], b = datum.lanes[i];
+        if (a.state != b.state) return false;
+        if (a.state == LANE_DEFINED && (a.object != b.object || !bits_equal(a.bits, b.bits))) return false;
+    }
+    return true;
+}
+
 const char *show_datum(Arena *arena, const Run *run, const Type *type, Datum datum, bool is_whole) {
+    if (type->kind == TYPE_VECTOR && datum.count > SPELLED_OUT_LANES && is_uniform(datum))
+        return arena_printf(arena, "<%u x %s>", datum.count,
+                            show_lane(arena, run, type->element, datum.lanes[0]));
     DatumWriter writer = {.text = {.arena = arena}, .run = run, .datum = datum};
     writer.limit = is_whole ? UINT32_MAX : SHORT_LANE_LIMIT;
     add_part(&writer, type);
@@ -189,4 +201,10 @@ const char *show_cause(Arena *arena, const PoisonOrigin *origin) {
     const char *annotation = show_annotation(arena, origin);
     if (annotation && origin->why) return arena_printf(arena, "%s, but %s", annotation, origin->why);
     return annotation ? annotation : origin->why ? origin->why : "no reason is known";
+}
+
+bool result_varies(const Run *run) {
+    for (uint32_t i = 0; run->ending == END_RETURN && i < run->seen.result.count; i++)
+        if (run->seen.lane_varies[i]) return true;
+    return false;
 }

@@ -21,10 +21,12 @@ const char *show_pointee(Arena *arena, const Run *run, Lane pointer);
 /* Signed, as LLVM prints constants. */
 const char *show_integer(Arena *arena, Bits bits);
 const char *show_lane(Arena *arena, const Run *run, const Type *scalar, Lane lane);
-/* Long vectors and aggregates are cut short, unless `is_whole`. */
+/* Long vectors and aggregates are cut short, unless `is_whole`. A long vector of one value reads <32 x 0>. */
 const char *show_datum(Arena *arena, const Run *run, const Type *type, Datum datum, bool is_whole);
 const char *show_byte(Arena *arena, const Run *run, Byte byte);
 
+/* Whether it returned a value that depends on undef. */
+bool result_varies(const Run *run);
 /* The first poison lane, or NULL. */
 const Lane *datum_poison(Datum datum);
 /* "nsw", "range(i8 0, 4)" or "!nonnull"; NULL if the operation made the poison by itself. */

@@ -70,7 +70,8 @@ static Row row_of(Arena *arena, const Dependencies *dependencies, uint32_t index
     Row row = {.step = index, .code = show_instruction(arena, step->inst)};
     const Lane *poison = datum_poison(step->result);
     if (index + 1 == run->trace.count && run->last == &step->inst->value) {
-        row.outcome = show_ending(arena, run);
+        row.outcome = arena_printf(arena, "%s%s", show_ending(arena, run),
+                                   result_varies(run) ? ", by way of undef" : "");
         row.style = run->ending == END_UNDEFINED ? STYLE_BAD : STYLE_STRONG;
         if (run->poison && run->poison->value == run->last) point_at_annotation(arena, &row, run->poison);
     } else {

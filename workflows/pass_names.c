@@ -8,6 +8,8 @@ static const struct {
 } irregular[] = {
     {"AlwaysInlinerPass", "always-inline"},
     {"ArgumentPromotionPass", "argpromotion"},
+    {"BreakCriticalEdgesPass", "break-crit-edges"},
+    {"CanonicalizeFreezeInLoopsPass", "canon-freeze"},
     {"ConstantHoistingPass", "consthoist"},
     {"ConstantMergePass", "constmerge"},
     {"ControlHeightReductionPass", "chr"},
@@ -15,10 +17,13 @@ static const struct {
     {"DeadArgumentEliminationPass", "deadargelim"},
     {"EliminateAvailableExternallyPass", "elim-avail-extern"},
     {"ForceFunctionAttrsPass", "forceattrs"},
+    {"HotColdSplittingPass", "hotcoldsplit"},
     {"IndVarSimplifyPass", "indvars"},
     {"InferFunctionAttrsPass", "inferattrs"},
     {"InlinerPass", "inline"},
+    {"InstructionNamerPass", "instnamer"},
     {"LoopFullUnrollPass", "loop-unroll-full"},
+    {"LoopFusePass", "loop-fusion"},
     {"LoopIdiomRecognizePass", "loop-idiom"},
     {"LoopLoadEliminationPass", "loop-load-elim"},
     {"LoopStrengthReducePass", "loop-reduce"},
@@ -31,6 +36,7 @@ static const struct {
     {"ReversePostOrderFunctionAttrsPass", "rpo-function-attrs"},
     {"SinkingPass", "sink"},
     {"StraightLineStrengthReducePass", "slsr"},
+    {"UnifyFunctionExitNodesPass", "mergereturn"},
 };
 
 static bool spells(Str word, Str stem) {

@@ -22,12 +22,6 @@ static Culprit culprit_of(const Run *run) {
     return (Culprit){0};
 }
 
-static bool result_varies(const Run *run) {
-    for (uint32_t i = 0; run->ending == END_RETURN && i < run->seen.result.count; i++)
-        if (run->seen.lane_varies[i]) return true;
-    return false;
-}
-
 static void add_json(Text *out, const Scenario *scenario, const Run *run, bool shows_every_step) {
     Arena *arena = out->arena;
     json_t *json = json_object();

@@ -3,6 +3,8 @@
 #include "ir/print.h"
 #include "semantics/structure/identical.h"
 
+#include <ctype.h>
+
 enum { BATCH_JOBS = 64, BATCH_BYTES = 64 << 20 };
 
 /* A loop's scope is "loop %header in function f", and a call-graph pass's is "(f, g)". */
@@ -46,8 +48,36 @@ static bool needs_verdict(const Job *job, Change change) {
     return job->step > 0 || !are_printed_alike(job->source, job->target);
 }
 
+/* Counts the function's own definition, and errs on the high side. */
+static uint32_t count_mentions(Arena *arena, const Function *function) {
+    Str name = str_of(show_name(arena, &function->global.value)),
+        text = function->global.module->source->text;
+    uint32_t count = 0;
+    for (const char *at; (at = memmem(text.data, text.size, name.data, name.size));) {
+        text = str_after(text, (size_t)(at - text.data) + name.size);
+        count += !isalnum((unsigned char)text.data[0]) && text.data[0] != '.' && text.data[0] != '_';
+    }
+    return count;
+}
+
+/* The inliner leaves only `unreachable` in a function that nothing needs any more, and removes it later. */
+static bool is_being_removed(Arena *arena, const Job *job) {
+    const Function *target = job->target;
+    return job->may_be_interprocedural && !global_is_exported(job->subject) &&
+           target->blocks.items[0]->first->opcode == OP_UNREACHABLE &&
+           job->source->blocks.items[0]->first->opcode != OP_UNREACHABLE &&
+           count_mentions(arena, target) == 1;
+}
+
+static void note_emptied(Steps *steps, const Job *job) {
+    Arena *arena = steps->checker->arena;
+    Emptied emptied = {str_copy(arena, job->subject->value.name), str_copy(arena, str_of(job->pass)).data,
+                       job->step};
+    VEC_PUSH(arena, &steps->emptied, emptied);
+}
+
 /* False if the global needs no verdict. */
-static bool fill_job(Job *job, const Module *after, Change change) {
+static bool fill_job(Steps *steps, Job *job, const Module *after, Change change) {
     const Global *global = job->subject, *successor = module_find(after, global->value.name);
     const Function *function = as_function(&global->value);
     if (!function) {
@@ -63,7 +93,9 @@ static bool fill_job(Job *job, const Module *after, Change change) {
         return global_is_exported(global);
     }
     job->source = function;
-    return needs_verdict(job, change);
+    if (!is_being_removed(&steps->jobs_arena, job)) return needs_verdict(job, change);
+    note_emptied(steps, job);
+    return false;
 }
 
 static void add_jobs(Steps *steps, const Module *before, const Module *after, Change change) {
@@ -74,7 +106,7 @@ static void add_jobs(Steps *steps, const Module *before, const Module *after, Ch
                    .pass = change.pass,
                    .step = steps->count,
                    .may_be_interprocedural = steps->count > 0 && !scope_is_one_function(change.scope)};
-        if (pairing_selects(steps->pairing, name) && fill_job(&job, after, change))
+        if (pairing_selects(steps->pairing, name) && fill_job(steps, &job, after, change))
             VEC_PUSH(&steps->jobs_arena, &steps->jobs, job);
     }
 }
@@ -83,12 +115,10 @@ static void check_gathered(Steps *steps) {
     if (steps->jobs.count) checker_run(steps->checker, &steps->jobs);
     FOR_EACH (arena, &steps->earlier_arenas) arena_free(arena);
     arena_free(&steps->jobs_arena);
-    *steps = (Steps){.checker = steps->checker,
-                     .pairing = steps->pairing,
-                     .input = steps->input,
-                     .latest = steps->latest,
-                     .count = steps->count,
-                     .latest_arena = steps->latest_arena};
+    steps->jobs_arena = (Arena){0};
+    steps->earlier_arenas = (Arenas){0};
+    steps->jobs = (Jobs){0};
+    steps->bytes_held = 0;
 }
 
 static void take_over(Steps *steps, Arena *arena, const Module *module) {
@@ -114,6 +144,15 @@ void steps_add(Steps *steps, Arena *arena, const Module *next, Change change) {
 }
 
 void steps_finish(Steps *steps) {
+    FOR_EACH (emptied, &steps->emptied) {
+        const Function *kept = module_definition(steps->latest, emptied->name);
+        if (!kept) continue;
+        VEC_PUSH(&steps->jobs_arena, &steps->jobs,
+                 (Job){.subject = &kept->global,
+                       .obstacle = "the step emptied it as unused, and no later step removed it",
+                       .pass = emptied->pass,
+                       .step = emptied->step});
+    }
     check_gathered(steps);
     arena_free(&steps->latest_arena);
 }

@@ -11,6 +11,15 @@ typedef struct {
     Str scope; /* as in a Dump */
 } Change;
 
+/* An unused function that lost its body, which is right if it goes too. */
+typedef struct {
+    Str name;
+    const char *pass;
+    uint32_t step;
+} Emptied;
+
+typedef VEC(Arena) Arenas;
+
 /* Start with `{.checker = checker, .pairing = pairing, .input = input}`. */
 typedef struct {
     Checker *checker;
@@ -19,9 +28,10 @@ typedef struct {
     const Module *latest;
     uint32_t count; /* of steps so far */
     Arena latest_arena, jobs_arena;
-    VEC(Arena) earlier_arenas;
+    Arenas earlier_arenas;
     size_t bytes_held;
     Jobs jobs;
+    VEC(Emptied) emptied;
 } Steps;
 
 /* `first` is what an outside tool made of `input` by reading it. That is step 0, which gets a verdict only

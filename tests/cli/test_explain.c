@@ -1,0 +1,90 @@
+#include "tests/cli/program.h"
+#include "tests/cli/samples.h"
+
+static void new_poison_is_traced_to_its_flag(void **state) {
+    write_i8_pair(state, "%nsw = add i8 %x, 1\n  %r = xor i8 %nsw, 1",
+                  "%nsw = add nsw i8 %x, 1\n  %r = xor i8 %nsw, 1");
+    Ran ran = LOCKSTEP("check", "p.ll");
+    ASSERT_RAN(ran, 1, "the target returns poison where the source returns -127\n input %x = 127\n");
+    ASSERT_HAS(ran.out, "%nsw = add nsw i8 %x, 1 poison: nsw, but ");
+    assert_non_null(strstr(ran.out, "(nsw is new)\n                     ^~~\n"));
+    ASSERT_HAS(ran.out, "%r = xor i8 %nsw, 1 poison, from %nsw\n");
+    ASSERT_HAS(ran.out, "differ first at %nsw: -128 in the source, poison in the target\n");
+    ASSERT_HAS(ran.out, "origin nsw on %nsw (p.ll:7)");
+    ASSERT_HAS(ran.out, "fix valid (proved) if nsw is dropped from %nsw\n replayed on both sides");
+}
+
+static void numbered_values_are_matched_by_what_they_compute(void **state) {
+    write_i8_pair(state, "%1 = xor i8 %x, 5\n %2 = xor i8 %x, 3\n %3 = add i8 %2, 1\n %r = xor i8 %3, 1",
+                  "%1 = xor i8 %x, 3\n %2 = add nuw i8 %1, 1\n %r = xor i8 %2, 1");
+    Ran ran = LOCKSTEP("check", "p.ll");
+    ASSERT_RAN(ran, 1, "first at %2: 0 in the source, poison in the target");
+    ASSERT_LACKS(ran.out, "new instruction");
+}
+
+static void an_attribute_can_be_the_origin(void **state) {
+    write_file("p.ll", "define i8 @src(i8 noundef %x) {\n ret i8 %x\n}\n"
+                       "define i8 @tgt(i8 range(i8 0, -1) %x) {\n ret i8 %x\n}\n");
+    Ran ran = LOCKSTEP("check", "p.ll");
+    ASSERT_RAN(ran, 1, "origin range(i8 0, -1) on %x (p.ll:4)");
+    ASSERT_HAS(ran.out, "if range(i8 0, -1) is dropped from %x");
+}
+
+static void a_wrong_lane_is_named(void **state) {
+    write_file("p.ll", "define <3 x i8> @src() {\n ret <3 x i8> <i8 1, i8 poison, i8 3>\n}\n"
+                       "define <3 x i8> @tgt() {\n ret <3 x i8> <i8 1, i8 2, i8 4>\n}\n");
+    ASSERT_RAN(LOCKSTEP("check", "p.ll"), 1, "the target returns 4 in lane 2 where the source returns 3");
+}
+
+static void a_wrong_store_is_shown_by_its_byte(void **state) {
+    write_file("p.ll", "@g = global i16 0\n"
+                       "define void @src() {\n store i16 258, ptr @g\n ret void\n}\n"
+                       "define void @tgt() {\n store i16 770, ptr @g\n ret void\n}\n");
+    Ran ran = LOCKSTEP("check", "p.ll");
+    ASSERT_RAN(ran, 1, "the target leaves 0x03 in the byte at @g+1 where the source leaves 0x01");
+    ASSERT_HAS(ran.out, "[@g] = 770");
+}
+
+static void undefined_behaviour_and_traps_are_told_apart(void **state) {
+    write_file("p.ll", "define i8 @src(i8 noundef %x) {\n ret i8 0\n}\n"
+                       "define i8 @tgt(i8 noundef %x) {\n %q = udiv i8 0, %x\n ret i8 %q\n}\n");
+    ASSERT_RAN(LOCKSTEP("check", "p.ll"), 1, "the target divides by zero where the source returns 0");
+    write_file("p.ll", "declare void @llvm.trap()\ndefine void @src() {\n ret void\n}\n"
+                       "define void @tgt() {\n call void @llvm.trap()\n unreachable\n}\n");
+    ASSERT_RAN(LOCKSTEP("check", "p.ll"), 1, "the target traps where the source returns\n");
+    write_file("p.ll",
+               "define void @src(i8 %x) {\n ret void\n}\ndefine void @tgt(i8 noundef %x) {\n ret void\n}\n");
+    ASSERT_RAN(LOCKSTEP("check", "p.ll"), 1, "target undefined behaviour: the noundef %x is");
+}
+
+static void the_choices_for_undef_are_shown(void **state) {
+    write_i8_pair(state, "%r = mul i8 %x, 2", "%r = add i8 %x, %x");
+    Ran ran = LOCKSTEP("check", "p.ll");
+    ASSERT_RAN(ran, 1, "which the source never does");
+    ASSERT_HAS(ran.out, "choices the target takes ");
+}
+
+static void a_long_run_is_cut_to_what_matters(void **state) {
+    Text noise = {.arena = test_arena(state)};
+    for (int i = 0; i < 50; i++) text_printf(&noise, "%%noise%d = xor i8 %%x, %d\n", i, i);
+    const char *rest = arena_printf(noise.arena, " i8 %%x, 1\n%s%%r = xor i8 %%a, 1", noise.data);
+    write_i8_pair(state, arena_printf(noise.arena, "%%a = add%s", rest),
+                  arena_printf(noise.arena, "%%a = add nsw%s", rest));
+    Ran ran = LOCKSTEP("check", "p.ll");
+    ASSERT_RAN(ran, 1, "source %a = add i8 %x, 1 -128\n ... 50 steps\n %r = xor");
+    ASSERT_LACKS(ran.out, "%noise");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_A_FOLDER(new_poison_is_traced_to_its_flag),
+        IN_A_FOLDER(numbered_values_are_matched_by_what_they_compute),
+        IN_A_FOLDER(an_attribute_can_be_the_origin),
+        IN_A_FOLDER(a_wrong_lane_is_named),
+        IN_A_FOLDER(a_wrong_store_is_shown_by_its_byte),
+        IN_A_FOLDER(undefined_behaviour_and_traps_are_told_apart),
+        IN_A_FOLDER(the_choices_for_undef_are_shown),
+        IN_A_FOLDER(a_long_run_is_cut_to_what_matters),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
