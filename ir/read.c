@@ -100,7 +100,7 @@ Module *module_read_for_triple(Arena *arena, const Source *source, Str triple, D
     bool is_parsed = parse_module(&parser, triple);
     arena_free(&parser.scratch);
     arena_free(&parser.body_arena);
-    return is_parsed ? module : NULL;
+    return is_parsed && module_verify(module, diag) ? module : NULL;
 }
 
 Module *module_read(Arena *arena, const Source *source, Diag *diag) {
