@@ -160,6 +160,12 @@ static bool describe_look(const Setting *setting, uint32_t look, Counterexample 
     return true;
 }
 
+/* A claim also takes two looks to name two bytes, and then nothing need vary. */
+static bool looks_differ(const Setting *setting, const Run *run) {
+    return look_count(setting) == 2 && (look_distance(setting, &run->seen, &run->seen_again) ||
+                                        look_distance(setting, &run->seen_again, &run->seen));
+}
+
 void describe_mismatch(const Setting *setting, Counterexample *counterexample) {
     const Run *source = &counterexample->source, *target = &counterexample->target;
     if (target->ending == END_UNDEFINED) {
@@ -171,7 +177,7 @@ void describe_mismatch(const Setting *setting, Counterexample *counterexample) {
         counterexample->kind = KIND_VALUE;
         if (!describe_look(setting, 0, counterexample) && look_count(setting) == 2)
             describe_look(setting, 1, counterexample);
-        if (look_count(setting) == 2 && counterexample->kind != KIND_POISON)
+        if (counterexample->kind != KIND_POISON && looks_differ(setting, target))
             counterexample->kind = KIND_UNDEF;
     }
 }

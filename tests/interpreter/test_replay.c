@@ -86,6 +86,15 @@ static void a_lost_store_names_its_byte(void **state) {
     assert_int_equal(example.target_byte.byte.data, 6);
 }
 
+static void two_looks_at_two_bytes_are_not_put_down_to_undef(void **state) {
+    const char *source = "%c = freeze i1 poison\n%r = select i1 %c, ptr %p, ptr %q\nstore i8 0, ptr %r";
+    Pair pair = pair_of(state, "ptr %p, ptr %q", "&1+0, &1+1", "void", source, "");
+    pair.claim.looks = 2;
+    for (uint8_t i = 0; i < 2; i++)
+        VEC_PUSH(*state, &pair.claim.seen[i].written, (PlacedByte){1, i, {.data = (uint8_t)(i + 1)}});
+    confirmed(&pair, KIND_MEMORY, SOURCE_CHOICES_ENUMERATED);
+}
+
 static void globals_of_two_modules_are_paired_by_name(void **state) {
     const char *source = "@a = global i8 0\n@b = global i8 0\nstore i8 1, ptr @a\nstore i8 2, ptr @b";
     Pair pair = pair_of(state, "", "", "void", source, "@b = global i8 0\nstore i8 2, ptr @b");
@@ -186,6 +195,7 @@ int main(void) {
         cmocka_unit_test(new_undefined_behaviour_names_its_poison),
         cmocka_unit_test(another_ending_is_a_mismatch),
         cmocka_unit_test(a_lost_store_names_its_byte),
+        cmocka_unit_test(two_looks_at_two_bytes_are_not_put_down_to_undef),
         cmocka_unit_test(globals_of_two_modules_are_paired_by_name),
         cmocka_unit_test(provenance_may_be_gained_but_not_changed),
         cmocka_unit_test(a_result_may_not_vary_more),
