@@ -1,220 +1,93 @@
-/* Applications, and products and divisions that look hard, stand as fresh words. That only adds solutions, so
- * a goal that is then false is false, and a solution counts if those words have their true values in it. */
+/* Where one diagram does not decide, lemmas may, or the cases of a condition, each rewritten and decided
+ * alone. */
 #include "smt/bdd.h"
 
-#include "smt/circuit.h"
-#include "smt/facts.h"
-#include "smt/operation.h"
-#include "smt/order.h"
+#include "smt/cases.h"
+#include "smt/lemma.h"
 #include "smt/walk.h"
 
-/* The hardness up to which an operation is built before a fresh word has been tried. */
-enum { EASY = 6 };
+enum { MOST_LEMMA_ROUNDS = 8, DEEPEST_SPLIT = 12, STEPS_PER_REWRITTEN_TERM = 12 };
 
 typedef struct {
+    Arena *arena;
     Terms *terms;
-    Circuit circuit;
-    TermList cone;
-    Gate *gates;
-    uint32_t level_count;
-    bool *is_bound; /* by gate: whether a quantified variable is under it */
-    const Quantifier *quantifiers;
-    uint32_t quantifier_count;
+} Search;
 
-    uint32_t hardest_built, easiest_skipped;
-    Word *words;             /* by gate; of width 0 until built */
-    VEC(uint32_t) stand_ins; /* the gates whose words are fresh */
-    VEC(uint32_t) pending;
-} Problem;
-
-static Word constant_word(Problem *problem, Bits value) {
-    Word word = word_new(&problem->circuit, value.width);
-    for (uint32_t i = 0; i < word.width; i++) word.bits[i] = bits_test(value, i);
-    return word;
+/* Takes at most `share` from `work`. */
+static Blast blast_within(const Search *s, BlastGoal goal, uint64_t *work, uint64_t share) {
+    *work -= share;
+    Blast result = blast(s->arena, s->terms, goal, &share);
+    *work += share;
+    return result;
 }
 
-static Word fresh_word(Problem *problem, uint32_t index) {
-    const Gate *gate = &problem->gates[index];
-    Word word = word_new(&problem->circuit, gate->node.width);
-    for (uint32_t i = 0; i < word.width; i++)
-        word.bits[i] = edge_variable(&problem->circuit.diagrams, gate->levels[i]);
-    if (word.width > WIDEST_FACTS) return word;
-    Facts facts = facts_of(problem->terms, problem->cone.items[index]);
-    for (uint32_t i = 0; i < word.width; i++)
-        if ((facts.zeros | facts.ones) >> i & 1) word.bits[i] = facts.ones >> i & 1;
-    return word;
-}
-
-static bool same_word(Word a, Word b) {
-    return a.width == b.width && (!a.width || memcmp(a.bits, b.bits, a.width * sizeof(Edge)) == 0);
-}
-
-static bool computes_the_same(const Problem *problem, const Gate *gate, const Gate *other) {
-    if (gate->node.kind != other->node.kind || gate->node.detail != other->node.detail) return false;
-    const Word *words = problem->words;
-    if (operation_commutes(gate->node.kind) && same_word(words[gate->operands[0]], words[other->operands[1]]))
-        return same_word(words[gate->operands[1]], words[other->operands[0]]);
-    for (uint32_t i = 0; i < gate->node.operand_count; i++)
-        if (!same_word(words[gate->operands[i]], words[other->operands[i]])) return false;
-    return true;
-}
-
-/* An operation on operands that have turned out equal to another's shares its word. */
-static Word stand_in(Problem *problem, uint32_t index) {
-    diagrams_spend(&problem->circuit.diagrams, problem->stand_ins.count / 8);
-    Word word = {0};
-    FOR_EACH (other, &problem->stand_ins) {
-        if (computes_the_same(problem, &problem->gates[index], &problem->gates[*other]))
-            word = problem->words[*other];
+static Blast solve_whole(const Search *s, BlastGoal goal, uint64_t *work) {
+    Blast result = blast(s->arena, s->terms, goal, work);
+    bool may_build_more = result.skipped_some;
+    BlastGoal refined = goal;
+    for (uint32_t round = 0; round < MOST_LEMMA_ROUNDS && result.spurious.count; round++) {
+        Term before = refined.goal;
+        refined.goal = term_and(s->terms, lemmas_against(s->terms, &result.spurious), before);
+        if (term_same(before, refined.goal)) break;
+        result = blast_within(s, refined, work, may_build_more ? *work / 4 : *work);
     }
-    VEC_PUSH(problem->circuit.arena, &problem->stand_ins, index);
-    return word.width ? word : fresh_word(problem, index);
+    if (result.kind != ANSWER_UNKNOWN || !may_build_more) return result;
+    goal.builds_hard_terms = true;
+    return blast(s->arena, s->terms, goal, work);
 }
 
-static Word build_gate(Problem *problem, uint32_t index, const Word *operands) {
-    const Gate *gate = &problem->gates[index];
-    Bits value;
-    if (term_is_constant(problem->terms, problem->cone.items[index], &value))
-        return constant_word(problem, value);
-    if (gate->node.kind == TERM_VARIABLE) return fresh_word(problem, index);
-    if (!gate->levels) return circuit_operation(&problem->circuit, &gate->node, operands);
-    uint32_t hardness = gate->node.kind == TERM_APPLY ? UINT32_MAX : circuit_hardness(&gate->node, operands);
-    bool is_hopeless = hardness >= 64 || (uint64_t)1 << hardness > problem->circuit.diagrams.work;
-    if (problem->is_bound[index] && is_hopeless) problem->circuit.diagrams.exhausted = true;
-    if (!is_hopeless && (hardness <= problem->hardest_built || problem->is_bound[index]))
-        return circuit_operation(&problem->circuit, &gate->node, operands);
-    if (!is_hopeless && hardness < problem->easiest_skipped) problem->easiest_skipped = hardness;
-    return stand_in(problem, index);
+static Blast solve_within(const Search *s, Term goal, uint64_t *work, uint64_t share) {
+    *work -= share;
+    Blast result = solve_whole(s, (BlastGoal){.goal = goal}, &share);
+    *work += share;
+    return result;
 }
 
-/* Of width 0 if it is not built yet, and then it is made pending. */
-static Word demand(Problem *problem, uint32_t index) {
-    if (!problem->words[index].width) VEC_PUSH(problem->circuit.arena, &problem->pending, index);
-    return problem->words[index];
+static Term case_of(const Search *s, Term goal, Term condition, bool holds) {
+    Substitution known = {0};
+    intmap_put(s->arena, &known, condition.id, term_bool(s->terms, holds).id);
+    term_substitute(s->terms, &known, 0, &goal, 1);
+    return goal_focused(s->terms,
+                        term_and(s->terms, holds ? condition : term_not(s->terms, condition), goal));
 }
 
-/* Of width 0 if an operand must be built first. What a constant condition makes irrelevant is never built. */
-static Word try_gate(Problem *problem, uint32_t index) {
-    const Gate *gate = &problem->gates[index];
-    TermKind kind = gate->node.kind;
-    Word operands[MAX_OPERANDS] = {0};
-    for (uint32_t i = 0; i < gate->node.operand_count; i++) {
-        Word word = operands[i] = demand(problem, gate->operands[i]);
-        if (!word.width) return word;
-        if (i || word.width > 1 || !edge_is_constant(word.bits[0])) continue;
-        if (kind == TERM_ITE) return demand(problem, gate->operands[word.bits[0] == EDGE_TRUE ? 1 : 2]);
-        if (kind == (word.bits[0] == EDGE_TRUE ? TERM_OR : TERM_AND)) return word;
-    }
-    return build_gate(problem, index, operands);
+/* Gives up at the first case that it cannot decide. `was_tried` if the goal itself has had its attempt. */
+static Blast solve_by_cases(const Search *s, Term goal, uint64_t *work, uint32_t depth, bool was_tried) {
+    uint32_t size;
+    Term condition = goal_best_split(s->terms, goal, &size);
+    uint64_t cost = 2 * (uint64_t)size * STEPS_PER_REWRITTEN_TERM;
+    bool splits = condition.id && depth<DEEPEST_SPLIT && * work> 2 * cost;
+    Blast result = was_tried ? (Blast){0} : solve_within(s, goal, work, splits ? *work / 16 : *work);
+    if (result.kind != ANSWER_UNKNOWN || !splits) return result;
+    *work -= cost;
+    result = solve_by_cases(s, case_of(s, goal, condition, false), work, depth + 1, false);
+    if (result.kind != ANSWER_UNSATISFIABLE) return result;
+    return solve_by_cases(s, case_of(s, goal, condition, true), work, depth + 1, false);
 }
 
-static Edge build_goal(Problem *problem) {
-    uint32_t goal = problem->cone.count - 1;
-    problem->words = NEW_ARRAY(problem->circuit.arena, Word, problem->cone.count);
-    problem->stand_ins.count = 0;
-    problem->easiest_skipped = UINT32_MAX;
-    demand(problem, goal);
-    while (problem->pending.count) {
-        uint32_t index = problem->pending.items[problem->pending.count - 1];
-        problem->words[index] = try_gate(problem, index);
-        if (problem->circuit.diagrams.exhausted) return EDGE_FALSE;
-        if (problem->words[index].width) problem->pending.count--;
-    }
-    return problem->words[goal].bits[0];
-}
-
-static Edge quantify(Problem *problem, Quantifier quantifier, Edge edge) {
-    Diagrams *diagrams = &problem->circuit.diagrams;
-    bool *is_listed = NEW_ARRAY(problem->circuit.arena, bool, problem->level_count + 1);
-    FOR_EACH (variable, &quantifier.variables) {
-        uint32_t index = cone_find(&problem->cone, *variable);
-        for (uint32_t bit = 0; index != NOT_IN_CONE && bit < problem->gates[index].node.width; bit++)
-            is_listed[problem->gates[index].levels[bit]] = true;
-    }
-    Edge levels = EDGE_TRUE;
-    for (uint32_t level = 1; level <= problem->level_count; level++)
-        if (is_listed[level]) levels = edge_and(diagrams, edge_variable(diagrams, level), levels);
-    return edge_exists(diagrams, levels, edge ^ quantifier.is_universal) ^ quantifier.is_universal;
-}
-
-static Bits value_of(const Problem *problem, Word word, const bool *assignment) {
-    uint64_t *words = NEW_ARRAY(problem->circuit.arena, uint64_t, bits_word_count(word.width));
-    for (uint32_t i = 0; i < word.width; i++)
-        words[i / 64] |= (uint64_t)edge_value(&problem->circuit.diagrams, word.bits[i], assignment) << i % 64;
-    return bits_from_words(problem->circuit.arena, word.width, words, bits_word_count(word.width));
-}
-
-/* NULL if the least solution is spurious. */
-static Model *find_model(Problem *problem, Edge solutions) {
-    bool *assignment = NEW_ARRAY(problem->circuit.arena, bool, problem->level_count + 1);
-    edge_satisfy(&problem->circuit.diagrams, solutions, assignment);
-    Model *model = model_new(problem->circuit.arena, problem->terms, (Completion){0});
-    for (uint32_t i = 0; i < problem->cone.count; i++) {
-        TermKind kind = problem->gates[i].node.kind;
-        if ((kind == TERM_VARIABLE || kind == TERM_APPLY) && problem->words[i].width && !problem->is_bound[i])
-            model_suggest(model, problem->cone.items[i], value_of(problem, problem->words[i], assignment));
-    }
-    uint32_t goal = problem->cone.count - 1;
-    if (!problem->is_bound[goal]) return model_holds(model, problem->cone.items[goal]) ? model : NULL;
-    FOR_EACH (index, &problem->stand_ins) {
-        Bits assumed = value_of(problem, problem->words[*index], assignment);
-        if (!bits_equal(assumed, model_value(model, problem->cone.items[*index]))) return NULL;
-    }
-    return model;
-}
-
-static void make_gates(Problem *problem) {
-    Arena *arena = problem->circuit.arena;
-    problem->gates = NEW_ARRAY(arena, Gate, problem->cone.count);
-    problem->is_bound = NEW_ARRAY(arena, bool, problem->cone.count);
-    for (uint32_t i = 0; i < problem->quantifier_count; i++) {
-        TermList variables = problem->quantifiers[i].variables;
-        FOR_EACH (variable, &variables) {
-            uint32_t index = cone_find(&problem->cone, *variable);
-            if (index != NOT_IN_CONE) problem->is_bound[index] = true;
-        }
-    }
-    for (uint32_t i = 0; i < problem->cone.count; i++) {
-        Gate *gate = &problem->gates[i];
-        gate->node = term_node(problem->terms, problem->cone.items[i]);
-        for (uint32_t j = 0; j < gate->node.operand_count; j++) {
-            gate->operands[j] = cone_find(&problem->cone, gate->node.operands[j]);
-            problem->is_bound[i] |= problem->is_bound[gate->operands[j]];
-        }
-    }
-}
-
-static Answer too_large(void) { return answer_unknown(GAVE_UP_WORK, "the decision diagrams grew too large"); }
-
-static Answer decide(Arena *arena, Problem *problem) {
-    Diagrams *diagrams = &problem->circuit.diagrams;
-    if (!diagrams_spend(diagrams, problem->cone.count)) return too_large();
-    make_gates(problem);
-    problem->level_count =
-        order_bits(problem->circuit.arena, problem->terms, problem->gates, problem->cone.count, MOST_LEVELS);
-    if (problem->level_count > MOST_LEVELS) return too_large();
-    for (problem->hardest_built = EASY;; problem->hardest_built = UINT32_MAX) {
-        Edge solutions = build_goal(problem);
-        for (uint32_t i = 0; i < problem->quantifier_count; i++)
-            solutions = quantify(problem, problem->quantifiers[i], solutions);
-        if (diagrams->exhausted) return too_large();
-        if (solutions == EDGE_FALSE) return (Answer){.kind = ANSWER_UNSATISFIABLE};
-        Model *model = find_model(problem, solutions);
-        if (model) return (Answer){.kind = ANSWER_SATISFIABLE, .model = model_copy(arena, model)};
-        if (problem->easiest_skipped == UINT32_MAX) return too_large();
-    }
+/* Cases cost more than a small diagram and less than a large one, so they come between two attempts at the
+ * whole. */
+static Blast solve_unquantified(const Search *s, Term goal, uint64_t work) {
+    uint32_t size;
+    goal = goal_focused(s->terms, goal);
+    if (!goal_best_split(s->terms, goal, &size).id) return solve_within(s, goal, &work, work);
+    uint64_t first = work / 4, second = work;
+    Blast result = solve_within(s, goal, &first, first);
+    if (result.kind != ANSWER_UNKNOWN) return result;
+    bool wants_more = !result.spurious.count || result.skipped_some;
+    result = solve_by_cases(s, goal, &second, 0, true);
+    return result.kind == ANSWER_UNKNOWN && wants_more ? solve_within(s, goal, &work, work) : result;
 }
 
 Answer bdd_solve(Arena *arena, Terms *terms, Term goal, const Quantifier *quantifiers, uint32_t count,
                  uint64_t work) {
     Arena scratch = {0};
-    Problem problem = {.terms = terms,
-                       .circuit = {&scratch, {.work = work}},
-                       .cone = term_cone(&scratch, terms, &goal, 1, 0),
-                       .quantifiers = quantifiers,
-                       .quantifier_count = count};
-    Answer answer = decide(arena, &problem);
-    diagrams_free(&problem.circuit.diagrams);
+    Search search = {&scratch, terms};
+    Blast result = count ? solve_whole(&search, (BlastGoal){goal, quantifiers, count, false}, &work)
+                         : solve_unquantified(&search, goal, work);
+    Answer answer = {.kind = result.kind, .model = result.model ? model_copy(arena, result.model) : NULL};
     arena_free(&scratch);
-    return answer;
+    return answer.kind == ANSWER_UNKNOWN
+               ? answer_unknown(GAVE_UP_WORK, "the decision diagrams grew too large")
+               : answer;
 }

@@ -11,6 +11,6 @@ typedef struct {
 
 /* Whether some values of the other variables make `goal` true under the quantifiers, innermost first. The
  * model holds those other variables, with small values where there is a choice, and lives in `arena`.
- * Gives up, alike on every run, after about `work` steps. */
+ * Gives up, alike on every run, after about `work` steps, or twice as many if the goal has cases. */
 Answer bdd_solve(Arena *arena, Terms *terms, Term goal, const Quantifier *quantifiers, uint32_t count,
                  uint64_t work);

@@ -148,6 +148,33 @@ static Term remainder_below_divisor(Terms *terms, Op op) {
                : NO_TERM;
 }
 
+static Term wide_product_fits(Terms *terms, Op op) {
+    RangeTest test;
+    Op product;
+    if (!range_of(terms, op, &test) || !match(terms, test.subject, TERM_MUL, &product) ||
+        is_constant(terms, product.b))
+        return NO_TERM;
+    bool negated = test.span >= wide_sign(product.width);
+    if (negated) test = range_negated(terms, test);
+    uint32_t width = wide_trailing_zeros(~test.span);
+    bool is_signed = test.start != 0;
+    if (!width || 2 * width > product.width || test.span != wide_mask(width) ||
+        (is_signed && test.start != (-wide_sign(width) & wide_mask(product.width))) ||
+        significant_bits(terms, product.a, is_signed) > width ||
+        significant_bits(terms, product.b, is_signed) > width)
+        return NO_TERM;
+    return negated_if(
+        terms, !negated,
+        compare_slices(terms, is_signed ? TERM_SMUL_OVERFLOWS : TERM_UMUL_OVERFLOWS, product, 0, width));
+}
+
+static Term above_largest_factor(Terms *terms, Op op) {
+    Op a;
+    return match(terms, op.a, TERM_UDIV, &a) && is_all_ones(terms, a.a) && !is_constant(terms, op.b)
+               ? term_umul_overflows(terms, a.b, op.b)
+               : NO_TERM;
+}
+
 const Rule comparison_rules[] = {
     {COMPARISONS, "x == x, and not x < x", with_itself},
     {COMPARISONS, "((c ? k : x) < m) = c ? k < m : x < m", of_ite},
@@ -159,6 +186,8 @@ const Rule comparison_rules[] = {
     {KIND(SLT), "x <s y = x <u y, if x >= 0 and y >= 0", of_nonnegatives},
     {COMPARISONS, "(x / k < m) = x < k*m", of_quotient},
     {COMPARISONS, "(k < x) = !(x < k + 1), (x <u 1) = (x == 0), and (x <s 0) = x[top]", with_constant},
+    {KIND(ULT), "((0 ++ x) * (0 ++ y) < 2^width) = x * y does not overflow", wide_product_fits},
+    {KIND(ULT), "(max / x < y) = x * y overflows", above_largest_factor},
     {KIND(ULT), "(x + y < x) = x + y overflows", sum_below_addend},
     {KIND(ULT), "not x < (x & y), x < x >> y, x < x % y or (x | y) < x", below_own_part},
     {KIND(ULT), "(x % y < y) = (y != 0)", remainder_below_divisor},

@@ -1,0 +1,11 @@
+/* smt/lemma.h: truths about the terms that a decision diagram leaves as fresh words. Each holds on every
+ * input. */
+#pragma once
+
+#include "smt/blast.h"
+
+/* What is known of a product, a division or an overflow short of computing it. True for other terms. */
+Term lemma_about(Terms *terms, Term term);
+/* The lemmas about the words that have the wrong value, and that equal operands give equal results where they
+ * did not. */
+Term lemmas_against(Terms *terms, const StandIns *stand_ins);
