@@ -1,0 +1,1 @@
+lockstep_tests(smt lockstep_smt)
