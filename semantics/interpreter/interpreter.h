@@ -4,6 +4,7 @@
 
 #include "semantics/interpreter/scenario.h"
 
+/* Padding that is left in the caller's memory is a CHOICE_UNDEF of 8 bits, whose origin is the function. */
 typedef enum {
     CHOICE_UNDEF, /* at one use; `origin` is the argument, or the instruction that names or loads undef */
     CHOICE_FIXED, /* once for all uses: a freeze of poison, or an intrinsic that may answer either way */
