@@ -1,6 +1,17 @@
 #include "cli/commands.h"
 #include "workflows/load.h"
 
+/* A module that names no target has the one that opt was given, which shows only in opt's output. */
+static const Module *with_target_of(Arena *arena, const Module *before, const Module *after) {
+    if (before->triple.size || before->layout.text.size) return before;
+    const Module *retargeted = module_retargeted(arena, before, after);
+    if (retargeted != before)
+        print_message(arena_printf(arena,
+                                   "lockstep: note: '%s' names no target, so it is read with that of '%s'\n",
+                                   before->source->path, after->source->path));
+    return retargeted;
+}
+
 static bool find_jobs(Arena *arena, const Options *options, Jobs *jobs, Diag *diag) {
     const Words *paths = &options->operands;
     if (paths->count < 1 || paths->count > 2)
@@ -12,7 +23,8 @@ static bool find_jobs(Arena *arena, const Options *options, Jobs *jobs, Diag *di
     if (!before) return false;
     if (paths->count == 1) return pairs_in_module(arena, before, &options->pairing, jobs, diag);
     const Module *after = module_load(arena, paths->items[1], diag);
-    return after && pairs_across(arena, before, after, &options->pairing, jobs, diag);
+    return after &&
+           pairs_across(arena, with_target_of(arena, before, after), after, &options->pairing, jobs, diag);
 }
 
 static Status check(Arena *arena, Options *options, Diag *diag) {

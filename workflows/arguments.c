@@ -232,7 +232,7 @@ static bool fill(Reader *r, const Type *type, LaneState state, Lanes *lanes) {
 /* parts = "<" value, ... ">" | "[" value, ... "]" | "{" value, ... "}" */
 static bool parse_parts(Reader *r, const Type *type, Lanes *lanes) {
     const char *brackets = type_brackets(type);
-    const char *size = arena_printf(r->arena, "%s has %s", show_type(r->arena, type),
+    const char *size = arena_printf(r->arena, "%s has %s", type_to_string(r->arena, type),
                                     show_count(r->arena, type_part_count(type), "part"));
     if (!accept(r, brackets[0]))
         return fail(r, r->at, arena_printf(r->arena, "expected '%c': %s", brackets[0], size));
@@ -245,7 +245,7 @@ static bool parse_parts(Reader *r, const Type *type, Lanes *lanes) {
 }
 
 static bool parse_value(Reader *r, const Type *type, Lanes *lanes) {
-    const char *type_name = show_type(r->arena, type);
+    const char *type_name = type_to_string(r->arena, type);
     size_t size = strlen(type_name);
     if (strncmp(skip_spaces(r), type_name, size) == 0 && r->at[size] == ' ') r->at += size;
     if (accept_word(r, "poison")) return fill(r, type, LANE_POISON, lanes);
@@ -266,9 +266,9 @@ static bool parse_value(Reader *r, const Type *type, Lanes *lanes) {
 static bool refuse_count(Arena *arena, const Function *function, uint32_t given, Diag *diag) {
     Text list = {.arena = arena};
     FOR_EACH (argument, &function->arguments)
-        text_printf(&list, "%s%s %s", list.size ? ", " : "", show_type(arena, (*argument)->value.type),
-                    show_name(arena, &(*argument)->value));
-    return diag_fail(diag, "%s(%s) takes %s, not %u", show_name(arena, &function->global.value),
+        text_printf(&list, "%s%s %s", list.size ? ", " : "", type_to_string(arena, (*argument)->value.type),
+                    value_to_string(arena, &(*argument)->value));
+    return diag_fail(diag, "%s(%s) takes %s, not %u", value_to_string(arena, &function->global.value),
                      text_str(&list).data, show_count(arena, function->arguments.count, "argument"), given);
 }
 
@@ -280,7 +280,7 @@ bool scenario_from_words(Arena *arena, const Function *function, const Words *wo
     for (uint32_t i = 0; i < words->count; i++) {
         r.argument = function->arguments.items[i];
         r.at = words->items[i];
-        r.word = (Source){arena_printf(arena, "<argument %s>", show_name(arena, &r.argument->value)),
+        r.word = (Source){arena_printf(arena, "<argument %s>", value_to_string(arena, &r.argument->value)),
                           str_of(r.at)};
         const Type *type = r.argument->value.type;
         if (type_lane_count(type) > MAX_LANES)

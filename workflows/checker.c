@@ -99,7 +99,7 @@ static void count_verdict(Checker *checker, const Job *job, AnswerHead head) {
         checker->function_count++;
     }
     if ((head.outcome != OUTCOME_BOUNDED && head.outcome != OUTCOME_UNKNOWN) || function->steps++) return;
-    function->shown = show_name(arena, &job->subject->value);
+    function->shown = value_to_string(arena, &job->subject->value);
     function->first_pass = job->pass ? str_copy(arena, str_of(job->pass)).data : NULL;
     VEC_PUSH(arena, &checker->unproved, function);
 }

@@ -93,7 +93,7 @@ const char *describe_change(Arena *arena, const Counterparts *counterparts, cons
     Text change = {.arena = arena};
     const Value *from = &old->block->value, *to = &inst->block->value;
     if (has_lasting_name(from) && has_lasting_name(to) && !str_equal(from->name, to->name))
-        text_printf(&change, "moved from %s to %s", show_name(arena, from), show_name(arena, to));
+        text_printf(&change, "moved from %s to %s", value_to_string(arena, from), value_to_string(arena, to));
     if (old->opcode != inst->opcode || old->predicate != inst->predicate) {
         text_printf(next_clause(&change), "was %s", op_info[old->opcode].spelling);
         if (op_info[old->opcode].form == FORM_COMPARE)
@@ -103,7 +103,7 @@ const char *describe_change(Arena *arena, const Counterparts *counterparts, cons
             text_printf(next_clause(&change), "%s is new", flag_spelling((Flag)(added & -added)));
         const Value *operand = replaced_operand(arena, counterparts, old, inst);
         if (!operand) return change.data;
-        text_printf(next_clause(&change), "read %s", show_name(arena, operand));
+        text_printf(next_clause(&change), "read %s", value_to_string(arena, operand));
     }
     text_add(&change, STR(" in the source"));
     const Instruction *written = find_as_written(as_written, old);

@@ -48,7 +48,7 @@ const char *show_object(Arena *arena, const Run *run, ObjectId id) {
     const Object *object = run_object(run, id);
     if (!object) return "no object";
     const Value *origin = id <= run->object_origins.count ? run->object_origins.items[id - 1] : NULL;
-    if (origin) return show_name(arena, origin);
+    if (origin) return value_to_string(arena, origin);
     if (object->global.size) return arena_printf(arena, "@%.*s", STR_ARG(object->global));
     uint32_t earlier = 0;
     for (uint32_t i = 0; i + 1 < id; i++) earlier += !run->objects.items[i].global.size;

@@ -1,7 +1,5 @@
 #include "workflows/display.h"
 
-#include "ir/print.h"
-
 #include <inttypes.h>
 
 static const char *const escapes[] = {
@@ -66,18 +64,6 @@ void print_message(const char *message) {
     arena_free(&scratch);
 }
 
-const char *show_name(Arena *arena, const Value *value) {
-    Text text = {.arena = arena};
-    print_value(&text, value);
-    return text_str(&text).data;
-}
-
-const char *show_type(Arena *arena, const Type *type) {
-    Text text = {.arena = arena};
-    print_type(&text, type);
-    return text_str(&text).data;
-}
-
 const char *show_instruction(Arena *arena, const Instruction *inst) {
     Text text = {.arena = arena};
     print_instruction(&text, inst);
@@ -90,7 +76,7 @@ const char *show_count(Arena *arena, uint64_t count, const char *noun) {
 
 const char *show_subject(Arena *arena, const Value *value) {
     const Instruction *inst = as_instruction(value);
-    if (!inst || value->name.size) return show_name(arena, value);
+    if (!inst || value->name.size) return value_to_string(arena, value);
     return arena_printf(arena, "'%s'", show_instruction(arena, inst));
 }
 

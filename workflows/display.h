@@ -1,7 +1,7 @@
 /* workflows/display.h: text that is safe on a terminal, in colour if that is wanted. */
 #pragma once
 
-#include "ir/ir.h"
+#include "ir/print.h"
 
 #include <stdio.h>
 
@@ -26,9 +26,6 @@ void add_field(Text *out, const Format *format, const char *label, Style style, 
 /* Writes lines to standard error. */
 void print_message(const char *message);
 
-/* %x, @f or 7. */
-const char *show_name(Arena *arena, const Value *value);
-const char *show_type(Arena *arena, const Type *type);
 const char *show_instruction(Arena *arena, const Instruction *inst);
 /* "1 byte", "2 bytes". */
 const char *show_count(Arena *arena, uint64_t count, const char *noun);

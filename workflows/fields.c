@@ -47,7 +47,7 @@ void add_inputs(Text *out, const Format *format, const Scenario *scenario, const
     for (uint32_t i = 0; i < scenario->arguments.count && i < run->function->arguments.count; i++) {
         const Value *argument = &run->function->arguments.items[i]->value;
         list_add(&list,
-                 arena_printf(arena, "%s = %s", show_name(arena, argument),
+                 arena_printf(arena, "%s = %s", value_to_string(arena, argument),
                               show_datum(arena, run, argument->type, scenario->arguments.items[i], true)));
     }
     list_end(&list);
@@ -76,7 +76,8 @@ static void list_loads(List *list, const Dependencies *dependencies, ObjectId id
         }
         if (!is_news) continue;
         const char *value = show_datum(arena, run, type, step->result, false);
-        list_add(list, at_offset(arena, arena_printf(arena, "%s %s", show_type(arena, type), value), offset));
+        list_add(list,
+                 at_offset(arena, arena_printf(arena, "%s %s", type_to_string(arena, type), value), offset));
     }
 }
 
@@ -88,6 +89,22 @@ static void list_bytes_read(List *list, const Run *run, ObjectId id, IntMap *is_
         const char *byte = arena_printf(arena, "byte %s", show_byte(arena, run, placed->byte));
         list_add(list, at_offset(arena, byte, placed->offset));
     }
+}
+
+static bool points_into(Datum datum, ObjectId id) {
+    for (uint32_t i = 0; i < datum.count; i++)
+        if (datum.lanes[i].state == LANE_DEFINED && datum.lanes[i].object == id) return true;
+    return false;
+}
+
+static bool is_mentioned(const Scenario *scenario, const Dependencies *runs, uint32_t run_count,
+                         ObjectId id) {
+    FOR_EACH (argument, &scenario->arguments)
+        if (points_into(*argument, id)) return true;
+    for (uint32_t i = 0; i < run_count; i++)
+        FOR_EACH (step, &runs[i].run->trace)
+            if (points_into(step->result, id)) return true;
+    return false;
 }
 
 void add_initial_memory(Text *out, const Format *format, const Scenario *scenario, const Dependencies *runs,
@@ -104,7 +121,7 @@ void add_initial_memory(Text *out, const Format *format, const Scenario *scenari
         for (uint32_t i = 0; i < run_count; i++) list_loads(&list, &runs[i], id, &is_listed);
         for (uint32_t i = 0; i < run_count; i++) list_bytes_read(&list, runs[i].run, id, &is_listed);
         list_end(&list);
-        if (!list.count && object->global.size) continue;
+        if (!list.count && (object->global.size || !is_mentioned(scenario, runs, run_count, id))) continue;
         if (!list.count) add_field(out, format, label, STYLE_PLAIN, about);
         label = "";
     }
@@ -138,6 +155,8 @@ static const char *show_choice(Arena *arena, const Choice *choice) {
     if (choice->kind == CHOICE_STACK_ADDRESS)
         return arena_printf(arena, "the address 0x%" PRIx64 " for %s", bits_word(choice->value, 0), where);
     const char *value = show_integer(arena, choice->value);
+    if (origin && origin->kind == VALUE_FUNCTION)
+        return arena_printf(arena, "%s for undef in the memory that it leaves", value);
     if (origin && origin->type && type_lane_count(origin->type) > 1 && origin->kind == VALUE_ARGUMENT)
         where = arena_printf(arena, "lane %u of %s", choice->lane, where);
     bool is_within = choice->kind == CHOICE_UNDEF && origin && origin->kind != VALUE_ARGUMENT;

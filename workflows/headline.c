@@ -26,10 +26,9 @@ static const char *show_result_lane(Arena *arena, const Run *run, const Observat
 
 static const char *contrast_bytes(Arena *arena, const Counterexample *example) {
     const PlacedByte *place = &example->target_byte;
-    return arena_printf(arena, "the target leaves %s in the byte at %s%s where the source leaves %s",
+    return arena_printf(arena, "the target leaves %s in the byte at %s where the source leaves %s",
                         show_byte(arena, &example->target, place->byte),
                         show_offset(arena, &example->target, place->object, place->offset),
-                        example->kind == KIND_UNDEF ? ", by way of undef," : "",
                         show_byte(arena, &example->source, example->source_byte.byte));
 }
 

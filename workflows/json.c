@@ -48,7 +48,7 @@ void json_put_datum(Arena *arena, json_t *object, const Type *type, Datum datum)
         json_array_append_new(objects, id ? json_integer(id) : json_null());
         has_provenance |= id != NO_OBJECT;
     }
-    json_put(object, "type", json_of_text(arena, show_type(arena, type)));
+    json_put(object, "type", json_of_text(arena, type_to_string(arena, type)));
     json_put(object, "value", json_incref(is_scalar ? json_array_get(values, 0) : values));
     if (has_provenance)
         json_put(object, "object", json_incref(is_scalar ? json_array_get(objects, 0) : objects));
@@ -77,7 +77,7 @@ static json_t *json_of_bytes(Arena *arena, const PlacedByte *bytes, uint32_t cou
 /* Sets `name` and `instruction`, for a value that has them. */
 static void put_identity(Arena *arena, json_t *json, const Value *value) {
     const Instruction *inst = as_instruction(value);
-    if (value->name.size) json_put(json, "name", json_of_text(arena, show_name(arena, value)));
+    if (value->name.size) json_put(json, "name", json_of_text(arena, value_to_string(arena, value)));
     if (inst) json_put(json, "instruction", json_of_text(arena, show_instruction(arena, inst)));
 }
 

@@ -22,7 +22,7 @@ const char *show_step_value(Arena *arena, const Run *run, uint32_t index) {
     const Step *step = &run->trace.items[index];
     const Block *destination = step_destination(run, index);
     if (step_is_decision(step) && destination)
-        return arena_printf(arena, "goes to %s", show_name(arena, &destination->value));
+        return arena_printf(arena, "goes to %s", value_to_string(arena, &destination->value));
     if (!step->result.count) return "";
     if (step->result.count == 1 && step->result.lanes[0].state == LANE_UNDEF) return "depends on undef";
     return show_datum(arena, run, step_type(step), step->result, false);
@@ -53,12 +53,13 @@ static const char *trace_poison(Arena *arena, const Dependencies *dependencies, 
     if (from != NO_STEP) {
         const Instruction *giver = steps[from].inst;
         if (giver->opcode == OP_STORE) return ", as it was stored";
-        return giver->value.name.size ? arena_printf(arena, ", from %s", show_name(arena, &giver->value))
-                                      : "";
+        return giver->value.name.size
+                   ? arena_printf(arena, ", from %s", value_to_string(arena, &giver->value))
+                   : "";
     }
     if (!origin || !origin->value) return "";
     if (origin->value->kind == VALUE_ARGUMENT)
-        return arena_printf(arena, ", from %s", show_name(arena, origin->value));
+        return arena_printf(arena, ", from %s", value_to_string(arena, origin->value));
     if (origin->value != &inst->value) return "";
     point_at_annotation(arena, row, origin);
     return arena_printf(arena, ": %s", show_cause(arena, origin));

@@ -104,3 +104,17 @@ const Module *module_load(Arena *arena, const char *path, Diag *diag) {
     Input input = {0};
     return input_load(arena, path, NULL, &input, diag) ? input.module : NULL;
 }
+
+const Module *module_retargeted(Arena *arena, const Module *input, const Module *model) {
+    if (str_equal(input->triple, model->triple) && layouts_match(&input->layout, &model->layout))
+        return input;
+    /* On the first line, so that the others keep their numbers. */
+    Text text = {.arena = arena};
+    text_printf(&text, "target datalayout = \"%.*s\" ", STR_ARG(model->layout.text));
+    text_add(&text, input->source->text);
+    Source *source = NEW(arena, Source);
+    *source = (Source){input->source->path, text_str(&text)};
+    Diag ignored = {.arena = arena};
+    const Module *module = module_read_for_triple(arena, source, model->triple, &ignored);
+    return module ? module : input;
+}

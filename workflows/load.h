@@ -14,3 +14,6 @@ typedef struct {
 bool input_load(Arena *arena, const char *path, const char *llvm_tool, Input *input, Diag *diag);
 /* Only the module, or NULL after an error. */
 const Module *module_load(Arena *arena, const char *path, Diag *diag);
+/* `input` read again as `opt -mtriple` reads it: with the triple of `model`, and with its data layout unless
+ * `input` states one. Just `input` if that changes nothing, or cannot be done. */
+const Module *module_retargeted(Arena *arena, const Module *input, const Module *model);

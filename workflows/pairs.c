@@ -18,7 +18,8 @@ static const char *defined_names(Arena *arena, const Module *module) {
     uint32_t count = 0;
     FOR_EACH (function, &module->functions)
         if (function_is_defined(*function) && count++ < NAMES_IN_A_HINT)
-            text_printf(&names, "%s%s", names.size ? ", " : "", show_name(arena, &(*function)->global.value));
+            text_printf(&names, "%s%s", names.size ? ", " : "",
+                        value_to_string(arena, &(*function)->global.value));
     if (count > NAMES_IN_A_HINT) text_printf(&names, " and %u more", count - NAMES_IN_A_HINT);
     return count ? names.data : "no function";
 }
@@ -135,7 +136,8 @@ static void note_left_out(Arena *arena, const Pairing *pairing, const Function *
     const Value *value = &function->global.value;
     if (pairing_selects(pairing, value->name))
         print_message(arena_printf(arena, "lockstep: note: %s is not checked: only '%s' defines it%s\n",
-                                   show_name(arena, value), function->global.module->source->path, why));
+                                   value_to_string(arena, value), function->global.module->source->path,
+                                   why));
 }
 
 bool pairs_across(Arena *arena, const Module *before, const Module *after, const Pairing *pairing, Jobs *jobs,

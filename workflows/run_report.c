@@ -29,7 +29,7 @@ static void add_json(Text *out, const Scenario *scenario, const Run *run, bool s
     json_object_update_new(json, json_of_outcome(arena, run));
     if (result_varies(run)) json_put(json, "depends_on_undef", json_true());
     json_put(json, "poison", json_of_origin(arena, run->function, culprit_of(run).origin));
-    json_put(json, "steps", json_integer((json_int_t)(run->untraced + run->trace.count)));
+    json_put(json, "steps", json_integer((json_int_t)run->untraced + run->trace.count));
     json_put_scenario(arena, json, scenario, run);
     json_put(json, "choices", json_of_choices(arena, run));
     if (shows_every_step) json_put(json, "trace", json_of_trace(arena, run));
@@ -42,7 +42,7 @@ static void add_headline(Text *out, const Format *format, const Run *run, Culpri
     if (run->ending == END_RETURN && type->kind != TYPE_VOID) {
         const char *value = show_datum(arena, run, type, run->seen.result, true);
         add_styled(out, format, culprit.exists ? STYLE_DOUBT : STYLE_PLAIN,
-                   arena_printf(arena, "returns %s %s%s", show_type(arena, type), value,
+                   arena_printf(arena, "returns %s %s%s", type_to_string(arena, type), value,
                                 result_varies(run) ? ", which depends on undef" : ""));
     } else {
         add_styled(out, format, run->ending == END_UNDEFINED ? STYLE_BAD : STYLE_PLAIN,

@@ -50,7 +50,7 @@ static bool needs_verdict(const Job *job, Change change) {
 
 /* Counts the function's own definition, and errs on the high side. */
 static uint32_t count_mentions(Arena *arena, const Function *function) {
-    Str name = str_of(show_name(arena, &function->global.value)),
+    Str name = str_of(value_to_string(arena, &function->global.value)),
         text = function->global.module->source->text;
     uint32_t count = 0;
     for (const char *at; (at = memmem(text.data, text.size, name.data, name.size));) {

@@ -23,22 +23,6 @@ static const char *name_passes(Session *session, const Words *classes) {
     return name.size ? name.data : "an unnamed pass";
 }
 
-/* opt gives a module the triple and the layout of the target before it does anything else. */
-static const Module *input_as_opt_reads_it(Session *session, const Module *first) {
-    const Module *input = session->steps.input;
-    if (str_equal(input->triple, first->triple) && layouts_match(&input->layout, &first->layout))
-        return input;
-    /* On the first line, so that the others keep their numbers. */
-    Text text = {.arena = session->arena};
-    text_printf(&text, "target datalayout = \"%.*s\" ", STR_ARG(first->layout.text));
-    text_add(&text, input->source->text);
-    Source *source = NEW(session->arena, Source);
-    *source = (Source){input->source->path, text_str(&text)};
-    Diag ignored = {.arena = session->arena};
-    const Module *module = module_read_for_triple(session->arena, source, first->triple, &ignored);
-    return module ? module : input;
-}
-
 static Status take_dump(Session *session, const Dump *dump) {
     Steps *steps = &session->steps;
     Arena *arena = &session->next;
@@ -62,7 +46,7 @@ static Status take_dump(Session *session, const Dump *dump) {
     if (step)
         steps_add(steps, arena, module, (Change){pass, dump->scope});
     else
-        steps_start(steps, arena, input_as_opt_reads_it(session, module), module);
+        steps_start(steps, arena, module_retargeted(session->arena, steps->input, module), module);
     return STATUS_OK;
 }
 

@@ -17,9 +17,9 @@ Style outcome_style(Outcome outcome) { return outcomes[outcome].style; }
 /* "@f, by instcombine (step 3)", or "@src -> @tgt". */
 static const char *subject_of(Arena *arena, const Job *job) {
     Text subject = {.arena = arena};
-    text_add(&subject, str_of(show_name(arena, &job->subject->value)));
+    text_add(&subject, str_of(value_to_string(arena, &job->subject->value)));
     if (job->target && !str_equal(job->target->global.value.name, job->subject->value.name))
-        text_printf(&subject, " -> %s", show_name(arena, &job->target->global.value));
+        text_printf(&subject, " -> %s", value_to_string(arena, &job->target->global.value));
     if (job->is_reversed) text_add(&subject, STR(" (reversed)"));
     if (job->pass) text_printf(&subject, ", by %s", job->pass);
     if (job->pass && job->step != 1) text_printf(&subject, " (step %u)", job->step);

@@ -47,6 +47,18 @@ static void two_files_pair_functions_by_name(void **state) {
     ASSERT_HAS(ran.err, "@own is not checked");
 }
 
+static void a_module_without_a_target_takes_that_of_the_other(void **state) {
+#define FIRST_BYTE \
+    "define i8 @f() {\n %p = alloca i16\n store i16 258, ptr %p\n %r = load i8, ptr %p\n ret i8 %r\n}\n"
+    write_file("before.ll", FIRST_BYTE);
+    write_file("after.ll", "target datalayout = \"E\"\ndefine i8 @f() {\n ret i8 1\n}\n");
+    Ran ran = LOCKSTEP("check", "before.ll", "after.ll");
+    ASSERT_RAN(ran, 0, "valid: @f");
+    ASSERT_HAS(ran.err, "'before.ll' names no target");
+    write_file("before.ll", "target datalayout = \"e\"\n" FIRST_BYTE);
+    ASSERT_RAN(LOCKSTEP("check", "before.ll", "after.ll"), 3, "data layout");
+}
+
 static void a_change_that_may_rest_on_the_callers_is_no_miscompile(void **state) {
 #define CALLER I8_FUNCTION("caller", "%r = call i8 @f(i8 3)")
     write_file("before.ll", "define internal i8 @f(i8 %x) {\n ret i8 %x\n}\n" CALLER);
@@ -138,6 +150,7 @@ int main(void) {
         IN_A_FOLDER(one_file_pairs_functions_by_suffix_or_as_told),
         IN_A_FOLDER(nothing_to_check_is_an_error),
         IN_A_FOLDER(two_files_pair_functions_by_name),
+        IN_A_FOLDER(a_module_without_a_target_takes_that_of_the_other),
         IN_A_FOLDER(a_change_that_may_rest_on_the_callers_is_no_miscompile),
         IN_A_FOLDER(inputs_may_be_assumed_defined),
         IN_A_FOLDER(a_source_that_is_always_undefined_gets_a_warning),

@@ -45,6 +45,13 @@ static void a_wrong_store_is_shown_by_its_byte(void **state) {
     ASSERT_HAS(ran.out, "[@g] = 770");
 }
 
+static void only_objects_that_are_used_are_listed(void **state) {
+    write_file("f.ll", "define i8 @f(ptr %p) {\n %v = load i8, ptr %p\n %r = udiv i8 1, %v\n ret i8 %r\n}\n");
+    Ran ran = LOCKSTEP("run", "f.ll", "[i8 0, ptr [i8 1]]");
+    ASSERT_RAN(ran, 0, "memory A: 16 bytes");
+    ASSERT_LACKS(ran.out, "B:");
+}
+
 static void undefined_behaviour_and_traps_are_told_apart(void **state) {
     write_file("p.ll", "define i8 @src(i8 noundef %x) {\n ret i8 0\n}\n"
                        "define i8 @tgt(i8 noundef %x) {\n %q = udiv i8 0, %x\n ret i8 %q\n}\n");
@@ -82,6 +89,7 @@ int main(void) {
         IN_A_FOLDER(an_attribute_can_be_the_origin),
         IN_A_FOLDER(a_wrong_lane_is_named),
         IN_A_FOLDER(a_wrong_store_is_shown_by_its_byte),
+        IN_A_FOLDER(only_objects_that_are_used_are_listed),
         IN_A_FOLDER(undefined_behaviour_and_traps_are_told_apart),
         IN_A_FOLDER(the_choices_for_undef_are_shown),
         IN_A_FOLDER(a_long_run_is_cut_to_what_matters),
