@@ -76,8 +76,10 @@ static Span checked_span(Encoder *e, const Instruction *inst, uint32_t pointer_a
     const KnownObject *known = world_known_object(e->world, pointer.object);
     bool is_outside = !term_is_true(t, world_is_on_stack(e->world, pointer.object));
     e->accesses_outside |= is_outside && !(known && known->contents);
-    if (is_outside && size && inst->opcode == OP_STORE)
+    if (is_outside && size && inst->opcode == OP_STORE) {
         VEC_PUSH(e->arena, &e->encoding->writes, (Write){{pointer.object, pointer.bits}, (uint32_t)size});
+        VEC_PUSH(e->arena, &e->outside_stores, inst);
+    }
     uint32_t align = inst->align < MAX_ACCESS_BYTES ? (uint32_t)inst->align : MAX_ACCESS_BYTES;
     return (Span){{pointer.object, pointer.bits}, (uint32_t)size, align, 0};
 }
@@ -87,12 +89,13 @@ static void load_piece(Encoder *e, Span whole, const Piece *piece, SymLane *lane
     const Type *scalar = type_scalar(piece->type);
     uint32_t width = scalar_width(e, scalar);
     Span span = subspan(e, whole, piece->offset, piece->size);
-    span.wants = scalar->kind == TYPE_POINTER ? WANTS_OBJECT : width % 8 ? WANTS_POISON_MASK : 0;
+    span.wants = scalar->kind == TYPE_POINTER ? WANTS_OBJECT : piece->lane_count > 1 ? WANTS_POISON_MASK : 0;
     SymLane bytes = memory_read(e, e->memory, span);
     for (uint32_t i = 0; i < piece->lane_count; i++) {
         uint32_t low = packed_position(e, i, piece->lane_count, width);
-        Term poison = width % 8 ? term_not(t, term_is_zero(t, term_extract(t, bytes.poison, low, width)))
-                                : bytes.poison;
+        Term poison = piece->lane_count > 1
+                          ? term_not(t, term_is_zero(t, term_extract(t, bytes.poison, low, width)))
+                          : bytes.poison;
         lanes[i] = (SymLane){term_extract(t, bytes.bits, low, width), poison, bytes.object};
     }
 }
@@ -118,4 +121,18 @@ SymValue encode_store(Encoder *e, const Instruction *inst) {
         e->memory = memory_written(e, e->memory, subspan(e, span, piece->offset, piece->size), bytes);
     }
     return new_value(e, 0);
+}
+
+/* Only a store of its own type is sure to give a type such as i1 its value, and bytes do not record that. */
+void screen_odd_stores(Encoder *source, const Encoder *target) {
+    FOR_EACH (store, &source->outside_stores) {
+        const Type *type = inst_operand(*store, 0)->type;
+        bool is_kept = !target->outside_stores.count || layout_bit_size(source->layout, type) % 8 == 0;
+        FOR_EACH (other, &target->outside_stores)
+            is_kept = is_kept || types_match(type, inst_operand(*other, 0)->type);
+        if (!is_kept)
+            source->encoding->dropped_difference =
+                located(source, "unsupported: a store of no whole bytes that changes its type",
+                        (*store)->value.where);
+    }
 }

@@ -76,8 +76,7 @@ static SymValue encode_intrinsic(Encoder *e, const IntrinsicCall *call) {
     case INTRINSIC_IS_CONSTANT: return encode_is_constant(e, inst);
     case INTRINSIC_ALLOW_UBSAN_CHECK:
     case INTRINSIC_ALLOW_RUNTIME_CHECK: return either_answer(e, inst);
-    case INTRINSIC_DONOTHING:
-    case INTRINSIC_SIDEEFFECT: return result;
+    case INTRINSIC_DONOTHING: return result;
     case INTRINSIC_TRAP: end_by_trap(e, term_u64(e->terms, TRAP_WIDTH, TRAP_PLAIN)); return result;
     case INTRINSIC_UBSANTRAP:
         end_by_trap(e, term_u64(e->terms, TRAP_WIDTH, TRAP_SANITIZER | immediate(inst, 0).word));

@@ -51,6 +51,7 @@ static void start_world(World *world) {
     world->object_is_read_only = term_symbol(t, "object.is_read_only", 1);
     world->byte_data = term_symbol(t, "byte.data", 8);
     world->byte_is_poison = term_symbol(t, "byte.is_poison", 1);
+    world->byte_clean_bits = term_symbol(t, "byte.clean_bits", 8);
     world->byte_object = term_symbol(t, "byte.object", INPUT_OBJECT_WIDTH);
 }
 
@@ -152,6 +153,7 @@ static void encode_sides(Encoder *source, Encoder *target) {
         probe->address =
             term_variable(world->terms, "probe.address", world->pointer_width, MARK_TARGET | MARK_OPEN);
     }
+    screen_odd_stores(source, target);
     tie_constants_to_inputs(source);
     observe(target);
     observe(source);

@@ -47,6 +47,8 @@ typedef struct {
     bool is_too_large;       /* that reason is a limit, which fewer iterations or no undef may meet */
     /* If not NULL, a promise of the source that was left out. That is sound for a proof only. */
     const char *dropped_promise;
+    /* If not NULL, a difference that was left out. That is sound for a counterexample only. */
+    const char *dropped_difference;
 } Encoding;
 
 /* Whether it may be poison or undef, with the function's behaviour still defined. */

@@ -89,8 +89,11 @@ static SymLane input_read(Encoder *e, Span span) {
     Terms *t = e->terms;
     SymLane bytes = {0};
     for (uint32_t i = 0; i < span.size; i++) {
-        SymLane byte =
-            bytes_within(e, world_initial_byte(e->world, subspan(e, span, i, 1).place), 0, one_byte(span));
+        Place place = subspan(e, span, i, 1).place;
+        SymLane byte = world_initial_byte(e->world, place);
+        if (span.wants & WANTS_POISON_MASK) byte.poison = world_initial_poison_mask(e->world, place);
+        if (span.wants & WANTS_OBJECT) VEC_PUSH(e->arena, &e->world->pointer_reads, place);
+        byte = bytes_within(e, byte, 0, one_byte(span));
         bytes = i ? bytes_joined(e, bytes, byte, span) : byte;
     }
     if (bytes.object.id && 8 * span.size == e->world->pointer_width) {

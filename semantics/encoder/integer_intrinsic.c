@@ -144,8 +144,7 @@ static Term fixed_point_product(LaneCall *c) {
 }
 
 static Term masked_address(LaneCall *c) {
-    if (term_width(c->t, c->b) != c->width)
-        refuse(c->e, "a pointer mask of another width than the index");
+    if (term_width(c->t, c->b) != c->width) refuse(c->e, "a pointer mask of another width than the index");
     c->e->behaviour->looks_at_addresses = true;
     return term_and(c->t, c->a, c->b);
 }

@@ -37,6 +37,7 @@ typedef struct {
     StrMap reads;
     uint32_t read_depth;
     bool accesses_outside;
+    VEC(const Instruction *) outside_stores;
     bool has_stored_pointer; /* to the stack, whose address a load may then reveal */
 } Encoder;
 
@@ -151,6 +152,7 @@ Term is_aligned(Encoder *e, Term address, uint64_t align);
 /* access.c */
 SymValue encode_load(Encoder *e, const Instruction *inst);
 SymValue encode_store(Encoder *e, const Instruction *inst);
+void screen_odd_stores(Encoder *source, const Encoder *target);
 
 /* memory.c. NULL is the initial memory. Bytes travel as one lane, in the order of the layout, whose poison is
  * one bit for them all or a mask, and whose object is that of the pointer that they are all pieces of. */

@@ -39,9 +39,9 @@ SymLane bytes_of_value(Encoder *e, SymValue value) {
     SymLane bytes = {pack_lanes(e, value, false), value.lanes[0].poison,
                      value.lanes[0].object.id ? value.lanes[0].object : no_object(e)};
     uint32_t width = term_width(t, bytes.bits), spare = -width % 8;
-    if (value.count == 1 && !spare) return bytes;
-    bytes.poison = term_zext(t, pack_lanes(e, value, true), width + spare);
     if (spare) bytes.bits = term_concat(t, new_undef(e, spare, 0), bytes.bits);
+    if (value.count == 1) return bytes;
+    bytes.poison = term_zext(t, pack_lanes(e, value, true), width + spare);
     e->world->has_partly_poison_bytes = true;
     return bytes;
 }

@@ -107,6 +107,15 @@ SymLane world_initial_byte(World *world, Place place) {
     return byte;
 }
 
+Term world_initial_poison_mask(World *world, Place place) {
+    Terms *t = world->terms;
+    const Term key[] = {world_input_object(world, place.object), place.address};
+    Term some = term_not(t, term_apply(t, world->byte_clean_bits, key, 2));
+    Term mask = term_ite(t, term_is_zero(t, some), term_i64(t, 8, -1), some);
+    world->has_partly_poison_bytes = true;
+    return term_and(t, mask, term_sext(t, term_apply(t, world->byte_is_poison, key, 2), 8));
+}
+
 static Term are_apart(Terms *t, const KnownObject *a, const KnownObject *b) {
     Term below = term_ule(t, term_add(t, a->address, a->size), b->address);
     Term above = term_ule(t, term_add(t, b->address, b->size), a->address);

@@ -75,11 +75,11 @@ typedef struct {
 
     VEC(KnownObject) globals, slots;
     StrMap global_names;
-    Symbol object_address, object_size, object_is_read_only; /* of an object */
-    Symbol byte_data, byte_is_poison, byte_object;           /* of an object and an address */
+    Symbol object_address, object_size, object_is_read_only;        /* of an object */
+    Symbol byte_data, byte_is_poison, byte_object, byte_clean_bits; /* of an object and an address */
     TermList input_objects;
-    VEC(Place) initial_reads;
-    IntMap listed; /* what the two lists above hold */
+    VEC(Place) initial_reads, pointer_reads; /* the second are those whose provenance matters */
+    IntMap listed;                           /* what `input_objects` and `initial_reads` hold */
     bool has_labels, uses_pointers, has_partly_poison_bytes;
 
     /* True of every input. The layout is costly and seldom matters, so it stands apart. */
@@ -107,5 +107,7 @@ typedef struct {
 Extent world_extent(World *world, Term object);
 /* The byte at a place off the stack, before the run. Its `object` is that of the pointer it is a piece of. */
 SymLane world_initial_byte(World *world, Place place);
+/* Which of its bits are poison. */
+Term world_initial_poison_mask(World *world, Place place);
 /* Adds that no two objects overlap to the layout. Called once, when all objects are known. */
 void world_separate_objects(World *world);

@@ -21,7 +21,8 @@ static Piece piece_at(const Machine *m, const LaneShape *lane, uint32_t bit) {
 
 static void fill_piece(Cell *cell, Piece piece, Lane lane, uint32_t bit) {
     if (is_poison(lane)) {
-        cell->byte.poison |= piece.mask;
+        cell->byte.poison |= cell->is_alone ? UINT8_MAX : piece.mask;
+        cell->undef &= (uint8_t)~cell->byte.poison;
         cell->origin = lane.origin;
         return;
     }
@@ -38,6 +39,8 @@ Cell *cells_from_content(Machine *m, const Shape *shape, Content content) {
             Piece piece = piece_at(m, &shape->lanes[i], bit);
             Cell *cell = &cells[piece.cell];
             cell->undef &= (uint8_t)~piece.mask;
+            cell->is_alone = shape->lanes[i].is_alone;
+            cell->is_number = !shape->lanes[i].is_pointer;
             if (piece.shift == 0) {
                 cell->lane = (uint16_t)i;
                 cell->lane_bit = bit;
@@ -100,7 +103,8 @@ static Lane rule_load(Use *use, uint32_t lane) {
     const Cell *cells = use->recipe->cells;
     for (uint32_t bit = 0; bit < shape->width;) {
         Piece piece = piece_at(m, shape, bit);
-        if (cells[piece.cell].byte.poison & piece.mask) return poison_of(use, &cells[piece.cell]);
+        if (cells[piece.cell].byte.poison & (shape->is_alone ? UINT8_MAX : piece.mask))
+            return poison_of(use, &cells[piece.cell]);
         bit += piece.size;
     }
     uint32_t word_count = bits_word_count(shape->width);
@@ -109,8 +113,10 @@ static Lane rule_load(Use *use, uint32_t lane) {
     bool has_undef = false;
     for (uint32_t bit = 0; bit < shape->width;) {
         Piece piece = piece_at(m, shape, bit);
-        Cell cell = cell_resolve(use, cells[piece.cell], piece.mask);
-        if (cell.byte.poison & piece.mask) return poison_of(use, &cell);
+        uint8_t heeded = shape->is_alone || cells[piece.cell].is_alone ? UINT8_MAX : piece.mask;
+        Cell cell = cell_resolve(use, cells[piece.cell], heeded);
+        if (cell.byte.poison & heeded) return poison_of(use, &cell);
+        m->run.punned |= cell.is_written && cell.byte.data && cell.is_number == shape->is_pointer;
         put_bits(data, bit, (uint64_t)(cell.byte.data & piece.mask) >> piece.shift);
         put_bits(undef, bit, (uint64_t)(cell.undef & piece.mask) >> piece.shift);
         has_undef |= (cell.undef & piece.mask) != 0;

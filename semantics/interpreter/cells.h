@@ -10,6 +10,8 @@ struct Cell {
     uint8_t varying; /* these come from a use of `stored` */
     bool is_known;   /* written, or filled in from the initial memory */
     bool is_written, was_read;
+    bool is_number;    /* stored as no pointer */
+    bool is_alone;     /* it holds one lane, and perhaps spare bits */
     uint16_t lane;     /* of the stored value that gave the lowest bit */
     uint32_t lane_bit; /* which bit of that lane it was */
     const PoisonOrigin *origin;

@@ -63,6 +63,7 @@ typedef struct {
     VEC(const Value *) object_origins; /* for each object, its alloca or global, or NULL */
     VEC(PlacedByte) read;              /* the initial bytes that it read, once each */
     Choices choices;        /* in the order in which they were made; stack addresses only if it saw one */
+    bool punned;            /* it loaded a stored pointer as a number, or the reverse */
     bool saw_stack_address; /* the outcome may depend on where an alloca lies */
     uint32_t trap;          /* with END_TRAP: 0 for llvm.trap, or one more than llvm.ubsantrap's code */
     uint64_t steps;

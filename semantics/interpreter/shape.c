@@ -41,7 +41,7 @@ static const Shape *unit_shape(Machine *m, const Type *type) {
     if (!shape) return refuse(m, "a value as large as", type);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t position = m->layout->is_big_endian ? shape->count - 1 - i : i;
-        shape->lanes[i] = (LaneShape){width, is_pointer, 0, shape->size, position * width};
+        shape->lanes[i] = (LaneShape){width, is_pointer, 0, shape->size, position * width, count == 1};
     }
     return shape;
 }

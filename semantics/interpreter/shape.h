@@ -11,6 +11,7 @@ typedef struct {
     bool is_pointer;
     uint32_t unit_offset, unit_size; /* in bytes */
     uint32_t low;                    /* the bit of its unit at which the lane starts */
+    bool is_alone;                   /* in its unit, so that its poison is that of whole bytes */
 } LaneShape;
 
 typedef struct {

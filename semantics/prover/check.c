@@ -8,6 +8,8 @@
 #include "semantics/structure/identical.h"
 
 enum { MAX_TERMS = 3000000, FIRST_BOUND = 2, USUAL_LAST_BOUND = 16, LAST_BOUND = 512 };
+/* The search for a fix gets one part in this many of the time limit. */
+enum { FIX_SHARE = 10 };
 
 typedef struct {
     Arena *results;
@@ -58,6 +60,8 @@ static Verdict judge(Check *check, Encoding *encoding, const Finding *finding) {
 
 /* No counterexample is within the bound. */
 static Round conclude(Check *check, Comparison *comparison, uint32_t bound, Effort effort) {
+    const char *doubt = comparison->plain.decider.encoding->dropped_difference;
+    if (doubt) return (Round){.verdict = unknown(check, doubt)};
     Effort brief = effort < EFFORT_BRIEF ? effort : EFFORT_BRIEF;
     if (some_run_is_cut(comparison, brief).kind == ANSWER_UNSATISFIABLE) {
         Round round = {.verdict.outcome = OUTCOME_VALID};
@@ -133,6 +137,8 @@ static const PoisonOrigin *find_fix(const Check *check, const PoisonOrigin *orig
     if (!origin || (!origin->flag && !origin->attr && !origin->metadata.size)) return NULL;
     Check again = *check;
     again.omission = (Omission){origin->value, origin->flag, origin->attr, origin->metadata};
+    double share = clock_seconds() + check->options->timeout / FIX_SHARE;
+    if (share < again.deadline) again.deadline = share;
     bool is_proved =
         run_round(&again, FIRST_BOUND, FIRST_BOUND, EFFORT_BRIEF).verdict.outcome == OUTCOME_VALID;
     return is_proved ? origin : NULL;

@@ -26,14 +26,23 @@ static ObjectId object_numbered(Reader *r, uint64_t id) {
     return r->scenario->objects.count;
 }
 
-/* An object that no pointer of the input names was never placed, so it is left out. */
 static ObjectId listed_object(Reader *r, Term object) {
     return (ObjectId)intmap_get(&r->objects, number(r, object));
 }
 
+/* An object that was never placed is never accessed, so an empty one stands for it. */
+static ObjectId provenance(Reader *r, Term object) {
+    uint64_t id = number(r, object);
+    if (id > r->world->globals.count && id < FIRST_STACK_OBJECT && !listed_object(r, object)) {
+        VEC_PUSH(r->arena, &r->scenario->objects, (Object){.address = 1});
+        intmap_put(r->arena, &r->objects, id, r->scenario->objects.count);
+    }
+    return listed_object(r, object);
+}
+
 static Lane read_lane(Reader *r, SymLane lane) {
     return (Lane){.state = number(r, lane.poison) ? LANE_POISON : LANE_DEFINED,
-                  .object = lane.object.id ? listed_object(r, lane.object) : NO_OBJECT,
+                  .object = lane.object.id ? provenance(r, lane.object) : NO_OBJECT,
                   .bits = bits_copy(r->arena, model_value(r->model, lane.bits))};
 }
 
@@ -57,22 +66,32 @@ static void read_arguments(Reader *r) {
 static bool read_byte(Reader *r, Place place, SymLane lane, PlacedByte *byte) {
     byte->object = listed_object(r, place.object);
     if (!byte->object) return false;
-    const Object *object = &r->scenario->objects.items[byte->object - 1];
-    byte->offset = number(r, place.address) - object->address;
+    Object object = r->scenario->objects.items[byte->object - 1];
+    byte->offset = number(r, place.address) - object.address;
     uint8_t poison = (uint8_t)number(r, term_sext(r->world->terms, lane.poison, 8));
-    byte->byte = (Byte){(uint8_t)number(r, lane.bits), poison, listed_object(r, lane.object)};
-    return byte->offset < object->size;
+    byte->byte = (Byte){(uint8_t)number(r, lane.bits), poison,
+                        lane.object.id ? provenance(r, lane.object) : NO_OBJECT};
+    return byte->offset < object.size;
 }
 
+static uint64_t byte_key(Reader *r, Place place) {
+    return hash_combine(number(r, place.object), number(r, place.address));
+}
+
+/* Only the bytes whose provenance was asked for have any, so that the rest show as plain data. */
 static void read_memory(Reader *r) {
-    IntMap seen = {0};
+    IntMap seen = {0}, of_pointers = {0};
+    FOR_EACH (place, &r->world->pointer_reads) intmap_put(r->arena, &of_pointers, byte_key(r, *place), true);
     for (uint32_t i = 0, count = r->world->initial_reads.count; i < count; i++) {
         Place place = r->world->initial_reads.items[i];
-        PlacedByte byte;
-        if (!read_byte(r, place, world_initial_byte(r->world, place), &byte)) continue;
-        uint64_t key = hash_combine(byte.object, byte.offset);
-        if (!intmap_get(&seen, key)) VEC_PUSH(r->arena, &r->scenario->memory, byte);
+        uint64_t key = byte_key(r, place);
+        if (intmap_get(&seen, key)) continue;
         intmap_put(r->arena, &seen, key, true);
+        SymLane lane = world_initial_byte(r->world, place);
+        if (r->world->has_partly_poison_bytes) lane.poison = world_initial_poison_mask(r->world, place);
+        if (!intmap_get(&of_pointers, key)) lane.object = NO_TERM;
+        PlacedByte byte;
+        if (read_byte(r, place, lane, &byte)) VEC_PUSH(r->arena, &r->scenario->memory, byte);
     }
 }
 
@@ -98,16 +117,20 @@ static SymLane seen_through(Reader *r, const Substitution *look, SymLane lane) {
     return (SymLane){parts[0], parts[1], parts[2]};
 }
 
+static Place probe_through(Reader *r, const Substitution *look) {
+    SymLane place = seen_through(
+        r, look, (SymLane){.bits = r->encoding->probe.address, .object = r->encoding->probe.object});
+    return (Place){place.object, place.bits};
+}
+
 static Observation read_observation(Reader *r, const Substitution *look) {
     const Behaviour *target = &r->encoding->sides[SIDE_TARGET];
     Observation seen = {.result = {NEW_ARRAY(r->arena, Lane, target->result.count), target->result.count}};
     for (uint32_t i = 0; i < seen.result.count; i++)
         seen.result.lanes[i] = read_lane(r, seen_through(r, look, target->result.lanes[i]));
-    Place probe = r->encoding->probe;
-    if (!probe.object.id) return seen;
-    SymLane place = seen_through(r, look, (SymLane){.bits = probe.address, .object = probe.object});
     PlacedByte byte;
-    if (read_byte(r, (Place){place.object, place.bits}, seen_through(r, look, target->byte), &byte))
+    if (r->encoding->probe.object.id &&
+        read_byte(r, probe_through(r, look), seen_through(r, look, target->byte), &byte))
         VEC_PUSH(r->arena, &seen.written, byte);
     return seen;
 }
@@ -118,6 +141,11 @@ Claim claim_of(Arena *arena, Encoding *encoding, const Finding *finding) {
     for (uint32_t i = 0, count = r.world->input_objects.count; i < count; i++)
         object_numbered(&r, number(&r, r.world->input_objects.items[i]));
     for (uint32_t id = 1; id <= r.world->globals.count; id++) object_numbered(&r, id);
+    if (finding->looks_twice && encoding->probe.object.id) {
+        Place again = probe_through(&r, &finding->second_look);
+        VEC_PUSH(r.world->arena, &r.world->initial_reads, again);
+        VEC_PUSH(r.world->arena, &r.world->pointer_reads, again);
+    }
     read_arguments(&r);
     read_memory(&r);
     read_hints(&r, &claim.hints);

@@ -180,8 +180,9 @@ static Bits draw_value(void *context, Arena *arena, Term term, const Bits *argum
     case PLAYS_PLACEMENT: return bits_from_u64(arena, node.width, object_start(world, number));
     case PLAYS_NUMBER: break;
     }
-    draw->last = draw_number(draw, arena, node.width, &draw->random);
-    return draw->last;
+    Bits value = draw_number(draw, arena, node.width, &draw->random);
+    draw->last = bits_from_u64(arena, value.width < 64 ? value.width : 64, bits_word(value, 0));
+    return value;
 }
 
 /* Memory can differ only where one side wrote. */

@@ -25,6 +25,10 @@ static bool judge(Search *search, const Run *run) {
     uint64_t distance = distance_from_source(search->trials->setting, run, target);
     if (run->saw_stack_address || (!distance && target->saw_stack_address))
         return give_up(search, REPLAY_INCONCLUSIVE, "the difference may depend on where an alloca lies");
+    if (run->punned)
+        return give_up(
+            search, REPLAY_INCONCLUSIVE,
+            "the difference may depend on what a pointer is when loaded as a number, or the reverse");
     if (run->ending == END_UNDEFINED)
         return give_up(
             search, REPLAY_CONTRADICTED,

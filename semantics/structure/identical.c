@@ -16,6 +16,7 @@ typedef struct {
     const Function *source, *target;
     IntMap partner_of_source, partner_of_target; /* of local values and metadata nodes, by address */
     IntMap seen_globals;
+    StrMap equal_nodes;
     VEC(Pair) blocks, globals, phis; /* met so far, and each compared in its turn */
     uint32_t depth;
     bool has_defined_callee;
@@ -34,13 +35,27 @@ static Pairing pair_up(Matcher *m, const void *source, const void *target) {
 
 static bool same_value(Matcher *m, const Value *a, const Value *b);
 
+/* LLVM merges equal nodes, unless they are distinct or name themselves. */
+static bool has_identity(const Metadata *node) {
+    return node->is_distinct || (node->fields.count && node->fields.items[0].node == node);
+}
+
+static Pairing pair_nodes(Matcher *m, const Metadata *a, const Metadata *b) {
+    if (has_identity(a)) return pair_up(m, a, b);
+    const Metadata *const pair[] = {a, b};
+    if (strmap_get(&m->equal_nodes, (Str){(const char *)pair, sizeof pair})) return PAIRING_KNOWN;
+    strmap_put(&m->arena, &m->equal_nodes, str_copy(&m->arena, (Str){(const char *)pair, sizeof pair}), m);
+    return PAIRING_NEW;
+}
+
 static bool same_metadata(Matcher *m, const Metadata *a, const Metadata *b) {
     if (!a || !b) return a == b;
-    if (a->kind != b->kind || a->is_distinct != b->is_distinct || !str_equal(a->text, b->text)) return false;
+    if (a->kind != b->kind || has_identity(a) != has_identity(b) || !str_equal(a->text, b->text))
+        return false;
     if (a->kind == METADATA_VALUE) return same_value(m, a->value, b->value);
     if (a->fields.count != b->fields.count || m->depth >= MAX_DEPTH) return false;
     if (a->kind == METADATA_STRING || a->kind == METADATA_LITERAL) return true;
-    Pairing pairing = pair_up(m, a, b);
+    Pairing pairing = pair_nodes(m, a, b);
     bool same = pairing != PAIRING_CLASH;
     m->depth++;
     for (uint32_t i = 0; same && pairing == PAIRING_NEW && i < a->fields.count; i++)

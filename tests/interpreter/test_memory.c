@@ -35,9 +35,9 @@ static void poison_is_kept_for_each_bit(void **state) {
     EXPECT_AT("&3+0", "<4 x i4>", "load <4 x i4>, ptr %p",
               "5, poison(the memory that it reads holds poison), -7, 0");
     EXPECT_AT("&3+0", "i16", "load i16, ptr %p", "poison(*)");
-    EXPECT_AT("&3+0", "i4", "load i4, ptr %p", "5");
+    EXPECT_AT("&3+0", "i4", "load i4, ptr %p", "poison(*)");
     EXPECT_AT("&1+0", "void", "store <2 x i4> <i4 poison, i4 2>, ptr %p", "; &1+0=20!0f");
-    EXPECT_AT("&1+0", "void", "store i7 poison, ptr %p", "; &1+0=00!7f | ; &1+0=80!7f");
+    EXPECT_AT("&1+0", "void", "store i7 poison, ptr %p", "; &1+0=00!ff");
     EXPECT("i8", "%p = alloca i16\n%x = add nuw i16 -1, 1\nstore i16 %x, ptr %p\nload i8, ptr %p",
            "poison(nuw: *)");
 }

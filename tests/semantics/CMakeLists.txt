@@ -1,0 +1,1 @@
+lockstep_tests(semantics lockstep_prover interpreter_test_helpers)
