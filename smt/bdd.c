@@ -3,6 +3,8 @@
 #include "smt/bdd.h"
 
 #include "smt/cases.h"
+#include "smt/diagram.h"
+#include "smt/enumerate.h"
 #include "smt/lemma.h"
 #include "smt/walk.h"
 
@@ -11,19 +13,20 @@ enum { MOST_LEMMA_ROUNDS = 8, DEEPEST_SPLIT = 12, STEPS_PER_REWRITTEN_TERM = 12 
 typedef struct {
     Arena *arena;
     Terms *terms;
+    double deadline;
 } Search;
 
 /* Takes at most `share` from `work`. */
 static Blast blast_within(const Search *s, BlastGoal goal, uint64_t *work, uint64_t share) {
     *work -= share;
-    Blast result = blast(s->arena, s->terms, goal, &share);
+    Blast result = blast(s->arena, s->terms, goal, &share, s->deadline);
     *work += share;
     return result;
 }
 
 static Blast solve_whole(const Search *s, BlastGoal goal, uint64_t *work) {
-    Blast result = blast(s->arena, s->terms, goal, work);
-    bool may_build_more = result.skipped_some;
+    Blast result = blast(s->arena, s->terms, goal, work, s->deadline);
+    bool may_build_more = result.skipped_some, has_fresh_words = result.spurious.count;
     BlastGoal refined = goal;
     for (uint32_t round = 0; round < MOST_LEMMA_ROUNDS && result.spurious.count; round++) {
         Term before = refined.goal;
@@ -31,9 +34,14 @@ static Blast solve_whole(const Search *s, BlastGoal goal, uint64_t *work) {
         if (term_same(before, refined.goal)) break;
         result = blast_within(s, refined, work, may_build_more ? *work / 4 : *work);
     }
-    if (result.kind != ANSWER_UNKNOWN || !may_build_more) return result;
+    if (result.kind != ANSWER_UNKNOWN) return result;
+    if (has_fresh_words && !goal.quantifier_count) {
+        Answer answer = enumerate(s->arena, s->terms, goal.goal, work);
+        if (answer.kind != ANSWER_UNKNOWN) return (Blast){.kind = answer.kind, .model = answer.model};
+    }
+    if (!may_build_more) return result;
     goal.builds_hard_terms = true;
-    return blast(s->arena, s->terms, goal, work);
+    return blast(s->arena, s->terms, goal, work, s->deadline);
 }
 
 static Blast solve_within(const Search *s, Term goal, uint64_t *work, uint64_t share) {
@@ -79,15 +87,21 @@ static Blast solve_unquantified(const Search *s, Term goal, uint64_t work) {
     return result.kind == ANSWER_UNKNOWN && wants_more ? solve_within(s, goal, &work, work) : result;
 }
 
-Answer bdd_solve(Arena *arena, Terms *terms, Term goal, const Quantifier *quantifiers, uint32_t count,
-                 uint64_t work) {
+Answer bdd_solve_until(Arena *arena, Terms *terms, Term goal, const Quantifier *quantifiers, uint32_t count,
+                       uint64_t work, double deadline) {
     Arena scratch = {0};
-    Search search = {&scratch, terms};
+    Search search = {&scratch, terms, deadline};
     Blast result = count ? solve_whole(&search, (BlastGoal){goal, quantifiers, count, false}, &work)
                          : solve_unquantified(&search, goal, work);
     Answer answer = {.kind = result.kind, .model = result.model ? model_copy(arena, result.model) : NULL};
     arena_free(&scratch);
-    return answer.kind == ANSWER_UNKNOWN
-               ? answer_unknown(GAVE_UP_WORK, "the decision diagrams grew too large")
-               : answer;
+    if (answer.kind != ANSWER_UNKNOWN) return answer;
+    return deadline_has_passed(deadline)
+               ? answer_unknown(GAVE_UP_TIME, "the decision diagrams ran out of time")
+               : answer_unknown(GAVE_UP_WORK, "the decision diagrams grew too large");
+}
+
+Answer bdd_solve(Arena *arena, Terms *terms, Term goal, const Quantifier *quantifiers, uint32_t count,
+                 uint64_t work) {
+    return bdd_solve_until(arena, terms, goal, quantifiers, count, work, 0);
 }

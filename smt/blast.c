@@ -213,10 +213,10 @@ static Blast decide(Arena *arena, Problem *problem) {
                    .skipped_some = problem->skipped_some};
 }
 
-Blast blast(Arena *arena, Terms *terms, BlastGoal goal, uint64_t *work) {
+Blast blast(Arena *arena, Terms *terms, BlastGoal goal, uint64_t *work, double deadline) {
     Arena scratch = {0};
     Problem problem = {.terms = terms,
-                       .circuit = {&scratch, {.work = *work}},
+                       .circuit = {&scratch, {.work = *work, .deadline = deadline}},
                        .cone = term_cone(&scratch, terms, &goal.goal, 1, 0),
                        .quantifiers = goal.quantifiers,
                        .quantifier_count = goal.quantifier_count,

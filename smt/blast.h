@@ -27,4 +27,4 @@ typedef struct {
 } Blast;
 
 /* Takes the steps that it uses from `work`. The results live in `arena`. */
-Blast blast(Arena *arena, Terms *terms, BlastGoal goal, uint64_t *work);
+Blast blast(Arena *arena, Terms *terms, BlastGoal goal, uint64_t *work, double deadline);

@@ -201,11 +201,17 @@ Word circuit_operation(Circuit *circuit, const TermNode *node, const Word *opera
     }
 }
 
+/* The bits below the copies of the sign. */
+static uint32_t signed_length(Word word) {
+    uint32_t length = word.width;
+    while (length && word.bits[length - 1] == sign_of(word)) length--;
+    return length;
+}
+
 /* The bits between a constant's trailing zeros and its copies of the sign. */
 static uint32_t constant_length(Word word) {
-    uint32_t low = 0, high = word.width;
+    uint32_t low = 0, high = signed_length(word);
     while (low < high && word.bits[low] == EDGE_FALSE) low++;
-    while (high > low && word.bits[high - 1] == sign_of(word)) high--;
     return high - low;
 }
 
@@ -215,6 +221,8 @@ uint32_t circuit_hardness(const TermNode *node, const Word *operands) {
     uint32_t left = freedom(operands[0]), right = freedom(operands[1]);
     bool divides = node->kind >= TERM_UDIV && node->kind <= TERM_SREM;
     if (!right) return least(left, constant_length(operands[1]) + (divides ? 8 : 0));
-    if (divides) return left + right;
+    /* A divisor matters only while it is no longer than the dividend. */
+    bool is_short = node->kind >= TERM_SDIV || sign_of(operands[0]) == EDGE_FALSE;
+    if (divides) return least(left + right, is_short ? 2 * signed_length(operands[0]) : UINT32_MAX);
     return left ? 2 * least(left, right) : least(right, constant_length(operands[0]));
 }

@@ -18,7 +18,10 @@ void diagrams_free(Diagrams *diagrams) {
 }
 
 bool diagrams_spend(Diagrams *diagrams, uint64_t steps) {
+    enum { STEPS_PER_LOOK_AT_CLOCK = 1 << 14 };
     if (diagrams->work < steps) diagrams->exhausted = true;
+    if (diagrams->work % STEPS_PER_LOOK_AT_CLOCK < steps && deadline_has_passed(diagrams->deadline))
+        diagrams->exhausted = true;
     diagrams->work -= diagrams->exhausted ? 0 : steps;
     return !diagrams->exhausted;
 }

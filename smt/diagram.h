@@ -2,6 +2,8 @@
  * edges. Nothing is collected: the budget of work bounds the memory too. */
 #pragma once
 
+#include "base/clock.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -20,13 +22,16 @@ typedef struct {
 
 /* `Diagrams diagrams = {.work = work}` is ready to use. */
 typedef struct {
-    uint64_t work;  /* steps left */
-    bool exhausted; /* once work or memory has run out, results mean nothing */
+    uint64_t work;   /* steps left */
+    double deadline; /* by clock_seconds; 0 for none */
+    bool exhausted;  /* once work, time or memory has run out, results mean nothing */
     DiagramNode *nodes;
     uint32_t *buckets;
     struct DiagramMemo *memos;
     uint32_t count, capacity;
 } Diagrams;
+
+static inline bool deadline_has_passed(double deadline) { return deadline && clock_seconds() >= deadline; }
 
 void diagrams_free(Diagrams *diagrams);
 /* False if there is not that much work left. */

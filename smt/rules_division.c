@@ -121,6 +121,23 @@ static Term signed_scaling_overflows(Terms *terms, Op op) {
     return term_not(terms, range_build(terms, (RangeTest){op.a, -below & mask, below + above}));
 }
 
+static Wide square_root(Wide value) {
+    Wide root = 0;
+    for (uint32_t bit = WIDEST_FACTS / 2; bit-- > 0;) {
+        Wide larger = root | (Wide)1 << bit;
+        if (larger * larger <= value) root = larger;
+    }
+    return root;
+}
+
+static Term square_overflows(Terms *terms, Op op) {
+    uint32_t width = width_of(terms, op.a);
+    if (!term_same(op.a, op.b) || width > WIDEST_FACTS) return NO_TERM;
+    bool is_signed = op.kind == TERM_SMUL_OVERFLOWS;
+    Wide above = square_root(wide_mask(width - is_signed)), below = is_signed ? above : 0;
+    return term_not(terms, range_build(terms, (RangeTest){op.a, -below & wide_mask(width), below + above}));
+}
+
 const Rule division_rules[] = {
     {DIVISIONS, "x / 1 = x, and x % 1 = 0", by_one},
     {DIVISIONS, "x / x = (x == 0 ? -1 : 1), and x % x = 0", by_itself},
@@ -135,5 +152,6 @@ const Rule division_rules[] = {
     {KIND(SDIV) | KIND(SREM), "sext x / sext y = sext (x / y), with a bit to spare", narrow_signed},
     {KIND(UMUL_OVERFLOWS), "x * k overflows = x > max / k", unsigned_scaling_overflows},
     {KIND(SMUL_OVERFLOWS), "x * k overflows = x is outside min / k .. max / k", signed_scaling_overflows},
+    {OVERFLOWS, "x * x overflows = |x| > the square root of max", square_overflows},
     {0},
 };

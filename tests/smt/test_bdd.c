@@ -1,6 +1,8 @@
 /* Decision diagrams, held against evaluation on all inputs. */
+#include "base/clock.h"
 #include "smt/bdd.h"
 #include "smt/cases.h"
+#include "smt/enumerate.h"
 #include "smt/lemma.h"
 #include "tests/smt/generator.h"
 #include "tests/testing.h"
@@ -170,6 +172,33 @@ static void a_wide_sum_is_decided_with_little_work_and_not_with_less(void **stat
     arena_free(&arena);
 }
 
+static void the_deadline_ends_a_diagram_that_the_budget_would_not(void **state) {
+    (void)state;
+    Arena arena = {0};
+    Terms *t = terms_new(&arena, true);
+    Term x = term_variable(t, "x", 64, 0);
+    Term turned = term_concat(t, term_extract(t, x, 0, 32), term_extract(t, x, 32, 32));
+    Answer late =
+        bdd_solve_until(&arena, t, term_ult(t, x, turned), NULL, 0, UINT64_MAX / 4, clock_seconds());
+    assert_int_equal(late.kind, ANSWER_UNKNOWN);
+    assert_int_equal(late.gave_up, GAVE_UP_TIME);
+    arena_free(&arena);
+}
+
+static void enumeration_agrees_with_diagrams(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        Arena arena = {0};
+        Generator g = generator_new(&arena, seed % 2, seed, 3, 2, 1);
+        Term goal = rare_condition(&g);
+        uint64_t work = PLENTY;
+        Answer answer = enumerate(&arena, g.terms, goal, &work);
+        assert_int_equal(answer.kind, bdd_solve(&arena, g.terms, goal, NULL, 0, PLENTY).kind);
+        assert_true(!answer.model || model_holds(answer.model, goal));
+        arena_free(&arena);
+    }
+}
+
 static void lemmas_hold_on_all_inputs(void **state) {
     (void)state;
     Term (*const operations[])(Terms *, Term, Term) = {
@@ -183,6 +212,7 @@ static void lemmas_hold_on_all_inputs(void **state) {
             const Term *words = search.generator.variables.items;
             Term x = words[0], y = words[1], z = words[width < 4 ? 2 : 0];
             Term all = lemma_about(t, operations[i](t, x, y));
+            all = term_and(t, all, lemma_about(t, operations[i](t, x, x)));
             all = term_and(t, all, lemma_about(t, operations[i](t, term_mul(t, x, y), y)));
             all = term_and(t, all, lemma_about(t, operations[i](t, x, term_add(t, y, z))));
             assert_true(width == 1 || !term_is_true(t, all));
@@ -269,6 +299,8 @@ int main(void) {
         cmocka_unit_test(lemmas_hold_on_all_inputs),
         cmocka_unit_test(a_focused_goal_has_the_same_value_on_all_inputs),
         cmocka_unit_test(an_equation_of_conditions_is_no_contradiction_of_either),
+        cmocka_unit_test(the_deadline_ends_a_diagram_that_the_budget_would_not),
+        cmocka_unit_test(enumeration_agrees_with_diagrams),
         cmocka_unit_test(no_budget_gives_a_wrong_answer),
         cmocka_unit_test(wide_products_are_decided_without_being_built),
         cmocka_unit_test(a_wide_sum_is_decided_with_little_work_and_not_with_less),
