@@ -12,9 +12,14 @@ static const char *skip_class(const char *c, CharClass class) {
     return c;
 }
 
+static const char *skip_spaces(const char *c) {
+    while (*c == ' ' || *c == '\n') c++;
+    return c;
+}
+
 static const char *skip_blanks(Parser *p, const char *c) {
     for (;;) {
-        while (*c == ' ' || *c == '\n') c++;
+        c = skip_spaces(c);
         if (*c == ';') {
             const char *newline = memchr(c, '\n', span(c, text_end(p)).size);
             c = newline ? newline : text_end(p);
@@ -153,7 +158,8 @@ static void lex_bare(Parser *p, const char *start) {
 
 void advance(Parser *p) {
     p->previous_end = p->cursor;
-    const char *start = skip_blanks(p, p->cursor);
+    const char *start = skip_spaces(p->cursor);
+    if (*start < ' ' || *start == ';' || *start == '/') start = skip_blanks(p, start);
     p->token.name = (Name){.where = location_of(p, start)};
     if (char_is(*start, CHAR_NAME)) {
         lex_bare(p, start);

@@ -126,4 +126,5 @@ void parse_body(Parser *p) {
     FOR_EACH (value, &p->body.forward)
         if (!is_defined(*value))
             parse_error(p, (*value)->where, "%s is never defined", value_to_string(&p->scratch, *value));
+    if (p->body.has_retired_expressions) expand_retired_expressions(p);
 }

@@ -16,24 +16,34 @@ static bool is_awaited(const Metadata *node) { return node->kind == METADATA_LIT
 
 static Metadata *parse_node_number(Parser *p, Location where) {
     uint32_t number = (uint32_t)expect_number(p, UINT32_MAX);
-    Metadata *node = intmap_get_pointer(&p->metadata, number);
+    Name name = {.is_numbered = true, .number = number};
+    Metadata *node = symbols_get(&p->metadata, name);
     if (node) return node;
     node = NEW(p->arena, Metadata);
     *node = (Metadata){.kind = METADATA_LITERAL, .is_numbered = true, .number = number, .where = where};
-    intmap_put_pointer(&p->scratch, &p->metadata, number, node);
+    symbols_put(&p->scratch, &p->metadata, name, node);
     VEC_PUSH(&p->scratch, &p->forward_metadata, node);
+    return node;
+}
+
+static Metadata *pop_fields(Parser *p, Metadata *node, uint32_t base) {
+    uint32_t count = node->fields.count = node->fields.capacity = p->fields.count - base;
+    if (count)
+        node->fields.items = arena_copy(p->arena, p->fields.items + base, count, sizeof(MetadataField));
+    p->fields.count = base;
     return node;
 }
 
 /* tuple = "{" [element {"," element}] "}"; element = "null" | metadata */
 static Metadata *parse_tuple(Parser *p, Metadata *node) {
     node->kind = METADATA_TUPLE;
+    uint32_t base = p->fields.count;
     expect(p, '{');
     FOR_LIST (p, '}') {
         MetadataField field = {.node = accept_word(p, "null") ? NULL : parse_metadata(p, false)};
-        VEC_PUSH(p->arena, &node->fields, field);
+        VEC_PUSH(&p->scratch, &p->fields, field);
     }
-    return node;
+    return pop_fields(p, node, base);
 }
 
 /* literal = (word | integer | string) {"|" (word | integer)} */
@@ -46,6 +56,7 @@ static Metadata *parse_literal(Parser *p) {
         advance(p);
     } while (accept_token(p, '|'));
     node->text = (Str){start, (size_t)(p->previous_end - start)};
+    if (str_equal(node->text, STR("DW_CC_LLVM_OpenCLKernel"))) node->text = STR("DW_CC_LLVM_DeviceKernel");
     return node;
 }
 
@@ -69,14 +80,15 @@ static Metadata *parse_specialized(Parser *p, Metadata *node, bool may_be_local)
     bool is_argument_list = str_equal(node->text, STR("DIArgList"));
     bool has_labels = !is_argument_list && !str_equal(node->text, STR("DIExpression"));
     advance(p);
+    uint32_t base = p->fields.count;
     expect(p, '(');
     FOR_LIST (p, ')') {
         MetadataField field = {0};
         if (has_labels) field.label = expect_name(p, TOKEN_LABEL, "a field's name").text;
         field.node = parse_field(p, field.label, may_be_local && is_argument_list);
-        VEC_PUSH(p->arena, &node->fields, field);
+        VEC_PUSH(&p->scratch, &p->fields, field);
     }
-    return node;
+    return pop_fields(p, node, base);
 }
 
 /* What follows a "!": a number, a tuple or a string. */

@@ -110,6 +110,7 @@ Value *parse_expression(Parser *p) {
     parse_expression_operands(p, inst);
     expect(p, ')');
     finish_instruction(p, inst, base);
+    p->body.has_retired_expressions |= is_retired_expression(opcode);
     /* What remains of a cast between typed pointers. */
     if (opcode == OP_BITCAST && inst->value.type->kind == TYPE_POINTER &&
         inst_operand(inst, 0)->type == inst->value.type)

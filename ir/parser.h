@@ -61,7 +61,8 @@ typedef struct {
     Function *function;
     Symbols locals;
     Values forward;
-    uint32_t next_number;
+    uint32_t next_number, expansions;
+    bool has_retired_expressions;
 } Body;
 
 typedef struct {
@@ -78,15 +79,16 @@ typedef struct {
     Module *module;
     TypeTable *types;
     Body body;
-    Values stack;        /* operands and parts whose number is not known yet */
-    AttrSet attrs;       /* the set that is being parsed */
-    const Type *pointee; /* of the last type, if that was spelled with a "*" */
+    Values stack;              /* operands and parts whose number is not known yet */
+    VEC(MetadataField) fields; /* the same, for metadata */
+    AttrSet attrs;             /* the set that is being parsed */
+    const Type *pointee;       /* of the last type, if that was spelled with a "*" */
     StrMap opcodes, attr_kinds;
 
     /* In `scratch`: what is resolved at the end of the module. */
-    Symbols type_names, forward_globals;
+    Symbols type_names, forward_globals, metadata;
     StrMap comdats;
-    IntMap metadata, groups;
+    IntMap groups;
     uint32_t next_global_number;
     VEC(TypeName *) forward_types;
     VEC(ForwardGlobal *) forward_global_order;
@@ -222,3 +224,7 @@ void resolve_globals(Parser *p);
 /* upgrade.c */
 void upgrade_intrinsics(Parser *p);
 void upgrade_string_attrs(Arena *arena, AttrSet *attrs);
+
+/* upgrade_expression.c */
+bool is_retired_expression(Opcode opcode);
+void expand_retired_expressions(Parser *p);

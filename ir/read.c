@@ -4,6 +4,8 @@
 #include "ir/parser.h"
 #include "ir/verify.h"
 
+enum { USUAL_BYTES_PER_NODE = 128 };
+
 static Str parse_assigned_string(Parser *p) {
     expect(p, '=');
     return expect_string(p);
@@ -95,6 +97,7 @@ Module *module_read_for_triple(Arena *arena, const Source *source, Str triple, D
                      .source = source,
                      .diag = diag,
                      .cursor = source->text.data,
+                     .metadata.expected = source->text.size / USUAL_BYTES_PER_NODE,
                      .module = module,
                      .types = module_types(module)};
     bool is_parsed = parse_module(&parser, triple);

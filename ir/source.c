@@ -63,7 +63,8 @@ static bool needs_cleaning(Str text) {
 }
 
 static const Repair *find_repair(Str rest) {
-    for (size_t i = 0; is_suspect(rest.data[0]) && i < COUNT_OF(repairs); i++)
+    if (!is_suspect(rest.data[0])) return NULL;
+    for (size_t i = 0; i < COUNT_OF(repairs); i++)
         if (repairs[i].pasted[0] == rest.data[0] && str_starts_with(rest, str_of(repairs[i].pasted)))
             return &repairs[i];
     return NULL;
@@ -88,7 +89,8 @@ typedef struct {
 } Cleaner;
 
 static void replace(Cleaner *c, size_t size, Str clean) {
-    for (size_t i = 0; i < clean.size; i++) *c->out++ = clean.data[i];
+    memcpy(c->out, clean.data, clean.size);
+    c->out += clean.size;
     c->rest = str_after(c->rest, size);
 }
 
@@ -96,6 +98,7 @@ static void keep(Cleaner *c, size_t size) { replace(c, size, (Str){c->rest.data,
 
 /* After the opening quote. A string that a pasted quote opened may be closed by one. */
 static void keep_string(Cleaner *c, bool is_pasted) {
+    if (!is_pasted) keep(c, strcspn(c->rest.data, "\""));
     while (c->rest.size && c->rest.data[0] != '"') {
         const Repair *repair = is_pasted ? find_repair(c->rest) : NULL;
         if (repair && repair->clean[0] == '"') {
@@ -150,10 +153,17 @@ static bool applies(const Repair *repair, Context context) {
     return repair->pasted[0] != '&' && (repair->clean[0] == ' ' || !repair->clean[0]);
 }
 
+/* Those that neither need repair nor change the context. */
+#define PLAIN_CHARACTERS \
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 \t!#$%()+,-.:<=>@[]_{|}"
+
 static Str clean(Arena *arena, Str text) {
     Cleaner c = {.rest = text};
     c.start = c.out = NEW_ARRAY(arena, char, text.size + 1);
     while (c.rest.size) {
+        size_t plain = c.context == IN_FENCE ? 0 : strspn(c.rest.data, PLAIN_CHARACTERS);
+        keep(&c, plain);
+        if (!c.rest.size) break;
         const Repair *repair = find_repair(c.rest);
         if (repair && applies(repair, c.context))
             apply_repair(&c, repair);

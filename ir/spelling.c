@@ -87,8 +87,11 @@ const Spelling visibility_spellings[] = {
 /* clang-format on */
 
 const Spelling *spelling_find(const Spelling *table, Str word) {
-    for (; word.size && table->word; table++)
-        if (table->word[0] == word.data[0] && str_equal(str_of(table->word), word)) return table;
+    for (; word.size && table->word; table++) {
+        size_t same = 0;
+        while (same < word.size && table->word[same] == word.data[same] && word.data[same]) same++;
+        if (same == word.size && !table->word[same]) return table;
+    }
     return NULL;
 }
 

@@ -1,5 +1,27 @@
 #include "ir/symbols.h"
 
+enum { NEAR_AT_LEAST = 256, NEAR_SPARSENESS = 4 };
+
+void symbols_put(Arena *arena, Symbols *symbols, Name name, void *meaning) {
+    if (!name.is_numbered) {
+        strmap_put(arena, &symbols->named, name.text, meaning);
+        return;
+    }
+    symbols->expected++;
+    if (name.number >= symbols->near_size &&
+        name.number < NEAR_AT_LEAST + NEAR_SPARSENESS * symbols->expected) {
+        size_t size = 2 * (size_t)name.number + NEAR_SPARSENESS;
+        void **grown = NEW_ARRAY(arena, void *, size);
+        if (symbols->near_size) memcpy(grown, symbols->near, symbols->near_size * sizeof *grown);
+        symbols->near = grown;
+        symbols->near_size = size;
+    }
+    if (name.number < symbols->near_size)
+        symbols->near[name.number] = meaning;
+    else
+        intmap_put_pointer(arena, &symbols->far, name.number, meaning);
+}
+
 Name name_of_number(Arena *arena, uint32_t number, Location where) {
     char digits[10];
     size_t start = sizeof digits;

@@ -11,24 +11,23 @@ typedef struct {
     Location where;
 } Name;
 
-/* A zeroed one is empty. */
+/* A zeroed one is empty. Numbers mostly count up from 0, so all but the far ones index an array. */
 typedef struct {
     StrMap named;
-    IntMap numbered;
+    IntMap far;
+    void **near;
+    size_t near_size;
+    size_t expected; /* about how many numbers there are; it grows with each */
 } Symbols;
 
 /* NULL if absent. */
 static inline void *symbols_get(const Symbols *symbols, Name name) {
-    return name.is_numbered ? intmap_get_pointer(&symbols->numbered, name.number)
-                            : strmap_get(&symbols->named, name.text);
+    if (!name.is_numbered) return strmap_get(&symbols->named, name.text);
+    void *meaning = name.number < symbols->near_size ? symbols->near[name.number] : NULL;
+    return meaning ? meaning : intmap_get_pointer(&symbols->far, name.number);
 }
 
-static inline void symbols_put(Arena *arena, Symbols *symbols, Name name, void *meaning) {
-    if (name.is_numbered)
-        intmap_put_pointer(arena, &symbols->numbered, name.number, meaning);
-    else
-        strmap_put(arena, &symbols->named, name.text, meaning);
-}
+void symbols_put(Arena *arena, Symbols *symbols, Name name, void *meaning);
 
 Name name_of_number(Arena *arena, uint32_t number, Location where);
 /* Numbered if `text` is a number below 2^32 - 1, and otherwise named. */

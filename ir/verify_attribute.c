@@ -130,6 +130,10 @@ static void verify_function_attr(Verifier *v, const Site *site, const Attr *attr
     case ATTR_OPTNONE:
         REQUIRE(v, attrs_have(site->attrs, ATTR_NOINLINE), "'optnone' needs 'noinline'");
         break;
+    case ATTR_JUMPTABLE:
+        REQUIRE(v, !site->call && site->function->global.significance == ADDRESS_UNNAMED,
+                "'jumptable' needs a function that is unnamed_addr");
+        break;
     case ATTR_BUILTIN: REQUIRE(v, site->call, "'builtin' applies only to calls"); break;
     case ATTR_SPECULATABLE:
         REQUIRE(v,

@@ -74,6 +74,10 @@ void verify_attachments(Verifier *v, const Instruction *inst) {
                 "!range applies only to a load or a call that gives integers");
         verify_ranges(v, range, type_scalar(inst->value.type)->width);
     }
+    REQUIRE(v,
+            !attachments_find(&inst->metadata, STR("captures")) ||
+                (inst->opcode == OP_STORE && operand_type(inst, 0)->kind == TYPE_POINTER),
+            "!captures applies only to a store of a pointer");
     const Metadata *spaces = attachments_find(&inst->metadata, STR("noalias.addrspace"));
     if (spaces) verify_ranges(v, spaces, 32);
     verify_pointer_fact(v, inst, "nonnull", 0, false);

@@ -1,0 +1,1 @@
+lockstep_tests(ir lockstep_ir)
