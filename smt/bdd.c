@@ -24,16 +24,29 @@ static Blast blast_within(const Search *s, BlastGoal goal, uint64_t *work, uint6
     return result;
 }
 
+/* Adds lemmas against each spurious solution in turn, until none is new. */
+static Blast refine(const Search *s, BlastGoal goal, Blast result, uint64_t *work) {
+    bool leaves_work = result.skipped_some, of_all = false;
+    Term last = term_bool(s->terms, true);
+    for (uint32_t round = 0; round < MOST_LEMMA_ROUNDS && result.spurious.count; round++) {
+        Term lemmas = lemmas_against(s->terms, &result.spurious, of_all);
+        Term refined = term_and(s->terms, lemmas, goal.goal);
+        if (term_same(lemmas, last) || term_same(refined, goal.goal)) {
+            if (of_all) break;
+            of_all = true;
+            continue;
+        }
+        last = lemmas;
+        goal.goal = refined;
+        result = blast_within(s, goal, work, leaves_work ? *work / 4 : *work);
+    }
+    return result;
+}
+
 static Blast solve_whole(const Search *s, BlastGoal goal, uint64_t *work) {
     Blast result = blast(s->arena, s->terms, goal, work, s->deadline);
     bool may_build_more = result.skipped_some, has_fresh_words = result.spurious.count;
-    BlastGoal refined = goal;
-    for (uint32_t round = 0; round < MOST_LEMMA_ROUNDS && result.spurious.count; round++) {
-        Term before = refined.goal;
-        refined.goal = term_and(s->terms, lemmas_against(s->terms, &result.spurious), before);
-        if (term_same(before, refined.goal)) break;
-        result = blast_within(s, refined, work, may_build_more ? *work / 4 : *work);
-    }
+    result = refine(s, goal, result, work);
     if (result.kind != ANSWER_UNKNOWN) return result;
     if (has_fresh_words && !goal.quantifier_count) {
         Answer answer = enumerate(s->arena, s->terms, goal.goal, work);

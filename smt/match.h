@@ -65,6 +65,16 @@ static inline bool match_power_of_two(const Terms *terms, Term term, uint32_t *e
     return true;
 }
 
+/* 2^k << x */
+static inline bool match_shifted_power(const Terms *terms, Term term, Op *op, uint32_t *exponent) {
+    return match(terms, term, TERM_SHL, op) && match_power_of_two(terms, op->a, exponent);
+}
+
+/* Whether x << y, shifted back, is x. */
+static inline Term shift_fits(Terms *terms, bool is_signed, Term x, Term y) {
+    return term_eq(terms, (is_signed ? term_ashr : term_lshr)(terms, term_shl(terms, x, y), y), x);
+}
+
 static inline bool is_extension(const Terms *terms, Term term) {
     Op op;
     return match_zext(terms, term, &op) || op.kind == TERM_SEXT;

@@ -32,13 +32,14 @@ static Term not_of_sum(Terms *terms, Op op) {
     return linear(terms, minus_one, op.a, constant_of(terms, minus_one));
 }
 
-static Term times_shifted_one(Terms *terms, Op op) {
+static Term times_shifted_power(Terms *terms, Op op) {
     Op shift;
-    return match(terms, op.b, TERM_SHL, &shift) && is_one(terms, shift.a) ? term_shl(terms, op.a, shift.b)
-                                                                          : NO_TERM;
+    uint32_t exponent;
+    if (!match_shifted_power(terms, op.b, &shift, &exponent) || is_constant(terms, op.a)) return NO_TERM;
+    return term_mul(terms, term_shl(terms, op.a, shift.b), shift.a);
 }
 
-static Term product_as_shift(Terms *terms, Op op) { return either_way(terms, op, times_shifted_one); }
+static Term product_as_shift(Terms *terms, Op op) { return either_way(terms, op, times_shifted_power); }
 
 static Term ordered_product(Terms *terms, Op op) {
     return is_constant(terms, op.b) ? NO_TERM : product_build(terms, op.a, op.b);
@@ -100,7 +101,7 @@ const Rule arithmetic_rules[] = {
     {KIND(NOT), "~(x + y) = -x - y - 1", not_of_sum},
     {KIND(MUL), "x * 1 = x", times_one},
     {KIND(MUL), "(m*x + y) * k = m*k*x + k*y", scaled_sum},
-    {KIND(MUL), "x * (1 << y) = x << y", product_as_shift},
+    {KIND(MUL), "x * (2^k << y) = (x << y) * 2^k", product_as_shift},
     {KIND(MUL), "(k*y) * (x*z) = k * (x*y*z)", ordered_product},
     {KIND(SHL), "x << k = x * 2^k", shl_by_constant},
     {KIND(LSHR), "x >>u k = 0 ++ x[k..]", lshr_by_constant},

@@ -125,6 +125,25 @@ static Term of_quotient(Terms *terms, Op op) {
     return negated_if(terms, wraps, range_build(terms, (RangeTest){division.a, start, end - start}));
 }
 
+/* Numbers here have their sign bit flipped, so `zero` is in the middle. Division rounds toward it. */
+static Term of_signed_quotient(Terms *terms, Op op) {
+    RangeTest test;
+    Op division;
+    if (!range_of(terms, op, &test) || !match_with_constant(terms, test.subject, TERM_SDIV, &division) ||
+        is_zero(terms, division.b) || !known_nonnegative(terms, division.b))
+        return NO_TERM;
+    Wide mask = wide_mask(division.width), zero = wide_sign(division.width);
+    Wide divisor = wide_of(constant_of(terms, division.b));
+    bool wraps = test.span > mask - (test.start ^ zero);
+    if (wraps) test = range_negated(terms, test);
+    Wide first = test.start ^ zero, last = first + test.span;
+    Wide least = zero - zero / divisor, most = zero + (zero - 1) / divisor;
+    if (first > most || last < least) return term_bool(terms, wraps);
+    Wide start = first <= least ? 0 : zero + (first - zero) * divisor - (first <= zero ? divisor - 1 : 0);
+    Wide end = last >= most ? mask : zero + (last - zero) * divisor + (last >= zero ? divisor - 1 : 0);
+    return negated_if(terms, wraps, range_build(terms, (RangeTest){division.a, start ^ zero, end - start}));
+}
+
 static Term sum_below_addend(Terms *terms, Op op) {
     Term other;
     return match_either_order(terms, op.a, TERM_ADD, op.b, &other) ? term_uadd_overflows(terms, op.b, other)
@@ -185,6 +204,7 @@ const Rule comparison_rules[] = {
     {COMPARISONS, "(~x < ~y) = y < x", of_negations},
     {KIND(SLT), "x <s y = x <u y, if x >= 0 and y >= 0", of_nonnegatives},
     {COMPARISONS, "(x / k < m) = x < k*m", of_quotient},
+    {COMPARISONS, "(x /s k < m) = x < k*m, if k > 0 and m > 0", of_signed_quotient},
     {COMPARISONS, "(k < x) = !(x < k + 1), (x <u 1) = (x == 0), and (x <s 0) = x[top]", with_constant},
     {KIND(ULT), "((0 ++ x) * (0 ++ y) < 2^width) = x * y does not overflow", wide_product_fits},
     {KIND(ULT), "(max / x < y) = x * y overflows", above_largest_factor},

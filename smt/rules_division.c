@@ -28,8 +28,10 @@ static Term by_power_of_two(Terms *terms, Op op) {
 /* Where the one is shifted out, the mask is all ones, and x % 0 is x. */
 static Term by_shifted_one(Terms *terms, Op op) {
     Op shift;
-    if (!match(terms, op.b, TERM_SHL, &shift) || !is_one(terms, shift.a)) return NO_TERM;
-    if (is_quotient(op)) return unless_divisor_is_zero(terms, op, term_lshr(terms, op.a, shift.b));
+    uint32_t exponent;
+    if (!match_shifted_power(terms, op.b, &shift, &exponent)) return NO_TERM;
+    if (is_quotient(op))
+        return unless_divisor_is_zero(terms, op, term_udiv(terms, term_lshr(terms, op.a, shift.b), shift.a));
     return term_and(terms, op.a, term_add(terms, op.b, all_ones(terms, op.width)));
 }
 
@@ -138,6 +140,19 @@ static Term square_overflows(Terms *terms, Op op) {
     return term_not(terms, range_build(terms, (RangeTest){op.a, -below & wide_mask(width), below + above}));
 }
 
+/* A one that is shifted into the sign is no longer a power of two, and past it is zero. */
+static Term second_is_shifted_one(Terms *terms, Op op) {
+    Op shift;
+    if (!match(terms, op.b, TERM_SHL, &shift) || !is_one(terms, shift.a)) return NO_TERM;
+    Term top = term_u64(terms, shift.width, shift.width - 1), is_power = term_ult(terms, shift.b, top);
+    Term at_top = term_eq(terms, shift.b, top);
+    at_top = term_and(terms, at_top, combine(terms, op.kind, op.a, term_shl(terms, shift.a, top)));
+    Term loses_bits = term_not(terms, shift_fits(terms, op.kind == TERM_SMUL_OVERFLOWS, op.a, shift.b));
+    return term_ite(terms, is_power, loses_bits, at_top);
+}
+
+static Term shift_overflows(Terms *terms, Op op) { return either_way(terms, op, second_is_shifted_one); }
+
 const Rule division_rules[] = {
     {DIVISIONS, "x / 1 = x, and x % 1 = 0", by_one},
     {DIVISIONS, "x / x = (x == 0 ? -1 : 1), and x % x = 0", by_itself},
@@ -153,5 +168,6 @@ const Rule division_rules[] = {
     {KIND(UMUL_OVERFLOWS), "x * k overflows = x > max / k", unsigned_scaling_overflows},
     {KIND(SMUL_OVERFLOWS), "x * k overflows = x is outside min / k .. max / k", signed_scaling_overflows},
     {OVERFLOWS, "x * x overflows = |x| > the square root of max", square_overflows},
+    {OVERFLOWS, "x * (1 << y) overflows = x << y >> y != x", shift_overflows},
     {0},
 };

@@ -1,5 +1,7 @@
 #include "tests/smt/generator.h"
 
+#include <stdlib.h>
+
 enum { RECENT = 10 };
 
 typedef Term (*Binary)(Terms *, Term, Term);
@@ -145,9 +147,9 @@ static Term compound(Generator *g, uint32_t width, uint32_t depth) {
         return resized(g, term_apply(g->terms, g->function, (Term[]){generate(g, g->width, depth)}, 1),
                        width);
     case 8: {
-        Term power = term_shl(g->terms, term_u64(g->terms, width, 1), leaf(g, width));
-        Binary operation = PICK(g, operations);
-        return operation(g->terms, generate(g, width, depth), power);
+        Term power = term_shl(g->terms, term_u64(g->terms, width, below(g, 3) ? 1 : 2), leaf(g, width));
+        Binary operation = below(g, 4) ? PICK(g, operations) : PICK(g, tests);
+        return resized(g, operation(g->terms, generate(g, width, depth), power), width);
     }
     case 9: return resized(g, resized(g, generate(g, width, depth), 1 + below(g, width)), width);
     default: return binary(g, PICK(g, operations), width, depth);
@@ -159,4 +161,9 @@ Term generate(Generator *g, uint32_t width, uint32_t depth) {
     Term term = compound(g, width, depth - 1);
     if (!term_is_constant(g->terms, term, NULL)) g->recent.items[below(g, RECENT)] = term;
     return term;
+}
+
+uint64_t test_rounds(void) {
+    const char *text = getenv("LOCKSTEP_TEST_ROUNDS");
+    return text ? strtoull(text, NULL, 10) : 1;
 }

@@ -17,3 +17,5 @@ Generator generator_new(Arena *arena, bool rewrites, uint64_t seed, uint32_t wid
 Term generate(Generator *generator, uint32_t width, uint32_t depth);
 /* Sets `values`, one for each variable, to consecutive bits of `number`. */
 void spread_number(const Generator *generator, uint64_t number, Bits *values);
+/* The value of LOCKSTEP_TEST_ROUNDS, or 1. It multiplies the trials, for a longer search after a change. */
+uint64_t test_rounds(void);

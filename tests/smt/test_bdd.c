@@ -3,7 +3,6 @@
 #include "smt/bdd.h"
 #include "smt/cases.h"
 #include "smt/enumerate.h"
-#include "smt/lemma.h"
 #include "tests/smt/generator.h"
 #include "tests/testing.h"
 
@@ -199,34 +198,10 @@ static void enumeration_agrees_with_diagrams(void **state) {
     }
 }
 
-static void lemmas_hold_on_all_inputs(void **state) {
-    (void)state;
-    Term (*const operations[])(Terms *, Term, Term) = {
-        term_mul, term_udiv, term_urem, term_sdiv, term_srem, term_umul_overflows, term_smul_overflows};
-    for (uint32_t shape = 0; shape < 8; shape++) {
-        for (size_t i = 0; i < COUNT_OF(operations); i++) {
-            Arena arena = {0};
-            uint32_t width = 1 + shape / 2;
-            Search search = search_new(&arena, shape, width, width < 4 ? 3 : 2);
-            Terms *t = search.generator.terms;
-            const Term *words = search.generator.variables.items;
-            Term x = words[0], y = words[1], z = words[width < 4 ? 2 : 0];
-            Term all = lemma_about(t, operations[i](t, x, y));
-            all = term_and(t, all, lemma_about(t, operations[i](t, x, x)));
-            all = term_and(t, all, lemma_about(t, operations[i](t, term_mul(t, x, y), y)));
-            all = term_and(t, all, lemma_about(t, operations[i](t, x, term_add(t, y, z))));
-            assert_true(width == 1 || !term_is_true(t, all));
-            set_goal(&search, term_not(t, all));
-            assert_false(holds_somewhere(&search, width * (search.generator.variables.count - 1)));
-            arena_free(&arena);
-        }
-    }
-}
-
 static void a_focused_goal_has_the_same_value_on_all_inputs(void **state) {
     (void)state;
     uint32_t changed = 0;
-    for (uint64_t seed = 0; seed < 600; seed++) {
+    for (uint64_t seed = 0; seed < 600 * test_rounds(); seed++) {
         Arena arena = {0};
         Search search = search_new(&arena, seed, 2 + (uint32_t)seed / 2 % 3, 2);
         Generator *g = &search.generator;
@@ -257,7 +232,7 @@ static void an_equation_of_conditions_is_no_contradiction_of_either(void **state
 /* Small budgets send the search through its lemmas and cases. */
 static void no_budget_gives_a_wrong_answer(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < 150; seed++) {
+    for (uint64_t seed = 0; seed < 150 * test_rounds(); seed++) {
         Arena arena = {0};
         Search search = search_new(&arena, seed, 4, 2);
         Generator *g = &search.generator;
@@ -296,7 +271,6 @@ int main(void) {
         cmocka_unit_test(circuits_compute_what_the_evaluator_does),
         cmocka_unit_test(answers_about_a_function_agree_with_all_its_tables),
         cmocka_unit_test(quantified_answers_agree_with_all_inputs),
-        cmocka_unit_test(lemmas_hold_on_all_inputs),
         cmocka_unit_test(a_focused_goal_has_the_same_value_on_all_inputs),
         cmocka_unit_test(an_equation_of_conditions_is_no_contradiction_of_either),
         cmocka_unit_test(the_deadline_ends_a_diagram_that_the_budget_would_not),

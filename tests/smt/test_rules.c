@@ -8,8 +8,6 @@
 #include "tests/smt/generator.h"
 #include "tests/testing.h"
 
-#include <stdlib.h>
-
 enum { MOST_RULES = 128, TERMS_PER_TABLE = 6 };
 
 typedef struct {
@@ -132,12 +130,6 @@ static void check_inputs(Trial *trial, Shape shape) {
     }
 }
 
-/* LOCKSTEP_TEST_ROUNDS multiplies the number of trials, for a longer search after a change to the rules. */
-static uint64_t rounds(void) {
-    const char *text = getenv("LOCKSTEP_TEST_ROUNDS");
-    return text ? strtoull(text, NULL, 10) : 1;
-}
-
 static bool fires_a_rule_below(Tally *tally, const Trial *trial, uint32_t least) {
     FOR_EACH (firing, &trial->firings)
         if (*count_of(tally, firing->rule) < least) return true;
@@ -149,7 +141,7 @@ static bool fires_a_rule_below(Tally *tally, const Trial *trial, uint32_t least)
 static void check_shapes(const Shape *shapes, uint32_t count, uint64_t trials) {
     enum { LEAST_FIRINGS = 4, MOST_TRIALS = 20000 };
     Tally tally = tally_new();
-    trials *= rounds();
+    trials *= test_rounds();
     for (uint64_t seed = 0;
          seed < trials || (seed < MOST_TRIALS && rules_below(&tally, LEAST_FIRINGS, false)); seed++) {
         Trial trial;
