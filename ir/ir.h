@@ -172,12 +172,14 @@ struct Module {
     struct ModuleDetails *details; /* names, types, comdats, named metadata, assembly */
 };
 
+static inline bool value_is_among(const Value *value, ValueKind first, ValueKind last) {
+    return value->kind >= first && value->kind <= last;
+}
+
 /* Each gives NULL for a value of another kind. */
-#define DEFINE_CAST(name, Result, first, last)                                            \
-    static inline const Result *name(const Value *value) {                                \
-        return value->kind == (first) || (value->kind > (first) && value->kind <= (last)) \
-                   ? (const Result *)value                                                \
-                   : NULL;                                                                \
+#define DEFINE_CAST(name, Result, first, last)                                    \
+    static inline const Result *name(const Value *value) {                        \
+        return value_is_among(value, first, last) ? (const Result *)value : NULL; \
     }
 DEFINE_CAST(as_argument, Argument, VALUE_ARGUMENT, VALUE_ARGUMENT)
 DEFINE_CAST(as_instruction, Instruction, VALUE_INSTRUCTION, VALUE_INSTRUCTION)
@@ -188,7 +190,7 @@ DEFINE_CAST(as_constant, Constant, VALUE_INTEGER, VALUE_PTRAUTH)
 #undef DEFINE_CAST
 
 #define FOR_EACH_INSTRUCTION(inst, block) \
-    for (const Instruction *inst = (block)->first; (inst); (inst) = (inst)->next)
+    for (const Instruction *(inst) = (block)->first; (inst); (inst) = (inst)->next)
 
 static inline const Value *inst_operand(const Instruction *inst, uint32_t index) {
     return inst->operands.items[index];

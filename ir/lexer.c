@@ -89,7 +89,7 @@ static void lex_name(Parser *p, int kind, const char *start) {
     if (*start == '"')
         lex_quoted(p, kind, start);
     else if (end == start)
-        parse_error(p, here(p), "expected a name after '%c'", start[-1]);
+        parse_error(p, here(p), "expected a name after '%c', in quotes if it is not plain ASCII", start[-1]);
     else if (char_is(*start, CHAR_DIGIT))
         set_numbered(p, kind, span(start, end), end);
     else
@@ -177,6 +177,8 @@ void advance(Parser *p) {
         p->token.name.where = location_of(p, p->previous_end);
         break;
     default:
+        if ((uint8_t)*start >= 0x80)
+            parse_error(p, here(p), "a character beyond ASCII can stand only in quotes or in a comment");
         if (!char_is(*start, CHAR_MARK))
             parse_error(p, here(p), "unexpected character (byte 0x%02X)", (uint8_t)*start);
         set_token(p, *start, span(start, start + 1), start + 1);

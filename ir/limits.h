@@ -11,6 +11,7 @@ enum {
     MAX_VECTOR_LENGTH = 1 << 24,
     MAX_ADDRESS_SPACE = (1 << 24) - 1,
     MAX_ATTRIBUTES = 1024, /* in one set */
+    MAX_ATTRIBUTE_KEY_BYTES = 4096,
     MAX_LAYOUT_PARTS = 1024,
     MAX_ALIASED_TYPE_PARTS = 1024, /* a name for what is no struct is written out at each use */
     /* A few bytes can ask for much memory, as `i8388608 0` does. A module may take this much. */

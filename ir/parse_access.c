@@ -56,7 +56,7 @@ void parse_access(Parser *p, Instruction *inst) {
         push(p, parse_typed_value(p));
     }
     if (says_atomic || !is_plain) parse_atomicity(p, inst);
-    if (inst->opcode != OP_FENCE && accept_operand_comma(p)) {
+    while (inst->opcode != OP_FENCE && accept_operand_comma(p)) {
         expect_word(p, "align");
         inst->align = expect_alignment(p);
     }

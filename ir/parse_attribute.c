@@ -31,6 +31,9 @@ static bool accept_attribute(Parser *p) {
         add(p, attr);
     } else if (at(p, TOKEN_STRING)) {
         Attr attr = {.kind = ATTR_STRING, .where = where, .key = expect_string(p)};
+        if (attr.key.size > MAX_ATTRIBUTE_KEY_BYTES)
+            parse_error(p, where, "this attribute's name is past the limit of %d bytes",
+                        MAX_ATTRIBUTE_KEY_BYTES);
         if (accept_token(p, '=')) attr.value = expect_string(p);
         add(p, attr);
     } else if (accept_word(p, "nocapture")) {

@@ -158,7 +158,7 @@ static const Type *parse_suffixes(Parser *p, Location where, const Type *type) {
     const Type *pointee = NULL;
     while (at(p, '(') || at(p, '*') || at_word(p, "addrspace")) {
         pointee = at(p, '(') ? NULL : type;
-        if (!pointee) {
+        if (at(p, '(')) {
             type = parse_parameter_types(p, where, type);
             continue;
         }
@@ -187,8 +187,10 @@ const Type *parse_type(Parser *p) {
 
 /* Takes from `*allowance` what it costs to write the type out. False if that runs out. */
 static bool is_written_within(const Type *type, uint32_t *allowance) {
-    if (*allowance <= type->numbers.count) return false;
-    *allowance -= 1 + type->numbers.count;
+    enum { NAME_BYTES_PER_PART = 16 };
+    size_t cost = 1 + type->numbers.count + type->name.size / NAME_BYTES_PER_PART;
+    if (*allowance < cost) return false;
+    *allowance -= (uint32_t)cost;
     if (type->kind == TYPE_STRUCT && type->name.size) return true;
     FOR_EACH (member, &type->members)
         if (!is_written_within(*member, allowance)) return false;

@@ -111,10 +111,8 @@ Value *parse_expression(Parser *p) {
     expect(p, ')');
     finish_instruction(p, inst, base);
     p->body.has_retired_expressions |= is_retired_expression(opcode);
-    /* What remains of a cast between typed pointers. */
-    if (opcode == OP_BITCAST && inst->value.type->kind == TYPE_POINTER &&
-        inst_operand(inst, 0)->type == inst->value.type)
-        return inst->operands.items[0];
+    Value *folded = fold_expression(p, inst);
+    if (folded) return folded;
     Constant *constant = constant_new(p->module, VALUE_EXPRESSION, inst->value.type);
     constant->value.where = inst->value.where;
     constant->expression = inst;

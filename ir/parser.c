@@ -46,7 +46,7 @@ uint64_t expect_number(Parser *p, uint64_t max) {
     uint64_t number = 0;
     bool overflows = false;
     if (text.data[0] == 'u') {
-        Bits bits = parse_integer(p, 4 * MAX_LITERAL_DIGITS);
+        Bits bits = parse_integer(p, 4 * (uint32_t)text.size);
         number = bits_word(bits, 0);
         overflows = bits.width - bits_leading_zeros(bits) > 64;
     } else {

@@ -226,5 +226,7 @@ void upgrade_intrinsics(Parser *p);
 void upgrade_string_attrs(Arena *arena, AttrSet *attrs);
 
 /* upgrade_expression.c */
+/* NULL unless it comes to a literal, which can stand where no expression can, or to its own operand. */
+Value *fold_expression(Parser *p, const Instruction *inst);
 bool is_retired_expression(Opcode opcode);
 void expand_retired_expressions(Parser *p);

@@ -4,8 +4,8 @@
 #include "ir/ir.h"
 
 /* The text that `bytes` hold, as LLVM's own tools accept it: UTF-8 without a byte order mark, with "\n" for
- * every line ending, and plain spaces for those that web pages put between tokens. Lines and columns stay
- * where they were, and quoted strings keep their contents. The result may share `bytes`, which a NUL must
+ * every line ending, and plain spaces for those that web pages put between tokens. Lines stay where they
+ * were, and quoted strings keep their contents. The result may share `bytes`, which a NUL must
  * follow. NULL after an error. */
 const Source *source_from_bytes(Arena *arena, const char *path, Str bytes, Diag *diag);
 

@@ -153,6 +153,13 @@ static bool applies(const Repair *repair, Context context) {
     return repair->pasted[0] != '&' && (repair->clean[0] == ' ' || !repair->clean[0]);
 }
 
+/* The bytes of a terminal's colour code at the start, or 0. */
+static size_t colour_code_size(Str rest) {
+    if (!str_starts_with(rest, STR("\x1B["))) return 0;
+    size_t size = 2 + strspn(rest.data + 2, "0123456789;");
+    return rest.data[size] == 'm' || rest.data[size] == 'K' ? size + 1 : 0;
+}
+
 /* Those that neither need repair nor change the context. */
 #define PLAIN_CHARACTERS \
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 \t!#$%()+,-.:<=>@[]_{|}"
@@ -165,7 +172,10 @@ static Str clean(Arena *arena, Str text) {
         keep(&c, plain);
         if (!c.rest.size) break;
         const Repair *repair = find_repair(c.rest);
-        if (repair && applies(repair, c.context))
+        size_t colour = colour_code_size(c.rest);
+        if (colour)
+            replace(&c, colour, STR(""));
+        else if (repair && applies(repair, c.context))
             apply_repair(&c, repair);
         else if (c.context == IN_CODE)
             clean_code(&c);

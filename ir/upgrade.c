@@ -52,6 +52,7 @@ static void redirect(Parser *p, StrMap *made, Instruction *call) {
     Function *function = intmap_get_pointer(by_type, type->id);
     if (!function) {
         function = module_declare(p->module, free_name(p, (*callee)->name, type), type);
+        function->intrinsic = intrinsic_named((*callee)->name);
         function->global.value.where = call->value.where;
         intmap_put_pointer(&p->scratch, by_type, type->id, function);
     }

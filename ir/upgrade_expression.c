@@ -1,5 +1,5 @@
-/* LLVM has retired most kinds of constant expression. As its bitcode reader does, this turns those that are
- * an instruction's operands into instructions before it. */
+/* Constant expressions that do not stay as they are written. LLVM folds those of literals, and has retired
+ * most kinds: as in its bitcode reader, one that is an operand becomes an instruction before its user. */
 #include "ir/parser.h"
 #include "ir/print.h"
 
@@ -18,6 +18,29 @@ bool is_retired_expression(Opcode opcode) {
                                            [OP_INSERTELEMENT] = true,
                                            [OP_SHUFFLEVECTOR] = true};
     return !remains[opcode];
+}
+
+Value *fold_expression(Parser *p, const Instruction *inst) {
+    Value *first = inst->operands.items[0];
+    const Value *last = inst_operand(inst, inst->operands.count - 1);
+    const Type *type = inst->value.type;
+    /* What remains of a cast between typed pointers. */
+    if (inst->opcode == OP_BITCAST && type->kind == TYPE_POINTER && first->type == type) return first;
+    if (first->kind != VALUE_INTEGER || last->kind != VALUE_INTEGER || first->type != last->type ||
+        type->kind != TYPE_INTEGER || inst->flags)
+        return NULL;
+    Bits a = ((const Constant *)first)->bits, b = ((const Constant *)last)->bits, result;
+    if (inst->opcode == OP_ADD || inst->opcode == OP_SUB || inst->opcode == OP_XOR)
+        result = (inst->opcode == OP_ADD   ? bits_add
+                  : inst->opcode == OP_SUB ? bits_sub
+                                           : bits_xor)(p->arena, a, b);
+    else if (inst->opcode == OP_TRUNC && type->width < a.width)
+        result = bits_zext(p->arena, a, type->width);
+    else
+        return NULL;
+    Constant *constant = constant_of_bits(p->module, type, result);
+    constant->value.where = inst->value.where;
+    return &constant->value;
 }
 
 static bool is_division(Opcode opcode) { return opcode >= OP_UDIV && opcode <= OP_SREM; }

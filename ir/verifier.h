@@ -17,6 +17,7 @@ typedef struct {
     Arena transient; /* for one function */
     IntMap checked_ranges;
     const Function *function;
+    bool is_naked;
     Cfg cfg;
 } Verifier;
 
@@ -27,6 +28,7 @@ _Noreturn void reject(Verifier *v, const char *format, ...) PRINTF_LIKE(2, 3);
 const char *type_text(Verifier *v, const Type *type);
 const char *value_text(Verifier *v, const Value *value);
 void require_same_type(Verifier *v, const char *what, const Type *actual, const Type *wanted);
+bool is_all_zero(const Value *value);
 /* Checks a constant and its parts, or those that metadata holds. Any other value passes. */
 void verify_constant(Verifier *v, const Value *value);
 

@@ -43,6 +43,8 @@ void verify_constant(Verifier *v, const Value *value) {
         verify_constant(v, *part);
     if (constant->expression) verify_instruction(v, constant->expression);
     if (value->kind == VALUE_PTRAUTH) verify_signed_pointer(v, constant);
+    if (value->kind == VALUE_BLOCK_ADDRESS)
+        REQUIRE(v, constant->parts.items[1]->index, "the entry block has no address");
     if (value->kind == VALUE_DSO_LOCAL_EQUIVALENT)
         REQUIRE(v, as_global(constant->parts.items[0])->value_type->kind == TYPE_FUNCTION,
                 "dso_local_equivalent takes a function");
@@ -73,7 +75,7 @@ static void verify_linking(Verifier *v, const Global *global) {
             "a dllimport global must be a declaration, and not dso_local");
 }
 
-static bool is_all_zero(const Value *value) {
+bool is_all_zero(const Value *value) {
     const Constant *constant = as_constant(value);
     if (value->kind == VALUE_INTEGER || value->kind == VALUE_FLOAT) return bits_is_zero(constant->bits);
     if (value->kind != VALUE_ZERO && value->kind != VALUE_AGGREGATE && value->kind != VALUE_SPLAT &&
@@ -111,6 +113,8 @@ static void verify_indirect_symbol(Verifier *v, const Global *global) {
     REQUIRE(v, base || global->initializer->kind == VALUE_EXPRESSION, "expected the address of a global");
     REQUIRE(v, !base || !is_declaration(base), "%s must be defined in this module",
             value_text(v, &base->value));
+    REQUIRE(v, !base || base->linkage != LINKAGE_AVAILABLE_EXTERNALLY || global->linkage == base->linkage,
+            "%s is defined for good only in another module", value_text(v, &base->value));
     if (global->value.kind == VALUE_IFUNC) {
         const Function *resolver = base ? as_function(&base->value) : NULL;
         REQUIRE(v,
@@ -127,10 +131,10 @@ static void verify_alias_chains(Verifier *v) {
     const Global **reached_from = NEW_ARRAY(&v->scratch, const Global *, v->module->globals.count);
     FOR_EACH (start, &v->module->globals) {
         const Global *alias = *start;
+        v->where = alias->value.where;
         for (; alias && alias->value.kind == VALUE_ALIAS && !reached_from[alias->value.index];
              alias = base_of(alias->initializer))
             reached_from[alias->value.index] = *start;
-        v->where = (*start)->value.where;
         REQUIRE(v, !alias || reached_from[alias->value.index] != *start, "these aliases form a cycle");
     }
 }

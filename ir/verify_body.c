@@ -10,9 +10,18 @@ typedef struct {
 
 static bool are_same(Verifier *v, const Value *a, const Value *b) {
     if (a == b || !as_constant(a) || !as_constant(b)) return a == b;
-    if (a->kind == VALUE_INTEGER && b->kind == VALUE_INTEGER)
-        return bits_equal(as_constant(a)->bits, as_constant(b)->bits);
-    return strcmp(value_text(v, a), value_text(v, b)) == 0;
+    const Constant *first = (const Constant *)a, *second = (const Constant *)b;
+    if (a->kind == VALUE_INTEGER && b->kind == VALUE_INTEGER) return bits_equal(first->bits, second->bits);
+    if (a->kind == VALUE_ZERO || b->kind == VALUE_ZERO) return is_all_zero(a) && is_all_zero(b);
+    if (!value_is_among(a, VALUE_AGGREGATE, VALUE_SPLAT) || !first->parts.count || !second->parts.count ||
+        !value_is_among(b, VALUE_AGGREGATE, VALUE_SPLAT))
+        return strcmp(value_text(v, a), value_text(v, b)) == 0;
+    /* A splat's one part stands for all. */
+    for (uint32_t i = 0; i < first->parts.count || i < second->parts.count; i++)
+        if (!are_same(v, first->parts.items[i % first->parts.count],
+                      second->parts.items[i % second->parts.count]))
+            return false;
+    return true;
 }
 
 static void verify_phi(Verifier *v, BlockFacts *facts, const Instruction *phi) {
@@ -59,6 +68,8 @@ static void verify_operands(Verifier *v, const BlockFacts *facts, const Instruct
             if (is_available(v, facts, as_instruction(operand), inst, i)) continue;
             REQUIRE(v, operand != &inst->value || inst->opcode == OP_PHI, "only a phi can use its own value");
             reject(v, "the definition of %s does not dominate this use", value_text(v, operand));
+        } else if (operand->kind == VALUE_ARGUMENT) {
+            REQUIRE(v, !v->is_naked, "a naked function cannot use its arguments");
         } else if (operand->kind == VALUE_FUNCTION) {
             REQUIRE(v, !as_function(operand)->intrinsic || (inst->call && i >= inst->call->argument_count),
                     "an intrinsic can only be called");
@@ -79,6 +90,7 @@ static BlockFacts *gather_facts(Verifier *v) {
 void verify_body(Verifier *v, const Function *function) {
     arena_reset(&v->transient);
     v->function = function;
+    v->is_naked = attrs_have(&function->global.attrs, ATTR_NAKED);
     v->cfg = cfg_build(&v->transient, function);
     if (v->cfg.predecessors[0].count) {
         v->where = v->cfg.predecessors[0].items[0]->last->value.where;

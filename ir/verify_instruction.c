@@ -112,6 +112,7 @@ static void verify_shuffle(Verifier *v, const Instruction *inst) {
 
 static void verify_address(Verifier *v, const Instruction *gep) {
     const Type *type = gep->element_type;
+    if (!gep->block && gep->operands.count == 1) return; /* a constant that is its base */
     REQUIRE(v, type->is_sized && (type->kind != TYPE_STRUCT || !type->holds_scalable),
             "getelementptr cannot step over %s", type_text(v, type));
     for (uint32_t i = 1; i < gep->operands.count; i++) {

@@ -40,6 +40,8 @@ static void deep_nesting_is_refused(void **state) {
 
 static void large_sizes_are_refused(void **state) {
     assert_past_limit(*state, "@g = global i64 ", repeated(*state, "9", MAX_LITERAL_DIGITS + 1));
+    assert_past_limit(*state, "declare void @f() \"",
+                      arena_printf(*state, "%s\"", repeated(*state, "k", MAX_ATTRIBUTE_KEY_BYTES + 1)));
     assert_past_limit(*state, "@g = global <16777217 x i8> undef", "");
     assert_past_limit(*state, "declare void @f() ", chained(*state, "\"<\" ", MAX_ATTRIBUTES + 1));
     assert_past_limit(*state, "%t0 = type i8",

@@ -45,6 +45,14 @@ static void summaries_and_use_list_orders_are_read(void **state) {
         *state, "define i8 @f(i8 %x) { %y = add i8 %x, %x\n ret i8 %y\n uselistorder i8 %x, { 1, 0 } }");
 }
 
+static void constants_count_by_value_not_by_spelling(void **state) {
+    assert_round_trip(
+        *state,
+        "define void @f(i8 %x) { switch i8 %x, label %a [i8 add (i8 1, i8 trunc (i9 2 to i8)), label %a]\n"
+        "a: phi <2 x i8> [zeroinitializer, %0], [<i8 0, i8 0>, %0]\n"
+        "phi <2 x i8> [splat (i8 1), %0], [<i8 1, i8 1>, %0]\n ret void }");
+}
+
 static void older_forms_are_read_as_todays(void **state) {
     const char *text = printed(*state, must_read(*state, file_text(*state, "tests/ir/typed_pointers.ll")));
     assert_contains(text, "[ptr null, ptr @visit]");
@@ -99,6 +107,7 @@ int main(void) {
         IR_TEST(every_instruction_survives),
         IR_TEST(what_clang_writes_survives),
         IR_TEST(summaries_and_use_list_orders_are_read),
+        IR_TEST(constants_count_by_value_not_by_spelling),
         IR_TEST(older_forms_are_read_as_todays),
         IR_TEST(an_undeclared_intrinsic_is_declared_once_for_each_type),
         IR_TEST(an_intrinsic_loses_the_attributes_that_llvm_ignores),

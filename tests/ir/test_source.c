@@ -37,6 +37,7 @@ static void pasted_characters_become_ascii(void **state) {
     assert_cleaned(*state, STR("\u00A0 ret\u2003i8\xA0\u22121"), "  ret i8 -1");
     assert_cleaned(*state, STR("%\u200Bx \u200By"), "%x  y");
     assert_cleaned(*state, STR("&lt;2 x i8&gt; \u201Ca;\u00A0\u201D \u2026"), "<2 x i8> \"a;\u00A0\" ...");
+    assert_cleaned(*state, STR("\x1B[1;32mret\x1B[0m void"), "ret void");
     assert_cleaned(*state, STR("```llvm\nret\n```"), "       \nret\n   ");
 }
 
