@@ -31,7 +31,9 @@ typedef struct {
     uint32_t count, capacity;
 } Diagrams;
 
-static inline bool deadline_has_passed(double deadline) { return deadline && clock_seconds() >= deadline; }
+static inline bool deadline_has_passed(double deadline) {
+    return deadline > 0 && clock_seconds() >= deadline;
+}
 
 void diagrams_free(Diagrams *diagrams);
 /* False if there is not that much work left. */

@@ -67,7 +67,7 @@ static void make_room(Model *model, uint32_t count) {
 }
 
 /* Returns the model's own copy of the value. */
-static Bits bind(Model *model, Binding key, Bits value) {
+static Bits bind_value(Model *model, Binding key, Bits value) {
     make_room(model, model->count + 1);
     Binding *place = place_of(model, &key);
     if (place->name) {
@@ -87,19 +87,19 @@ Model *model_copy(Arena *arena, const Model *model) {
     Model *copy = model_new(arena, model->terms, model->completion);
     make_room(copy, model->count);
     for (uint32_t i = 0; i < model->capacity; i++)
-        if (model->bindings[i].name) bind(copy, model->bindings[i], model->bindings[i].value);
+        if (model->bindings[i].name) bind_value(copy, model->bindings[i], model->bindings[i].value);
     return copy;
 }
 
 void model_set(Model *model, Term variable, Bits value) {
     assert(kind_of(model->terms, variable) == TERM_VARIABLE &&
            width_of(model->terms, variable) == value.width);
-    bind(model, key_of(variable.id, NULL, 0), value);
+    bind_value(model, key_of(variable.id, NULL, 0), value);
 }
 
 void model_set_point(Model *model, Symbol symbol, const Bits *arguments, uint32_t count, Bits value) {
     assert(count > 0 && model->terms->symbols.items[symbol.id].result_width == value.width);
-    bind(model, key_of(symbol.id, arguments, count), value);
+    bind_value(model, key_of(symbol.id, arguments, count), value);
 }
 
 static Binding key_of_term(Term term, const TermNode *node, const Bits *arguments) {
@@ -117,7 +117,7 @@ void model_suggest(Model *model, Term term, Bits value) {
     Bits arguments[MAX_OPERANDS] = {0};
     for (uint32_t i = 0; i < node.operand_count; i++) arguments[i] = model_value(model, node.operands[i]);
     Binding key = key_of_term(term, &node, arguments);
-    if (!find(model, &key)) bind(model, key, value);
+    if (!find(model, &key)) bind_value(model, key, value);
 }
 
 static Bits look_up(Model *model, Term term, const TermNode *node, const Bits *arguments) {
@@ -128,7 +128,7 @@ static Bits look_up(Model *model, Term term, const TermNode *node, const Bits *a
     Bits value = completion.value ? completion.value(completion.context, model->arena, term, arguments)
                                   : bits_from_u64(model->arena, node->width, 0);
     assert(value.width == node->width);
-    return bind(model, key, value);
+    return bind_value(model, key, value);
 }
 
 static Bits evaluate(Model *model, Term term, const TermNode *node, const Bits *operands) {

@@ -108,6 +108,9 @@ Term rewrite(Terms *terms, Op op) {
     if (!result.id)
         result = terms->rewrites ? normalize(terms, ordered(terms, op)) : table_intern(terms, op, NULL);
     assert(samples_agree(terms, op, result));
+    bool is_new = !term_same(result, op.a) && !term_same(result, op.b) && !is_constant(terms, result);
+    if (!terms->depth && op.width > 1 && (BITWISE | KIND(ADD)) >> op.kind & 1 && is_new)
+        entry_of(terms, result)->origin = (Origin){op.kind, op.a, op.b};
     if (!terms->depth && terms->scratch.chunks) arena_free(&terms->scratch);
     return result;
 }

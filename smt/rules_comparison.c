@@ -110,38 +110,28 @@ static Term with_constant(Terms *terms, Op op) {
     return op_equal(normal, op) ? NO_TERM : negated_if(terms, negated, rewrite(terms, normal));
 }
 
-static Term of_quotient(Terms *terms, Op op) {
-    RangeTest test;
-    Op division;
-    if (!range_of(terms, op, &test) || !match_with_constant(terms, test.subject, TERM_UDIV, &division) ||
-        is_zero(terms, division.b))
-        return NO_TERM;
-    Wide mask = wide_mask(division.width), divisor = wide_of(constant_of(terms, division.b));
-    bool wraps = test.span > mask - test.start;
-    if (wraps) test = range_negated(terms, test);
-    if (test.start > mask / divisor) return term_bool(terms, wraps);
-    Wide last = test.start + test.span, end = last < mask / divisor ? last * divisor + divisor - 1 : mask;
-    Wide start = test.start * divisor;
-    return negated_if(terms, wraps, range_build(terms, (RangeTest){division.a, start, end - start}));
-}
-
-/* Numbers here have their sign bit flipped, so `zero` is in the middle. Division rounds toward it. */
-static Term of_signed_quotient(Terms *terms, Op op) {
-    RangeTest test;
-    Op division;
-    if (!range_of(terms, op, &test) || !match_with_constant(terms, test.subject, TERM_SDIV, &division) ||
-        is_zero(terms, division.b) || !known_nonnegative(terms, division.b))
-        return NO_TERM;
-    Wide mask = wide_mask(division.width), zero = wide_sign(division.width);
-    Wide divisor = wide_of(constant_of(terms, division.b));
+/* Numbers here are xored with `zero`, the sign bit of a signed division, so that they sort as unsigned ones
+ * do. */
+static Term quotient_in_range(Terms *terms, RangeTest test, Term dividend, Wide divisor, Wide zero) {
+    Wide mask = wide_mask(width_of(terms, dividend));
     bool wraps = test.span > mask - (test.start ^ zero);
     if (wraps) test = range_negated(terms, test);
     Wide first = test.start ^ zero, last = first + test.span;
-    Wide least = zero - zero / divisor, most = zero + (zero - 1) / divisor;
-    if (first > most || last < least) return term_bool(terms, wraps);
-    Wide start = first <= least ? 0 : zero + (first - zero) * divisor - (first <= zero ? divisor - 1 : 0);
-    Wide end = last >= most ? mask : zero + (last - zero) * divisor + (last >= zero ? divisor - 1 : 0);
-    return negated_if(terms, wraps, range_build(terms, (RangeTest){division.a, start ^ zero, end - start}));
+    Wide lowest = zero - zero / divisor, highest = zero + (mask - zero) / divisor;
+    if (first > highest || last < lowest) return term_bool(terms, wraps);
+    Wide start = first <= lowest ? 0 : zero + (first - zero) * divisor - (first <= zero ? divisor - 1 : 0);
+    Wide end = last >= highest ? mask : zero + (last - zero) * divisor + (last >= zero ? divisor - 1 : 0);
+    return negated_if(terms, wraps, range_build(terms, (RangeTest){dividend, start ^ zero, end - start}));
+}
+
+static Term of_quotient(Terms *terms, Op op) {
+    RangeTest test;
+    if (!range_of(terms, op, &test) || !is_one_of(terms, test.subject, KIND(UDIV) | KIND(SDIV)))
+        return NO_TERM;
+    Op division = op_of(terms, test.subject);
+    Wide divisor = is_constant(terms, division.b) ? wide_of(constant_of(terms, division.b)) : 0;
+    Wide sign = division.kind == TERM_SDIV ? wide_sign(division.width) : 0;
+    return divisor && !(divisor & sign) ? quotient_in_range(terms, test, division.a, divisor, sign) : NO_TERM;
 }
 
 static Term sum_below_addend(Terms *terms, Op op) {
@@ -204,7 +194,6 @@ const Rule comparison_rules[] = {
     {COMPARISONS, "(~x < ~y) = y < x", of_negations},
     {KIND(SLT), "x <s y = x <u y, if x >= 0 and y >= 0", of_nonnegatives},
     {COMPARISONS, "(x / k < m) = x < k*m", of_quotient},
-    {COMPARISONS, "(x /s k < m) = x < k*m, if k > 0 and m > 0", of_signed_quotient},
     {COMPARISONS, "(k < x) = !(x < k + 1), (x <u 1) = (x == 0), and (x <s 0) = x[top]", with_constant},
     {KIND(ULT), "((0 ++ x) * (0 ++ y) < 2^width) = x * y does not overflow", wide_product_fits},
     {KIND(ULT), "(max / x < y) = x * y overflows", above_largest_factor},

@@ -114,10 +114,11 @@ static Term unsigned_scaling_overflows(Terms *terms, Op op) {
 
 static Term signed_scaling_overflows(Terms *terms, Op op) {
     uint32_t width = width_of(terms, op.a);
-    if (!is_constant(terms, op.b) || is_zero(terms, op.b) || width > WIDEST_FACTS) return NO_TERM;
+    if (!is_constant(terms, op.b) || width > WIDEST_FACTS) return NO_TERM;
     Wide factor = wide_of(constant_of(terms, op.b)), sign = wide_sign(width), mask = wide_mask(width);
     bool reverses = factor & sign;
     Wide size = reverses ? -factor & mask : factor;
+    if (!size) return term_bool(terms, false);
     Wide below = (sign - reverses) / size, above = (sign - !reverses) / size;
     if (above == sign) above--;
     return term_not(terms, range_build(terms, (RangeTest){op.a, -below & mask, below + above}));

@@ -1,6 +1,7 @@
 /* smt/rules_general.c: rules for any operation. Whatever turns on one condition alone becomes c ? k : m. */
 #include "smt/literal.h"
 #include "smt/match.h"
+#include "smt/sum.h"
 
 /* The operation on other operands of the same widths. */
 static Term with(Terms *terms, Op op, Term a, Term b) {
@@ -54,6 +55,25 @@ static Term second_by_cases(Terms *terms, Op op) {
 
 static Term factor_by_cases(Terms *terms, Op op) { return either_way(terms, op, second_by_cases); }
 
+static bool are_opposite(Terms *terms, Term a, Term b) {
+    Sum sum;
+    return sum_of_pair(terms, &sum, a, b, bits_from_u64(&terms->scratch, width_of(terms, a), 1)) &&
+           !sum.count && bits_is_zero(sum.constant);
+}
+
+static Term second_undoes_first(Terms *terms, Op op) {
+    Origin origin = entry_of(terms, op.a)->origin;
+    bool are_junctions = JUNCTIONS >> op.kind & JUNCTIONS >> origin.kind & 1;
+    for (int side = 0; side < 2 && (origin.kind == op.kind || are_junctions); side++) {
+        Term used = side ? origin.a : origin.b, other = side ? origin.b : origin.a;
+        if (op.kind == TERM_ADD ? !are_opposite(terms, used, op.b) : !term_same(used, op.b)) continue;
+        return !are_junctions ? other : origin.kind == op.kind ? op.a : op.b;
+    }
+    return NO_TERM;
+}
+
+static Term undone(Terms *terms, Op op) { return either_way(terms, op, second_undoes_first); }
+
 const Rule general_rules[] = {
     {OPERATIONS & ~KIND(EXTRACT), "f(x, y) = k, if the known bits and ranges of x and y leave only k",
      rewrite_by_facts},
@@ -62,5 +82,7 @@ const Rule general_rules[] = {
      on_two_conditions},
     {KIND(MUL) | OVERFLOWS, "(c ? k : m) * x = c ? k * x : m * x", factor_by_cases},
     {SHIFTS | DIVISIONS, "x / (c ? k : m) = c ? x / k : x / m", second_by_cases},
+    {BITWISE | KIND(ADD), "x + y - y = x ^ y ^ y = (x | y) & x = x, however the first step was rewritten",
+     undone},
     {0},
 };

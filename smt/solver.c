@@ -108,7 +108,7 @@ static Answer read_model(Arena *arena, Arena *scratch, Terms *terms, TermList co
 }
 
 static Answer ask(Solver *solver, Arena *arena, Arena *scratch, Terms *terms, Term goal, Budget budget) {
-    double deadline = budget.deadline ? budget.deadline : INFINITY;
+    double deadline = budget.deadline > 0 ? budget.deadline : INFINITY;
     if (clock_seconds() >= deadline) return out_of_time();
     TermList cone = term_cone(scratch, terms, &goal, 1, 0);
     Message query = {budget.work, script_of_goal(scratch, terms, cone, goal)}, reply;

@@ -10,8 +10,16 @@ typedef struct {
     Term a, b, c;
 } Op;
 
+/* How a word was last asked for, which its normal form may no longer show. Zeroed if it was not by a sum or a
+ * bitwise operation. */
+typedef struct {
+    TermKind kind;
+    Term a, b;
+} Origin;
+
 typedef struct {
     TermNode node;
+    Origin origin;
     uint32_t walk; /* the last walk that came by, and what it made of the term */
     Term replacement;
     bool is_choice;      /* a constant, or a tree of ites over constants */

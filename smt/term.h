@@ -104,9 +104,10 @@ Term term_udiv(Terms *terms, Term a, Term b);
 Term term_urem(Terms *terms, Term a, Term b);
 Term term_sdiv(Terms *terms, Term a, Term b);
 Term term_srem(Terms *terms, Term a, Term b);
-Term term_shl(Terms *terms, Term a, Term amount);
-Term term_lshr(Terms *terms, Term a, Term amount);
-Term term_ashr(Terms *terms, Term a, Term amount);
+/* `b` is the amount. */
+Term term_shl(Terms *terms, Term a, Term b);
+Term term_lshr(Terms *terms, Term a, Term b);
+Term term_ashr(Terms *terms, Term a, Term b);
 /* Counts have their operand's width. Zero has as many leading and trailing zeros as bits. */
 Term term_popcount(Terms *terms, Term a);
 Term term_leading_zeros(Terms *terms, Term a);

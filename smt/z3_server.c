@@ -18,11 +18,10 @@
 #define Z3_FUNCTIONS(X)                                                                                    \
     X(global_param_set) X(mk_context) X(del_context) X(set_error_handler) X(get_error_code)                \
     X(get_error_msg) X(mk_string_symbol) X(get_symbol_string) X(mk_tactic) X(tactic_inc_ref)               \
-    X(tactic_and_then) X(tactic_using_params) X(mk_params) X(params_inc_ref) X(params_set_uint)            \
-    X(params_set_bool) X(mk_solver_from_tactic) X(solver_inc_ref) X(solver_dec_ref) X(solver_set_params)   \
-    X(solver_from_string) X(solver_check) X(solver_get_reason_unknown) X(solver_get_model)                 \
-    X(model_inc_ref) X(model_get_num_consts) X(model_get_const_decl) X(model_get_const_interp)             \
-    X(model_eval) X(get_decl_name) X(get_bool_value) X(get_numeral_string) X(eval_smtlib2_string)
+    X(mk_params) X(params_inc_ref) X(params_set_uint) X(mk_solver_from_tactic) X(solver_inc_ref)           \
+    X(solver_set_params) X(solver_from_string) X(solver_check) X(solver_get_reason_unknown)                \
+    X(solver_get_model) X(model_inc_ref) X(model_get_num_consts) X(model_get_const_decl)                   \
+    X(model_get_const_interp) X(model_eval) X(get_decl_name) X(get_bool_value) X(get_numeral_string)
 /* clang-format on */
 
 #define AS_MEMBER(name) __typeof__(Z3_##name) *name; /* NOLINT(bugprone-macro-parentheses) */
@@ -38,18 +37,18 @@ static const struct {
     size_t offset;
 } imports[] = {Z3_FUNCTIONS(AS_IMPORT)};
 
-/* NULL, or why it failed. */
-static const char *load(Z3 *z3) {
+/* If it fails, dlerror says why. */
+static bool load(Z3 *z3) {
     const char *chosen = getenv("LOCKSTEP_Z3");
     void *library = dlopen(chosen && *chosen ? chosen : Z3_LIBRARY_PATH, RTLD_LAZY);
     if (!library && !(chosen && *chosen)) library = dlopen("libz3.so", RTLD_LAZY);
-    if (!library) return dlerror();
+    if (!library) return false;
     for (size_t i = 0; i < COUNT_OF(imports); i++) {
         void *function = dlsym(library, imports[i].name);
-        if (!function) return dlerror();
+        if (!function) return false;
         memcpy((char *)z3 + imports[i].offset, &function, sizeof function);
     }
-    return NULL;
+    return true;
 }
 
 /* Z3 counts what it allocates. The system's limit is the backstop, and is on top of what is mapped already,
@@ -74,6 +73,7 @@ static Z3_tactic kept(const Z3 *z3, Z3_tactic tactic) {
     return tactic;
 }
 
+/* These two tactics answered more queries, and sooner, than hand-made chains or the smt tactic did. */
 static Z3_solver new_solver(const Z3 *z3, Message query) {
     Z3_context context = z3->context;
     bool has_functions = str_starts_with(query.text, STR("(set-logic QF_UFBV)"));
@@ -143,9 +143,8 @@ _Noreturn void z3_serve(int socket, uint64_t memory_bytes) {
     Arena arena = {0};
     Z3 z3 = {0};
     Message query;
-    const char *failure = load(&z3);
-    if (failure) {
-        Message reply = {REPLY_FAILURE, str_of(arena_printf(&arena, "Z3 cannot be loaded: %s", failure))};
+    if (!load(&z3)) {
+        Message reply = {REPLY_FAILURE, str_of(arena_printf(&arena, "Z3 cannot be loaded: %s", dlerror()))};
         if (channel_receive(socket, &arena, &query, INFINITY)) channel_send(socket, reply, INFINITY);
         _exit(EXIT_FAILURE);
     }

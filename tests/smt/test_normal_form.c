@@ -91,6 +91,9 @@ static void arithmetic_has_one_form(void **state) {
     const char *const pairs[][2] = {
         {"+ (+ x y) z", "+ (+ z x) y"},
         {"- (+ x y) y", "x"},
+        {"- (+ (<< y 15) (& y 5)) (& y 5)", "<< y 15"},
+        {"| (& x 14) x", "x"},
+        {"^ (^ (| x 17) 17) 17", "| x 17"},
         {"+ x x", "<< x 1"},
         {"* x 8", "++ (trunc29 x) (trunc3 0)"},
         {"+ (<< x 2) x", "* x 5"},
