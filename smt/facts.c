@@ -1,21 +1,5 @@
 #include "smt/table.h"
 
-static Wide smaller(Wide a, Wide b) { return a < b ? a : b; }
-static Wide larger(Wide a, Wide b) { return a < b ? b : a; }
-
-static uint32_t bit_length(Wide a) {
-    uint64_t high = (uint64_t)(a >> 64), low = (uint64_t)a;
-    return high ? 128 - (uint32_t)__builtin_clzll(high) : low ? 64 - (uint32_t)__builtin_clzll(low) : 0;
-}
-
-static uint32_t trailing_ones(Wide a) { return bit_length(a & ~(a + 1)); }
-
-uint32_t wide_trailing_zeros(Wide value) { return trailing_ones(~value); }
-
-Bits wide_to_bits(Arena *arena, uint32_t width, Wide value) {
-    return bits_from_words(arena, width, (uint64_t[]){(uint64_t)value, (uint64_t)(value >> 64)}, 2);
-}
-
 static Facts nothing_known(uint32_t width) {
     return (Facts){0, 0, {0, wide_mask(width)}, {0, wide_mask(width)}};
 }
@@ -327,35 +311,4 @@ bool facts_derive(const Terms *terms, const TermNode *node, Facts *facts) {
     derivations[node->kind](&in, facts);
     reconcile(facts, in.width);
     return memcmp(facts, &nothing, sizeof nothing) != 0;
-}
-
-Wide possible_bits(const Terms *terms, Term term) {
-    return ~facts_of(terms, term).zeros & wide_mask(width_of(terms, term));
-}
-
-uint32_t significant_bits(const Terms *terms, Term term, bool is_signed) {
-    uint32_t width = width_of(terms, term);
-    if (width > WIDEST_FACTS) return width;
-    Facts facts = facts_of(terms, term);
-    if (!is_signed) return bit_length(facts.as_unsigned.high);
-    Wide zero = wide_sign(width), below = facts.as_signed.low < zero ? zero - 1 - facts.as_signed.low : 0;
-    return 1 + bit_length(below | (larger(facts.as_signed.high, zero) - zero));
-}
-
-bool known_nonnegative(const Terms *terms, Term term) {
-    return significant_bits(terms, term, false) < width_of(terms, term);
-}
-
-bool known_nonzero(const Terms *terms, Term term) {
-    if (is_constant(terms, term)) return !bits_is_zero(constant_of(terms, term));
-    return width_of(terms, term) <= WIDEST_FACTS && facts_of(terms, term).as_unsigned.low;
-}
-
-bool known_signed_fit(const Terms *terms, Term a, Term b, bool subtracts) {
-    uint32_t width = width_of(terms, a);
-    if (width >= WIDEST_FACTS) return false;
-    Range x = facts_of(terms, a).as_signed, y = facts_of(terms, b).as_signed;
-    Wide zero = wide_sign(width);
-    if (subtracts) y = (Range){2 * zero - y.high, 2 * zero - y.low};
-    return x.low + y.low >= zero && x.high + y.high <= zero + wide_mask(width);
 }

@@ -2,10 +2,7 @@
 #pragma once
 
 #include "smt/term.h"
-
-/* Nothing is known of wider terms. */
-enum { WIDEST_FACTS = 128 };
-__extension__ typedef unsigned __int128 Wide __attribute__((aligned(8)));
+#include "smt/wide.h"
 
 typedef struct {
     Wide low, high; /* both included */
@@ -16,13 +13,6 @@ typedef struct {
     Range as_unsigned;
     Range as_signed; /* of the value with its sign bit flipped, which sorts as unsigned numbers do */
 } Facts;
-
-static inline Wide wide_mask(uint32_t width) { return width ? ~(Wide)0 >> (WIDEST_FACTS - width) : 0; }
-static inline Wide wide_sign(uint32_t width) { return wide_mask(width) ^ wide_mask(width) >> 1; }
-static inline Wide wide_of(Bits value) { return (Wide)bits_word(value, 1) << 64 | bits_word(value, 0); }
-/* WIDEST_FACTS for zero. */
-uint32_t wide_trailing_zeros(Wide value);
-Bits wide_to_bits(Arena *arena, uint32_t width, Wide value);
 
 /* For a term of at most WIDEST_FACTS bits. */
 Facts facts_of(const Terms *terms, Term term);
