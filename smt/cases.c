@@ -6,10 +6,10 @@
 
 typedef VEC(Literal) Literals;
 
-static Literals conjuncts(Arena *arena, const Terms *terms, Term goal) {
+static Literals conjuncts(Arena *arena, const Terms *terms, Term goal, bool negates) {
     Literals pending = {0}, found = {0};
     IntMap seen = {0};
-    VEC_PUSH(arena, &pending, literal_of(terms, goal, false));
+    VEC_PUSH(arena, &pending, literal_of(terms, goal, negates));
     while (pending.count) {
         Literal next = pending.items[--pending.count], halves[2];
         if (intmap_get(&seen, next)) continue;
@@ -23,6 +23,20 @@ static Literals conjuncts(Arena *arena, const Terms *terms, Term goal) {
     }
     return found;
 }
+
+static TermList parts_of(Arena *arena, Terms *terms, Term goal, bool is_disjunction) {
+    Literals literals = conjuncts(arena, terms, goal, is_disjunction);
+    TermList parts = {0};
+    FOR_EACH (literal, &literals) {
+        Term part = negated_if(terms, literal_is_negated(*literal) != is_disjunction, literal_atom(*literal));
+        if (!term_same(part, term_bool(terms, !is_disjunction))) VEC_PUSH(arena, &parts, part);
+    }
+    return parts;
+}
+
+TermList goal_conjuncts(Arena *arena, Terms *terms, Term goal) { return parts_of(arena, terms, goal, false); }
+
+TermList goal_disjuncts(Arena *arena, Terms *terms, Term goal) { return parts_of(arena, terms, goal, true); }
 
 /* The variable as an extension of its low bits, if the test leaves at most half of them. */
 static Term narrowed(Terms *terms, RangeTest test) {
@@ -57,8 +71,22 @@ static bool replaces_word(Arena *arena, Terms *terms, Substitution *known, Liter
     return true;
 }
 
+void goal_rewrite_under(Terms *terms, Term premise, Term *roots, uint32_t count) {
+    if (is_constant(terms, premise)) return;
+    Arena arena = {0};
+    Literals literals = conjuncts(&arena, terms, premise, false);
+    Substitution known = {0};
+    FOR_EACH (literal, &literals) {
+        intmap_put(&arena, &known, literal_atom(*literal).id,
+                   term_bool(terms, !literal_is_negated(*literal)).id);
+        replaces_word(&arena, terms, &known, *literal);
+    }
+    term_substitute(terms, &known, 0, roots, count);
+    arena_free(&arena);
+}
+
 static Term focused(Arena *arena, Terms *terms, Term goal) {
-    Literals literals = conjuncts(arena, terms, goal);
+    Literals literals = conjuncts(arena, terms, goal, false);
     Substitution known = {0};
     Term(*operands)[MAX_OPERANDS] = arena_alloc(arena, literals.count, sizeof *operands);
     for (uint32_t i = 0; i < literals.count; i++) {

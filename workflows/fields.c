@@ -114,7 +114,9 @@ void add_initial_memory(Text *out, const Format *format, const Scenario *scenari
     for (ObjectId id = 1; id <= scenario->objects.count; id++) {
         const Object *object = &scenario->objects.items[id - 1];
         const char *about = arena_printf(arena, "%s: %s%s at 0x%" PRIx64, show_object(arena, runs->run, id),
-                                         object->is_read_only ? "read-only, " : "",
+                                         object->is_freed       ? "freed, "
+                                         : object->is_read_only ? "read-only, "
+                                                                : "",
                                          show_count(arena, object->size, "byte"), object->address);
         List list = list_start(out, format, label, arena_printf(arena, "%s, holding ", about), MOST_ITEMS);
         IntMap is_listed = {0};

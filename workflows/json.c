@@ -117,6 +117,7 @@ void json_put_scenario(Arena *arena, json_t *object, const Scenario *scenario, c
         json_put(json, "address", json_of_u64(arena, placed->address));
         json_put(json, "size", json_of_u64(arena, placed->size));
         json_put(json, "read_only", json_boolean(placed->is_read_only));
+        if (placed->is_freed) json_put(json, "freed", json_true());
         json_array_append_new(objects, json);
     }
     json_put(object, "inputs", inputs);

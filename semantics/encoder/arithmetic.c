@@ -56,6 +56,7 @@ SymLane encode_binary(Encoder *e, const Instruction *inst, SymLane a, SymLane b)
     Terms *t = e->terms;
     const BinaryRow *row = &binary_rows[inst->opcode];
     uint32_t width = term_width(t, a.bits);
+    if (row->hazard >= HAZARD_DIVISION) b = without_bare_undef(e, b);
     SymLane result = {row->result(t, a.bits, b.bits), a.poison, NO_TERM};
     if (row->hazard >= HAZARD_DIVISION)
         check_division(e, row->hazard, a, b);

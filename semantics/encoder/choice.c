@@ -110,19 +110,27 @@ SymValue frozen(Encoder *e, SymValue value) {
     return result;
 }
 
-/* Whether the bits can differ from their usual value. A bare undef can, with no need to say how. */
-static Term can_differ(Encoder *e, Term bits, Term usual) {
+/* When the bits are undef itself, if they are otherwise fixed. NO_TERM if they have another form. */
+static Term is_bare_undef(Encoder *e, Term bits) {
     Terms *t = e->terms;
     TermNode node = term_node(t, bits);
     if (node.kind == TERM_VARIABLE && is_open(e, bits)) return term_bool(t, true);
-    if (node.kind == TERM_ITE && !is_open(e, node.operands[0]))
-        for (uint32_t arm = 1; arm <= 2; arm++) {
-            bool is_bare =
-                term_node(t, node.operands[arm]).kind == TERM_VARIABLE && is_open(e, node.operands[arm]);
-            if (is_bare && !is_open(e, node.operands[3 - arm]))
-                return arm == 1 ? node.operands[0] : term_not(t, node.operands[0]);
-        }
-    return term_ne(t, bits, usual);
+    if (node.kind != TERM_ITE || is_open(e, node.operands[0])) return NO_TERM;
+    for (uint32_t arm = 1; arm <= 2; arm++) {
+        bool is_bare =
+            term_node(t, node.operands[arm]).kind == TERM_VARIABLE && is_open(e, node.operands[arm]);
+        if (is_bare && !is_open(e, node.operands[3 - arm]))
+            return arm == 1 ? node.operands[0] : term_not(t, node.operands[0]);
+    }
+    return NO_TERM;
+}
+
+SymLane without_bare_undef(Encoder *e, SymLane lane) {
+    Term is_undef = is_bare_undef(e, lane.bits);
+    if (!is_undef.id) return lane;
+    undefined_if(e, is_undef);
+    lane.bits = usual_lane(e, lane).bits;
+    return lane;
 }
 
 /* A value that cannot vary equals its usual one, so no choice reaches a branch or an address. */
@@ -130,7 +138,8 @@ SymLane well_defined_lane(Encoder *e, SymLane lane) {
     Terms *t = e->terms;
     SymLane usual = usual_lane(e, lane);
     undefined_if(e, term_or(t, lane.poison, usual.poison));
-    undefined_if(e, can_differ(e, lane.bits, usual.bits));
+    Term is_undef = is_bare_undef(e, lane.bits);
+    undefined_if(e, is_undef.id ? is_undef : term_ne(t, lane.bits, usual.bits));
     if (lane.object.id) undefined_if(e, term_ne(t, lane.object, usual.object));
     usual.poison = term_bool(t, false);
     return usual;

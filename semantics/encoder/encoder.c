@@ -49,6 +49,7 @@ static void start_world(World *world) {
     world->object_size =
         term_symbol(t, "object.size", world->pointer_width > 1 ? world->pointer_width - 1 : 1);
     world->object_is_read_only = term_symbol(t, "object.is_read_only", 1);
+    world->object_is_freed = term_symbol(t, "object.is_freed", 1);
     world->byte_data = term_symbol(t, "byte.data", 8);
     world->byte_is_poison = term_symbol(t, "byte.is_poison", 1);
     world->byte_clean_bits = term_symbol(t, "byte.clean_bits", 8);

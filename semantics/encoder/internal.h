@@ -84,6 +84,8 @@ SymValue frozen(Encoder *e, SymValue value);
 /* Makes it undefined behaviour for the value to be poison or to vary, and gives what it otherwise is. */
 SymValue well_defined(Encoder *e, SymValue value);
 SymLane well_defined_lane(Encoder *e, SymLane lane);
+/* For an operand of which some value is undefined behaviour: undef itself then is, with no need to choose. */
+SymLane without_bare_undef(Encoder *e, SymLane lane);
 /* The lane with each open choice at its usual value. */
 SymLane usual_lane(Encoder *e, SymLane lane);
 

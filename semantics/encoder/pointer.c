@@ -14,6 +14,7 @@ Term is_dereferenceable(Encoder *e, SymLane pointer, Term size) {
     Term narrow = term_zext(t, size, width), offset = term_sub(t, pointer.bits, extent.address);
     Term fits = term_and(t, term_eq(t, term_zext(t, narrow, term_width(t, size)), size),
                          term_ule(t, narrow, extent.size));
+    fits = term_and(t, fits, term_not(t, extent.is_freed));
     return term_or(t, term_is_zero(t, size),
                    term_and(t, fits, term_ule(t, offset, term_sub(t, extent.size, narrow))));
 }

@@ -53,6 +53,7 @@ static Extent input_extent(World *world, Term object) {
         term_apply(t, world->object_address, &object, 1),
         term_zext(t, term_apply(t, world->object_size, &object, 1), world->pointer_width),
         term_apply(t, world->object_is_read_only, &object, 1),
+        term_apply(t, world->object_is_freed, &object, 1),
     };
     if (is_newly_listed(world, object.id)) {
         Term is_null = term_is_zero(t, extent.address);
@@ -67,20 +68,21 @@ static Extent input_extent(World *world, Term object) {
 
 static Extent select_extent(Terms *t, Term condition, Extent a, Extent b) {
     return (Extent){term_ite(t, condition, a.address, b.address), term_ite(t, condition, a.size, b.size),
-                    term_ite(t, condition, a.is_read_only, b.is_read_only)};
+                    term_ite(t, condition, a.is_read_only, b.is_read_only),
+                    term_ite(t, condition, a.is_freed, b.is_freed)};
 }
 
-static Extent known_extent(const KnownObject *known) {
-    return (Extent){known->address, known->size, known->is_read_only};
+static Extent known_extent(Terms *t, const KnownObject *known) {
+    return (Extent){known->address, known->size, known->is_read_only, term_bool(t, false)};
 }
 
 static Extent extent_within(World *world, Term object, uint32_t depth) {
     Terms *t = world->terms;
     const KnownObject *known = world_known_object(world, object);
-    if (known) return known_extent(known);
+    if (known) return known_extent(t, known);
     if (term_is_true(t, term_is_zero(t, object))) {
         Term zero = term_u64(t, world->pointer_width, 0);
-        return (Extent){zero, zero, term_bool(t, true)};
+        return (Extent){zero, zero, term_bool(t, true), term_bool(t, false)};
     }
     TermNode node = term_node(t, object);
     if (node.kind == TERM_ITE && depth < MAX_SELECT_DEPTH) {
@@ -90,7 +92,7 @@ static Extent extent_within(World *world, Term object, uint32_t depth) {
     Extent extent = input_extent(world, world_input_object(world, object));
     if (term_is_false(t, world_is_on_stack(world, object))) return extent;
     FOR_EACH (slot, &world->slots)
-        extent = select_extent(t, term_eq(t, object, slot->id), known_extent(slot), extent);
+        extent = select_extent(t, term_eq(t, object, slot->id), known_extent(t, slot), extent);
     return extent;
 }
 
@@ -132,6 +134,7 @@ static void tie_globals_to_inputs(World *world) {
         Term size = term_zext(t, term_apply(t, world->object_size, &id, 1), world->pointer_width);
         world_add_fact(world, term_eq(t, term_apply(t, world->object_address, &id, 1), global->address));
         world_add_fact(world, term_eq(t, size, global->size));
+        world_add_fact(world, term_not(t, term_apply(t, world->object_is_freed, &id, 1)));
         world_add_fact(world,
                        term_eq(t, term_apply(t, world->object_is_read_only, &id, 1), global->is_read_only));
     }
@@ -145,7 +148,7 @@ void world_separate_objects(World *world) {
         KnownObject input = {.id = term_zext(t, *object, OBJECT_WIDTH),
                              .address = extent.address,
                              .size = extent.size,
-                             .exists = term_bool(t, true)};
+                             .exists = term_not(t, extent.is_freed)};
         /* Against the others, a global is kept apart under its own name. */
         FOR_EACH (global, &world->globals)
             if (global->may_share_address)

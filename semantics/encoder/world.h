@@ -75,7 +75,7 @@ typedef struct {
 
     VEC(KnownObject) globals, slots;
     StrMap global_names;
-    Symbol object_address, object_size, object_is_read_only;        /* of an object */
+    Symbol object_address, object_size, object_is_read_only, object_is_freed; /* of an object */
     Symbol byte_data, byte_is_poison, byte_object, byte_clean_bits; /* of an object and an address */
     TermList input_objects;
     VEC(Place) initial_reads, pointer_reads; /* the second are those whose provenance matters */
@@ -101,7 +101,7 @@ Term world_is_on_stack(World *world, Term object);
 const KnownObject *world_known_object(const World *world, Term object);
 
 typedef struct {
-    Term address, size, is_read_only;
+    Term address, size, is_read_only, is_freed;
 } Extent;
 
 Extent world_extent(World *world, Term object);

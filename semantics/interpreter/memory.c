@@ -141,6 +141,7 @@ static bool check_bounds(Machine *m, const char *verb, Lane pointer, uint64_t si
                          bits_is_zero(pointer.bits) ? "a null pointer" : "a pointer to no object");
     const Allocation *object = object_at(m, pointer.object);
     if (object->storage == STORAGE_LABEL) return unsupported(m, "a %s through a block's address", verb);
+    if (object->object.is_freed) return undefined(m, NULL, "%s in an object that has been freed", verb);
     if (object->is_dead)
         return undefined(m, NULL, "%s in %s, whose function has returned", verb,
                          object_name(m, pointer.object));

@@ -61,7 +61,7 @@ static ObjectId add_object(Machine *m, Allocation allocation) {
     Objects *objects = &m->objects;
     Extent extent = {allocation.object.address, allocation.object.address + allocation.object.size};
     if (extent.end < extent.start) extent.end = UINT64_MAX;
-    if (extent.end > extent.start) {
+    if (extent.end > extent.start && !allocation.object.is_freed) {
         uint32_t at = extent_after(objects, extent.start);
         VEC_PUSH(&m->fixed, &objects->taken, extent);
         Extent *slot = &objects->taken.items[at];
@@ -84,7 +84,8 @@ void objects_start(Machine *m) {
     m->objects.next_stack = ((uint64_t)1 << used_bits) / 4;
     FOR_EACH (object, &m->scenario->objects) {
         const Global *global = object->global.size ? module_find(m->module, object->global) : NULL;
-        Allocation allocation = {.object = *object, .origin = global ? &global->value : NULL};
+        Allocation allocation = {
+            .object = *object, .origin = global ? &global->value : NULL, .is_dead = object->is_freed};
         if (global) allocation.object.is_read_only |= global->is_constant || as_function(&global->value);
         add_object(m, allocation);
     }

@@ -51,7 +51,8 @@ typedef struct {
 typedef struct {
     uint64_t address, size;
     bool is_read_only;
-    Str global; /* the name of the variable or function that it is, or empty */
+    Str global;    /* the name of the variable or function that it is, or empty */
+    bool is_freed; /* before the run, so that others may overlap it */
 } Object;
 
 /* A global that the objects lack gets a place of its own. A constant with a final initializer holds that.

@@ -20,7 +20,7 @@ static ObjectId object_numbered(Reader *r, uint64_t id) {
     if (global && global->origin->kind == VALUE_BLOCK) return NO_OBJECT;
     Extent extent = world_extent(r->world, term);
     Object object = {number(r, extent.address), number(r, extent.size), number(r, extent.is_read_only),
-                     global ? global->origin->name : (Str){0}};
+                     global ? global->origin->name : (Str){0}, number(r, extent.is_freed)};
     VEC_PUSH(r->arena, &r->scenario->objects, object);
     intmap_put(r->arena, &r->objects, id, r->scenario->objects.count);
     return r->scenario->objects.count;

@@ -64,7 +64,7 @@ static void credit(Decider *d, Rung rung) {
 static Answer ask(Decider *d, Rung rung, Term goal, uint64_t work) {
     if (rung == RUNG_BDD) {
         d->stats->bdd_queries++;
-        return bdd_solve(d->arena, d->terms, goal, NULL, 0, work);
+        return bdd_solve_until(d->arena, d->terms, goal, NULL, 0, work, d->deadline);
     }
     double start = clock_seconds();
     Answer answer = solver_solve(d->options->solver, d->arena, d->terms, goal, (Budget){work, d->deadline});
@@ -141,9 +141,13 @@ static bool try_parts(Climb *c, const Attempt *attempt) {
 static TermList split_further(Decider *d, const TermList *parts) {
     TermList all = {0};
     FOR_EACH (part, parts) {
-        TermList disjuncts = disjuncts_of(d->arena, d->terms, *part);
+        TermList disjuncts = goal_disjuncts(d->arena, d->terms, *part);
         FOR_EACH (disjunct, &disjuncts) VEC_PUSH(d->arena, &all, *disjunct);
     }
+    return all;
+}
+
+static TermList at_most_so_many(Decider *d, TermList all) {
     for (; all.count > MAX_PARTS; all.count = (all.count + 1) / 2)
         for (uint32_t i = 0; i < all.count; i += 2)
             all.items[i / 2] =
@@ -154,13 +158,13 @@ static TermList split_further(Decider *d, const TermList *parts) {
 static void rewrite_parts(Climb *c) {
     Decider *d = c->decider;
     Terms *t = d->terms;
-    rewrite_under(t, c->premise, c->open.items, c->open.count);
-    TermList parts = split_further(d, &c->open);
+    goal_rewrite_under(t, c->premise, c->open.items, c->open.count);
+    TermList parts = at_most_so_many(d, split_further(d, &c->open));
     c->open.count = 0;
-    if (parts.count) c->premise = propagated(t, c->premise);
+    if (parts.count) c->premise = goal_focused(t, c->premise);
     FOR_EACH (part, &parts) {
-        Term simpler = propagated(t, *part);
-        if (!term_is_false(t, propagated(t, term_and(t, c->premise, simpler))))
+        Term simpler = goal_focused(t, *part);
+        if (!term_is_false(t, goal_focused(t, term_and(t, c->premise, simpler))))
             VEC_PUSH(d->arena, &c->open, simpler);
     }
 }
@@ -174,6 +178,7 @@ Answer decide_any(Decider *d, Term premise, const TermList *parts) {
         credit(d, RUNG_REWRITER);
         rewrite_parts(&c);
     }
+    c.open = at_most_so_many(d, c.open);
     c.goal = term_and(d->terms, c.premise, any_of(d->terms, &c.open));
     if (term_is_false(d->terms, c.goal)) c.open.count = 0;
     for (size_t i = 0; c.open.count && i < COUNT_OF(ladder) && ladder[i].effort <= d->effort; i++) {
@@ -200,7 +205,8 @@ Answer decide_quantified(Decider *d, Term goal, const Quantifier *quantifiers, u
                                     [EFFORT_FULL] = LARGE_DIAGRAM};
     if (d->options->rung_is_off[RUNG_BDD]) return answer_unknown(GAVE_UP_WORK, "the work limit");
     d->stats->bdd_queries++;
-    Answer answer = bdd_solve(d->arena, d->terms, goal, quantifiers, count, work[d->effort]);
+    Answer answer =
+        bdd_solve_until(d->arena, d->terms, goal, quantifiers, count, work[d->effort], d->deadline);
     if (answer.kind != ANSWER_UNKNOWN) credit(d, RUNG_BDD);
     return answer;
 }

@@ -1,17 +1,10 @@
-/* semantics/prover/goal.h: ways to make a Boolean goal smaller. Lists live in the arena that is passed. */
+/* semantics/prover/goal.h: ways to make a Boolean goal smaller.  */
 #pragma once
 
+#include "smt/cases.h"
 #include "smt/walk.h"
 
-TermList conjuncts_of(Arena *arena, Terms *terms, Term goal);
-TermList disjuncts_of(Arena *arena, Terms *terms, Term goal);
-Term all_of(Terms *terms, const TermList *list);
 Term any_of(Terms *terms, const TermList *list);
-
-/* Rewrites each of `roots` into a term that has the same value wherever `premise` holds. */
-void rewrite_under(Terms *terms, Term premise, Term *roots, uint32_t count);
-/* An equal goal, in which each conjunct has been used to rewrite the others. */
-Term propagated(Terms *terms, Term goal);
 
 /* If either of the next two is unsatisfiable, so is the goal that it came from. The reverse does not hold. */
 

@@ -153,6 +153,8 @@ static Bits draw_application(Draw *draw, Arena *arena, TermNode node, const Bits
         value = object_start(world, object);
     else if (node.detail == world->object_size.id)
         value = object_size(draw, object);
+    else if (node.detail == world->object_is_freed.id)
+        value = object > world->globals.count && draw_flag(draw);
     else if (node.detail == world->byte_is_poison.id)
         value = draw_flag(draw) && draw->number % 16 >= 14;
     else if (node.detail == world->byte_object.id)

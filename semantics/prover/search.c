@@ -4,7 +4,7 @@
 #include "semantics/prover/shrink.h"
 #include "semantics/prover/witness.h"
 
-enum { ROUND_OF_DIAGRAMS = 2 };
+enum { ROUND_OF_DIAGRAMS = 2, FIXED_EXCUSES = 8 };
 static const uint32_t round_limits[] = {[EFFORT_QUICK] = 10, [EFFORT_BRIEF] = 24, [EFFORT_FULL] = 400};
 
 /* What the inputs are held to. Each level is added only when a model breaks it. */
@@ -46,6 +46,27 @@ static void add_instance(Search *s, Instance instance) {
     else
         s->failures = roots;
     VEC_PUSH(arena, &s->instances, instance);
+}
+
+/* A source that branches on undef is mostly undefined, and a few numbers show it on all those inputs at once.
+ */
+static void add_fixed_excuses(Search *s) {
+    const Unknowns *unknowns = &s->witnesses.unknowns;
+    Arena *arena = s->decider->arena;
+    if (!(term_marks(s->terms, s->obligation->excuse) & MARK_SOURCE)) return;
+    Random random = {0};
+    Instance instance = NEW_ARRAY(arena, Term, unknowns->variables.count);
+    for (uint32_t round = 0; round < FIXED_EXCUSES; round++) {
+        for (uint32_t i = 0; i < unknowns->variables.count; i++) {
+            uint32_t width = term_width(s->terms, unknowns->variables.items[i]);
+            Bits value = round < 2 ? bits_from_i64(arena, width, -(int64_t)round)
+                                   : (round % 2 ? bits_random : bits_random_edgy)(arena, width, &random);
+            instance[i] = term_constant(s->terms, value);
+        }
+        Term excuse = s->obligation->excuse;
+        instantiate(unknowns, instance, &excuse, 1);
+        s->premise = term_and(s->terms, s->premise, term_not(s->terms, excuse));
+    }
 }
 
 static Term premise_at(const Search *s, Strictness strictness) {
@@ -122,6 +143,7 @@ static Answer refine(Search *s) {
         if (witness.kind == ANSWER_UNSATISFIABLE) return confirmed(s, candidate.model);
         if (witness.kind == ANSWER_UNKNOWN) return witness;
         add_instance(s, instance);
+        if (!round) add_fixed_excuses(s);
     }
     return unsettled("no choice for the source's undef and freeze was found that serves on every input");
 }

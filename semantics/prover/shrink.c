@@ -109,7 +109,9 @@ static void shrink_memory(Shrinker *s) {
 static void shrink_object(Shrinker *s, Term object) {
     Cell is_read_only = point_cell(s, s->world->object_is_read_only, &object, 1),
          size = point_cell(s, s->world->object_size, &object, 1);
+    Cell is_freed = point_cell(s, s->world->object_is_freed, &object, 1);
     shrink_number(s, &is_read_only);
+    shrink_number(s, &is_freed);
     for (uint64_t bytes = 1; bytes < size.value.word && s->tries_left; bytes *= 2)
         try_value(s, &size, bits_from_u64(s->arena, size.value.width, bytes));
 }

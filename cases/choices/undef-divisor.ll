@@ -1,0 +1,28 @@
+; A divisor that is undef may be zero.
+
+define i32 @src_read_twice(i32 %x, i32 %y) {
+  %q = sdiv i32 %x, %y
+  %r = add i32 %q, %q
+  ret i32 %r
+}
+
+; expect: valid
+define i32 @tgt_read_twice(i32 %x, i32 %y) {
+  %q = sdiv i32 %x, %y
+  %z = sub i32 %y, %y
+  %d = add i32 %q, %q
+  %r = add i32 %d, %z
+  ret i32 %r
+}
+
+define i32 @src_dividend(i32 %x, i32 %y) {
+  %q = sdiv i32 1, %y
+  ret i32 0
+}
+
+; expect: invalid undef
+define i32 @tgt_dividend(i32 %x, i32 %y) {
+  %q = sdiv i32 1, %y
+  %r = sub i32 %x, %x
+  ret i32 %r
+}
