@@ -5,7 +5,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static const Object objects[] = {{4096, 16, false, {0}}, {4112, 8, true, {0}}, {8192, 2, false, {0}}};
+static const Object objects[] = {{.address = 4096, .size = 16},
+                                 {.address = 4112, .size = 8, .is_read_only = true},
+                                 {.address = 8192, .size = 2}};
 
 int arena_setup(void **state) {
     *state = calloc(1, sizeof(Arena));
