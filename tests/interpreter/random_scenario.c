@@ -81,7 +81,9 @@ Scenario random_scenario(Arena *arena, Random *random, const RandomOptions *opti
     Str prefix = str_of(arena_printf(arena, "%.*s.", STR_ARG(function->global.value.name)));
     FOR_EACH (global, &module->globals)
         if (str_starts_with((*global)->value.name, prefix))
-            add_object(&d, (Object){0, RANDOM_ROOM, (*global)->is_constant, (*global)->value.name});
+            add_object(&d, (Object){.size = RANDOM_ROOM,
+                                    .is_read_only = (*global)->is_constant,
+                                    .global = (*global)->value.name});
     FOR_EACH (argument, &function->arguments) {
         d.lanes.items = NULL;
         d.lanes.count = d.lanes.capacity = 0;
