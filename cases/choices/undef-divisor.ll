@@ -15,14 +15,16 @@ define i32 @tgt_read_twice(i32 %x, i32 %y) {
   ret i32 %r
 }
 
-define i32 @src_dividend(i32 %x, i32 %y) {
-  %q = sdiv i32 1, %y
+define i32 @src_made_odd(i32 %x, i32 %y) {
+  %d = or i32 %y, 1
+  %q = udiv i32 1, %d
   ret i32 0
 }
 
 ; expect: invalid undef
-define i32 @tgt_dividend(i32 %x, i32 %y) {
-  %q = sdiv i32 1, %y
-  %r = sub i32 %x, %x
+define i32 @tgt_made_odd(i32 %x, i32 %y) {
+  %d = or i32 %y, 1
+  %q = udiv i32 1, %d
+  %r = sub i32 %y, %y
   ret i32 %r
 }

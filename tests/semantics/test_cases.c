@@ -86,7 +86,7 @@ static void with_any_rung_off_a_case_keeps_its_verdict_or_is_undecided(void **st
     for (Rung rung = RUNG_IDENTICAL; rung < RUNG_COUNT; rung++) {
         CheckOptions options = harness->options;
         options.rung_is_off[rung] = true;
-        options.timeout = 1;
+        options.timeout = 0.25;
         options.finds_fix = false;
         FOR_EACH (one, &cases) {
             Verdict verdict = check_pair(&harness->arena, one->source, one->target, &options);
