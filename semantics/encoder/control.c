@@ -2,6 +2,8 @@
 #include "semantics/encoder/internal.h"
 #include "semantics/encoder/region.h"
 
+#include <assert.h>
+
 enum { MAX_VISITS = 200000, MAX_CONSTANT_VISITS = 4096, MAX_MERGE_DEPTH = 4096 };
 
 /* `condition` is that of taking the edge from `from`, and later, that of coming this way from the dominator.
@@ -50,12 +52,13 @@ static void start_visit(Encoder *e, Edges edges) {
     Visit *visit = e->visit = NEW(e->arena, Visit);
     *visit = (Visit){.number = ++e->unroller->visit_count, .edges = edges, .reached = term_bool(t, true)};
     if (visit->number > MAX_VISITS) too_large(e, "the unrolled function is too large");
-    FOR_EACH (edge, &edges)
-        visit->dominator = visit->dominator ? common_dominator(visit->dominator, edge->from) : edge->from;
+    for (uint32_t i = 0; i < edges.count; i++)
+        visit->dominator = i ? common_dominator(visit->dominator, edges.items[i].from) : edges.items[i].from;
     visit->after_dominator = term_bool(t, !edges.count);
     for (uint32_t i = edges.count; i-- > 0;) {
         Edge *edge = &edges.items[i];
-        for (const Visit *on = edge->from; on != visit->dominator; on = on->dominator)
+        assert(edge->from);
+        for (const Visit *on = edge->from; on && on != visit->dominator; on = on->dominator)
             edge->condition = term_and(t, on->after_dominator, edge->condition);
         visit->after_dominator = term_or(t, edge->condition, visit->after_dominator);
         e->memory = i + 1 < edges.count ? memory_merged(e, edge->condition, edge->from->memory, e->memory)
@@ -119,11 +122,9 @@ static SymValue encode_phi(Encoder *e, const Instruction *phi) {
 static void add_edge(Encoder *e, const Value *block, Term condition) {
     if (term_is_false(e->terms, term_and(e->terms, e->reached, condition))) return;
     Edges *edges = &e->unroller->pending[block->index];
-    Edge *last = edges->count ? &edges->items[edges->count - 1] : NULL;
-    if (last && last->from == e->visit)
-        last->condition = term_or(e->terms, last->condition, condition);
-    else
-        VEC_PUSH(e->arena, edges, (Edge){e->visit, condition});
+    if (edges->count && edges->items[edges->count - 1].from == e->visit)
+        condition = term_or(e->terms, edges->items[--edges->count].condition, condition);
+    VEC_PUSH(e->arena, edges, (Edge){e->visit, condition});
 }
 
 static SymLane branch_operand(Encoder *e, const Instruction *inst) {

@@ -79,7 +79,7 @@ static SymLane constant_read(Encoder *e, KnownObject object, Span span) {
     if (term_is_constant(e->terms, offset, &known))
         return constant_bytes(e, object.contents, known.word < size ? known.word : 0, span);
     if (span.align > object.align) span.align = (uint32_t)object.align;
-    if (size / span.align > MAX_TABLE_ENTRIES)
+    if (size > (uint64_t)span.align * MAX_TABLE_ENTRIES)
         refuse(e, "a lookup in a table of more than %d entries", MAX_TABLE_ENTRIES);
     return table_lookup(e, object.contents, offset, span, 0, size - span.size,
                         64 - (uint32_t)__builtin_clzll(size));

@@ -150,7 +150,7 @@ static bool same_global(Matcher *m, const Global *a, const Global *b) {
 
 static bool meet_global(Matcher *m, const Value *a, const Value *b) {
     if (a == b) return true;
-    if (!str_equal(a->name, b->name) || a->is_numbered != b->is_numbered) return false;
+    if (!a || !b || !str_equal(a->name, b->name) || a->is_numbered != b->is_numbered) return false;
     if (intmap_get(&m->seen_globals, a->index)) return true;
     intmap_put(&m->arena, &m->seen_globals, a->index, true);
     VEC_PUSH(&m->arena, &m->globals, (Pair){a, b});
