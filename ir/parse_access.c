@@ -50,11 +50,11 @@ void parse_access(Parser *p, Instruction *inst) {
     bool says_atomic = is_plain && accept_word(p, "atomic");
     if (says_atomic) parse_flags(p, inst);
     if (inst->opcode == OP_ATOMICRMW) inst->rmw_operation = parse_rmw_operation(p);
-    if (inst->opcode == OP_LOAD) inst->value.type = parse_type(p);
-    for (uint32_t i = 0; i < operand_counts[inst->opcode]; i++) {
-        if (i || inst->opcode == OP_LOAD) expect(p, ',');
-        push(p, parse_typed_value(p));
+    if (inst->opcode == OP_LOAD) {
+        inst->value.type = parse_type(p);
+        expect(p, ',');
     }
+    push_operands(p, operand_counts[inst->opcode]);
     if (says_atomic || !is_plain) parse_atomicity(p, inst);
     while (inst->opcode != OP_FENCE && accept_operand_comma(p)) {
         expect_word(p, "align");

@@ -67,12 +67,6 @@ static uint64_t parse_alloc_kind(Parser *p) {
     }
 }
 
-static Range parse_bounds(Parser *p, uint32_t width) {
-    Bits low = parse_integer(p, width);
-    expect(p, ',');
-    return (Range){low, parse_integer(p, width)};
-}
-
 static Bits parse_exact_integer(Parser *p, uint32_t width) {
     Location where = here(p);
     bool is_negative = at(p, TOKEN_INTEGER) && strchr("-s", p->token.name.text.data[0]);
@@ -96,13 +90,11 @@ static Range parse_range(Parser *p) {
     return range;
 }
 
-/* ranges = "(" integer "," integer ")" {"," "(" integer "," integer ")"} */
+/* ranges = offsets {"," offsets} */
 static void parse_ranges(Parser *p, Attr *attr) {
     do {
         Location where = here(p);
-        expect(p, '(');
-        Range range = parse_bounds(p, 64);
-        expect(p, ')');
+        Range range = parse_offsets(p);
         if (!bits_slt(range.low, range.high) ||
             (attr->ranges.count && !bits_slt(attr->ranges.items[attr->ranges.count - 1].high, range.low)))
             parse_error(p, where, "ranges must not be empty, and must rise without touching");

@@ -48,7 +48,7 @@ void push_block(Parser *p) {
     push_label(p);
 }
 
-static void push_operands(Parser *p, uint32_t count) {
+void push_operands(Parser *p, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         if (i) expect(p, ',');
         push(p, parse_typed_value(p));

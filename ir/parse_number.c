@@ -35,6 +35,16 @@ Bits parse_integer(Parser *p, uint32_t width) {
     return bits;
 }
 
+/* offsets = "(" integer "," integer ")" */
+Range parse_offsets(Parser *p) {
+    expect(p, '(');
+    Range range = {.low = parse_integer(p, 64)};
+    expect(p, ',');
+    range.high = parse_integer(p, 64);
+    expect(p, ')');
+    return range;
+}
+
 /* Takes up to `count` hex digits off the front. */
 static uint64_t take_hex(Parser *p, Str *digits, size_t count) {
     Str taken = {digits->data, count < digits->size ? count : digits->size};

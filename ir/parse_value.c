@@ -41,15 +41,11 @@ static Constant *parse_bracketed(Parser *p, Location where, const Type *type) {
     return constant;
 }
 
-/* in range = "inrange" "(" integer "," integer ")", after the keyword */
+/* in range = "inrange" offsets, after the keyword */
 static const Range *parse_in_range(Parser *p) {
     Range *range = NEW(p->arena, Range);
     Location where = here(p);
-    expect(p, '(');
-    range->low = parse_integer(p, 64);
-    expect(p, ',');
-    range->high = parse_integer(p, 64);
-    expect(p, ')');
+    *range = parse_offsets(p);
     if (!bits_slt(range->low, range->high))
         parse_error(p, where, "the end of 'inrange' must be after its start");
     return range;

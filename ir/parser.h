@@ -156,6 +156,7 @@ void resolve_types(Parser *p);
 
 /* parse_number.c */
 Bits parse_integer(Parser *p, uint32_t width);
+Range parse_offsets(Parser *p); /* two 64-bit numbers, whose order is not checked */
 Bits parse_float(Parser *p, const Type *type);
 
 /* parse_value.c */
@@ -190,6 +191,8 @@ void index_opcodes(Parser *p);
 bool at_opcode(const Parser *p, Opcode *opcode);
 void parse_flags(Parser *p, Instruction *inst);
 Predicate parse_predicate(Parser *p, Opcode opcode);
+/* `count` typed values, with commas between them. */
+void push_operands(Parser *p, uint32_t count);
 void push_block(Parser *p);
 void push_block_list(Parser *p);
 /* Whether a "," follows that does not start the instruction's attachments. It is taken either way. */
