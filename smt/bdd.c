@@ -72,31 +72,47 @@ static Term case_of(const Search *s, Term goal, Term condition, bool holds) {
                         term_and(s->terms, holds ? condition : term_not(s->terms, condition), goal));
 }
 
-/* Gives up at the first case that it cannot decide. `was_tried` if the goal itself has had its attempt. */
-static Blast solve_by_cases(const Search *s, Term goal, uint64_t *work, uint32_t depth, bool was_tried) {
+typedef struct {
+    Term condition; /* NO_TERM if the goal has no cases */
+    uint64_t cost;  /* of rewriting the goal for both */
+} Split;
+
+static Split best_split(const Search *s, Term goal) {
     uint32_t size;
     Term condition = goal_best_split(s->terms, goal, &size);
-    uint64_t cost = 2 * (uint64_t)size * STEPS_PER_REWRITTEN_TERM;
-    bool splits = condition.id && depth<DEEPEST_SPLIT && * work> 2 * cost;
-    Blast result = was_tried ? (Blast){0} : solve_within(s, goal, work, splits ? *work / 16 : *work);
-    if (result.kind != ANSWER_UNKNOWN || !splits) return result;
-    *work -= cost;
-    result = solve_by_cases(s, case_of(s, goal, condition, false), work, depth + 1, false);
+    return (Split){condition, 2 * (uint64_t)size * STEPS_PER_REWRITTEN_TERM};
+}
+
+static bool is_affordable(Split split, uint64_t work) { return split.condition.id && work > 2 * split.cost; }
+
+static Blast solve_case(const Search *s, Term goal, uint64_t *work, uint32_t depth);
+
+/* Gives up at the first case that it cannot decide. */
+static Blast solve_by_cases(const Search *s, Term goal, Split split, uint64_t *work, uint32_t depth) {
+    *work -= split.cost;
+    Blast result = solve_case(s, case_of(s, goal, split.condition, false), work, depth + 1);
     if (result.kind != ANSWER_UNSATISFIABLE) return result;
-    return solve_by_cases(s, case_of(s, goal, condition, true), work, depth + 1, false);
+    return solve_case(s, case_of(s, goal, split.condition, true), work, depth + 1);
+}
+
+static Blast solve_case(const Search *s, Term goal, uint64_t *work, uint32_t depth) {
+    Split split = best_split(s, goal);
+    bool splits = depth < DEEPEST_SPLIT && is_affordable(split, *work);
+    Blast result = solve_within(s, goal, work, splits ? *work / 16 : *work);
+    return result.kind == ANSWER_UNKNOWN && splits ? solve_by_cases(s, goal, split, work, depth) : result;
 }
 
 /* Cases cost more than a small diagram and less than a large one, so they come between two attempts at the
  * whole. */
 static Blast solve_unquantified(const Search *s, Term goal, uint64_t work) {
-    uint32_t size;
     goal = goal_focused(s->terms, goal);
-    if (!goal_best_split(s->terms, goal, &size).id) return solve_within(s, goal, &work, work);
+    Split split = best_split(s, goal);
+    if (!split.condition.id) return solve_within(s, goal, &work, work);
     uint64_t first = work / 4, second = work;
     Blast result = solve_within(s, goal, &first, first);
     if (result.kind != ANSWER_UNKNOWN) return result;
     bool wants_more = !result.spurious.count || result.skipped_some;
-    result = solve_by_cases(s, goal, &second, 0, true);
+    if (is_affordable(split, second)) result = solve_by_cases(s, goal, split, &second, 0);
     return result.kind == ANSWER_UNKNOWN && wants_more ? solve_within(s, goal, &work, work) : result;
 }
 
