@@ -28,7 +28,7 @@ static TermList parts_of(Arena *arena, Terms *terms, Term goal, bool is_disjunct
     Literals literals = conjuncts(arena, terms, goal, is_disjunction);
     TermList parts = {0};
     FOR_EACH (literal, &literals) {
-        Term part = negated_if(terms, literal_is_negated(*literal) != is_disjunction, literal_atom(*literal));
+        Term part = literal_term(terms, is_disjunction ? literal_not(*literal) : *literal);
         if (!term_same(part, term_bool(terms, !is_disjunction))) VEC_PUSH(arena, &parts, part);
     }
     return parts;

@@ -1,5 +1,7 @@
 #include "smt/circuit.h"
 
+#include "smt/wide.h"
+
 #include <stdlib.h>
 
 /* A bit that no diagram is built for costs about this share of a step. */
@@ -136,7 +138,7 @@ static Word shift(Circuit *circuit, TermKind kind, Word word, Word amount) {
 
 static Word count_bits(Circuit *circuit, TermKind kind, Word word) {
     Word result = word_new(circuit, word.width);
-    Word count = slice(result, 0, 32 - (uint32_t)__builtin_clz(word.width));
+    Word count = slice(result, 0, bit_length(word.width));
     Edge none_yet = EDGE_TRUE;
     /* Always from the bottom up, where each step only adds to the top of the diagrams. */
     for (uint32_t i = 0; i < word.width && !circuit->diagrams.exhausted; i++) {

@@ -205,7 +205,7 @@ static void derive_leading_zeros(const Inputs *in, Facts *out) {
 
 static void derive_trailing_zeros(const Inputs *in, Facts *out) {
     Wide most = in->a.as_unsigned.low ? bit_length(in->a.as_unsigned.high) - 1 : in->width;
-    out->as_unsigned = (Range){trailing_ones(in->a.zeros), smaller(most, trailing_ones(~in->a.ones))};
+    out->as_unsigned = (Range){trailing_ones(in->a.zeros), smaller(most, wide_trailing_zeros(in->a.ones))};
 }
 
 static void derive_concat(const Inputs *in, Facts *out) {

@@ -27,6 +27,11 @@ static inline Term combine(Terms *terms, TermKind kind, Term a, Term b) {
 static inline Term combine_finished(Terms *terms, TermKind kind, Term a, Term b) {
     return rewrite_finished(terms, binary_op(terms, kind, a, b));
 }
+/* `kind` on the same slice of both operands of `op`. */
+static inline Term combine_slices(Terms *terms, TermKind kind, Op op, uint32_t low, uint32_t width) {
+    Term a = term_extract(terms, op.a, low, width);
+    return combine(terms, kind, a, term_extract(terms, op.b, low, width));
+}
 static inline Term not_finished(Terms *terms, Term a) {
     return rewrite_finished(terms, (Op){.kind = TERM_NOT, .width = width_of(terms, a), .a = a});
 }

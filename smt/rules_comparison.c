@@ -38,11 +38,6 @@ static Term of_ites(Terms *terms, Op op) {
     return by_arms(terms, op, a.a, (Op){.a = a.b, .b = b.b}, (Op){.a = a.c, .b = b.c});
 }
 
-static Term compare_slices(Terms *terms, TermKind kind, Op op, uint32_t low, uint32_t width) {
-    Term a = term_extract(terms, op.a, low, width);
-    return combine(terms, kind, a, term_extract(terms, op.b, low, width));
-}
-
 /* Whether `piece`, from bit `low` of one side, is the same in the other. */
 static bool is_shared(Terms *terms, Term piece, Term other, uint32_t low) {
     if (!is_one_of(terms, other, KIND(CONSTANT) | KIND(CONCAT)) &&
@@ -58,7 +53,7 @@ static Term same_top(Terms *terms, Op op) {
         if (!match(terms, side ? op.b : op.a, TERM_CONCAT, &concat)) continue;
         uint32_t seam = width_of(terms, concat.b);
         if (is_shared(terms, concat.a, other, seam))
-            return compare_slices(terms, op.kind == TERM_EQ ? TERM_EQ : TERM_ULT, op, 0, seam);
+            return combine_slices(terms, op.kind == TERM_EQ ? TERM_EQ : TERM_ULT, op, 0, seam);
     }
     return NO_TERM;
 }
@@ -71,7 +66,7 @@ static Term same_bottom(Terms *terms, Op op) {
         Term lowest = pieces.items[pieces.count - 1];
         uint32_t seam = width_of(terms, lowest);
         if (is_shared(terms, lowest, side ? op.a : op.b, 0))
-            return compare_slices(terms, op.kind, op, seam, width_of(terms, word) - seam);
+            return combine_slices(terms, op.kind, op, seam, width_of(terms, word) - seam);
     }
     return NO_TERM;
 }
@@ -85,7 +80,7 @@ static Term of_sign_extensions(Terms *terms, Op op) {
         uint32_t own = extension.a.id ? width_of(terms, extension.a) : significant_bits(terms, word, true);
         if (own > width) width = own;
     }
-    return width < width_of(terms, op.a) ? compare_slices(terms, op.kind, op, 0, width) : NO_TERM;
+    return width < width_of(terms, op.a) ? combine_slices(terms, op.kind, op, 0, width) : NO_TERM;
 }
 
 static Term of_negations(Terms *terms, Op op) {
@@ -174,7 +169,7 @@ static Term wide_product_fits(Terms *terms, Op op) {
         return NO_TERM;
     return negated_if(
         terms, !negated,
-        compare_slices(terms, is_signed ? TERM_SMUL_OVERFLOWS : TERM_UMUL_OVERFLOWS, product, 0, width));
+        combine_slices(terms, is_signed ? TERM_SMUL_OVERFLOWS : TERM_UMUL_OVERFLOWS, product, 0, width));
 }
 
 static Term above_largest_factor(Terms *terms, Op op) {

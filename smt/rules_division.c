@@ -62,23 +62,19 @@ static uint32_t bits_of_both(const Terms *terms, Op op, bool is_signed) {
     return a > b ? a : b;
 }
 
-static Term on_low_bits(Terms *terms, Op op, uint32_t width) {
-    Term a = term_extract(terms, op.a, 0, width);
-    return combine(terms, op.kind, a, term_extract(terms, op.b, 0, width));
-}
-
 static Term narrow_unsigned(Terms *terms, Op op) {
     uint32_t width = bits_of_both(terms, op, false);
     if (!width || width == op.width) return NO_TERM;
-    Term result = term_zext(terms, on_low_bits(terms, op, width), op.width);
+    Term result = term_zext(terms, combine_slices(terms, op.kind, op, 0, width), op.width);
     return is_quotient(op) ? unless_divisor_is_zero(terms, op, result) : result;
 }
 
 /* A quotient needs one more bit, for the least number divided by -1. */
 static Term narrow_signed(Terms *terms, Op op) {
     uint32_t width = bits_of_both(terms, op, true) + (is_quotient(op) && !known_nonnegative(terms, op.b));
-    return width > 1 && width < op.width ? term_sext(terms, on_low_bits(terms, op, width), op.width)
-                                         : NO_TERM;
+    return width > 1 && width < op.width
+               ? term_sext(terms, combine_slices(terms, op.kind, op, 0, width), op.width)
+               : NO_TERM;
 }
 
 static bool is_positive_constant(const Terms *terms, Term term) {

@@ -76,8 +76,7 @@ static Term truncated_operation(Terms *terms, Op op) {
     bool is_product = inner.kind == TERM_MUL && !is_constant(terms, inner.b);
     bool gains = is_one_of(terms, op.a, BITWISE) && (shrinks(terms, inner.a) || shrinks(terms, inner.b));
     if (!(is_product || gains) || !may_move_inward(terms, op)) return NO_TERM;
-    Term a = slice_of(terms, op, inner.a);
-    return combine(terms, inner.kind, a, slice_of(terms, op, inner.b));
+    return combine_slices(terms, inner.kind, inner, op.detail, op.width);
 }
 
 static Term truncated_ite(Terms *terms, Op op) {

@@ -169,7 +169,7 @@ static void put_definition(Script *script, Term term, const TermNode *node) {
     } else if (node->width == 1 && form->on_bools) {
         put_form(script, form->on_bools, node);
     } else if (!form->general) {
-        uint32_t count_width = 32 - (uint32_t)__builtin_clz(node->width);
+        uint32_t count_width = bit_length(node->width);
         text_printf(&script->text, "((_ zero_extend %" PRIu32 ") ", node->width - count_width);
         put_count(script, node, 0, node->width, count_width);
         put(script, ")");

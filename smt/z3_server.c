@@ -68,16 +68,12 @@ static void limit_memory(const Z3 *z3, Arena *arena, uint64_t bytes) {
     fclose(usage);
 }
 
-static Z3_tactic kept(const Z3 *z3, Z3_tactic tactic) {
-    z3->tactic_inc_ref(z3->context, tactic);
-    return tactic;
-}
-
 /* These two tactics answered more queries, and sooner, than hand-made chains or the smt tactic did. */
 static Z3_solver new_solver(const Z3 *z3, Message query) {
     Z3_context context = z3->context;
     bool has_functions = str_starts_with(query.text, STR("(set-logic QF_UFBV)"));
-    Z3_tactic tactic = kept(z3, z3->mk_tactic(context, has_functions ? "qfufbv" : "qfbv"));
+    Z3_tactic tactic = z3->mk_tactic(context, has_functions ? "qfufbv" : "qfbv");
+    z3->tactic_inc_ref(context, tactic);
     Z3_solver solver = z3->mk_solver_from_tactic(context, tactic);
     z3->solver_inc_ref(context, solver);
     Z3_params params = z3->mk_params(context);
