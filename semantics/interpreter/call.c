@@ -119,24 +119,21 @@ static CallKind classify(const Function *callee) {
     }
 }
 
-/* A declaration's attributes are applied here, and a definition's within its frame. */
-static Content *pass_arguments(Machine *m, const Instruction *call, const Function *callee) {
+/* Applies the call site's attributes. A definition's apply within its frame, and an intrinsic has none. */
+static Content *pass_arguments(Machine *m, const Instruction *call) {
     const CallSite *site = call->call;
     Content *arguments = evaluate_operands(m, call, site->argument_count);
     for (uint32_t i = 0; arguments && i < site->argument_count; i++) {
         Promises promises = {
             .holder = &call->value, .subject = inst_operand(call, i), .attrs = &site->argument_attrs[i]};
-        if (!function_is_defined(callee) && i < callee->arguments.count)
-            promises.callee_attrs = &callee->arguments.items[i]->attrs;
         if (!keep_promises(m, &promises, promises.subject->type, &arguments[i])) return NULL;
     }
     return arguments;
 }
 
-static bool receive_result(Machine *m, const Instruction *call, const Function *callee, Content *result) {
+static bool receive_result(Machine *m, const Instruction *call, Content *result) {
     Promises promises = {
         .holder = &call->value, .attrs = &call->call->result_attrs, .metadata = &call->metadata};
-    if (!function_is_defined(callee)) promises.callee_attrs = &callee->result_attrs;
     return keep_promises(m, &promises, call->value.type, result);
 }
 
@@ -170,13 +167,13 @@ bool execute_call(Machine *m, const Instruction *call, Content *result) {
     if (site->bundles.count && kind != CALL_ASSUME)
         return unsupported(m, "the operand bundle \"%.*s\"", STR_ARG(site->bundles.items[0].tag));
     if (!refuse_fast_math(m, call) || !shape_of(m, call->value.type)) return false;
-    Content *arguments = pass_arguments(m, call, callee);
+    Content *arguments = pass_arguments(m, call);
     if (!arguments) return false;
     if (kind == CALL_BODY) return enter_body(m, call, callee, arguments);
     if (kind == CALL_TRAP) return trap(m, call, callee, arguments);
     if (kind == CALL_ASSUME && !assume(m, call, arguments[0])) return false;
     if (kind == CALL_PURE) *result = compute_intrinsic(m, call, arguments);
-    return check_may_return(m, call, callee) && receive_result(m, call, callee, result);
+    return check_may_return(m, call, callee) && receive_result(m, call, result);
 }
 
 static bool return_to_caller(Machine *m, Content result) {
@@ -187,7 +184,7 @@ static bool return_to_caller(Machine *m, Content result) {
     m->objects.next_stack = callee.stack_before;
     trace_step(m);
     start_step(m, callee.call);
-    bool goes_on = receive_result(m, callee.call, callee.function, &result);
+    bool goes_on = receive_result(m, callee.call, &result);
     m->step.result = datum_of(result);
     top_frame(m)->registers[callee.call->value.index] = result;
     return goes_on;

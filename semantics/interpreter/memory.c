@@ -146,9 +146,9 @@ static bool check_bounds(Machine *m, const char *verb, Lane pointer, uint64_t si
         return undefined(m, NULL, "%s in %s, whose function has returned", verb,
                          object_name(m, pointer.object));
     if (pointer_is_within(m, pointer, size)) return true;
-    int64_t offset = bits_to_i64(bits_from_u64(NULL, m->pointer_width, pointer_offset(m, pointer)));
     return undefined(m, NULL, "%" PRIu64 "-byte %s at offset %" PRId64 " of %s, whose size is %" PRIu64, size,
-                     verb, offset, object_name(m, pointer.object), object->object.size);
+                     verb, pointer_signed_offset(m, pointer), object_name(m, pointer.object),
+                     object->object.size);
 }
 
 static bool check_alignment(Machine *m, const char *verb, Lane pointer, uint64_t align) {

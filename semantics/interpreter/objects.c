@@ -180,6 +180,10 @@ uint64_t pointer_offset(const Machine *m, Lane pointer) {
     return (pointer.bits.word - object_at(m, pointer.object)->object.address) & highest_address(m);
 }
 
+int64_t pointer_signed_offset(const Machine *m, Lane pointer) {
+    return bits_to_i64(bits_from_u64(NULL, m->pointer_width, pointer_offset(m, pointer)));
+}
+
 bool pointer_is_within(const Machine *m, Lane pointer, uint64_t size) {
     if (pointer.object == NO_OBJECT) return false;
     uint64_t offset = pointer_offset(m, pointer), room = object_at(m, pointer.object)->object.size;

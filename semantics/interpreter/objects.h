@@ -50,6 +50,8 @@ void objects_release(Machine *m, uint32_t count);
 
 /* From the start of its object, which it must have. It wraps like an address. */
 uint64_t pointer_offset(const Machine *m, Lane pointer);
+/* The same for a message: negative before the start. */
+int64_t pointer_signed_offset(const Machine *m, Lane pointer);
 /* Whether the `size` bytes at the pointer lie in its object, live or not. With 0, its end counts too. */
 bool pointer_is_within(const Machine *m, Lane pointer, uint64_t size);
 bool pointer_is_dereferenceable(const Machine *m, Lane pointer, uint64_t size);

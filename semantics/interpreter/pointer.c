@@ -30,9 +30,8 @@ static Lane out_of_bounds(const Walk *walk, Lane pointer) {
     Machine *m = walk->use->m;
     if (pointer.object == NO_OBJECT)
         return use_poison(walk->use, FLAG_INBOUNDS, "%s points to no object", use_operand_name(walk->use, 0));
-    Bits offset = bits_from_u64(NULL, m->pointer_width, pointer_offset(m, pointer));
     return use_poison(walk->use, FLAG_INBOUNDS, "offset %" PRId64 " is outside %s, whose size is %" PRIu64,
-                      bits_to_i64(offset), object_name(m, pointer.object),
+                      pointer_signed_offset(m, pointer), object_name(m, pointer.object),
                       object_at(m, pointer.object)->object.size);
 }
 

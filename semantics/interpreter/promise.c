@@ -75,12 +75,14 @@ static Lane kernel_align(Use *use, const Lane *in) {
     return use_poison(use, NO_FLAG, "%s is not a multiple of %" PRIu64, subject_name(use), align);
 }
 
-static bool require_dereferenceable(Machine *m, Lane pointer, uint64_t size, const char *what) {
+/* `subject` is NULL for the function's result. */
+static bool require_dereferenceable(Machine *m, Lane pointer, uint64_t size, const char *preface,
+                                    const Value *subject) {
     if (!pointer_is_on_stack(m, pointer)) address_is_seen(m, pointer.object);
     if (pointer_is_dereferenceable(m, pointer, size)) return !m->has_stopped;
     refuse_if_null_is_valid(m, pointer);
-    return undefined(m, NULL, "%s not dereferenceable for %" PRIu64 " byte%s", what, size,
-                     size == 1 ? "" : "s");
+    return undefined(m, NULL, "%s%s is not dereferenceable for %" PRIu64 " byte%s", preface,
+                     subject ? name_of(m, subject) : "the result", size, size == 1 ? "" : "s");
 }
 
 /* "the noundef %x is", for a message to finish. */
@@ -101,9 +103,7 @@ static bool keep_strict_promise(Machine *m, const Promise *promise, Content *con
     for (uint32_t i = 0; promise->kind != ATTR_NOUNDEF && i < content->count; i++) {
         Lane pointer = content->lanes[i];
         if (promise->kind == ATTR_DEREFERENCEABLE_OR_NULL && pointer_is_null(m, pointer)) continue;
-        const char *name = promise->subject ? name_of(m, promise->subject) : "the result";
-        if (!require_dereferenceable(m, pointer, promised_number(promise),
-                                     arena_printf(&m->heap, "%s is", name)))
+        if (!require_dereferenceable(m, pointer, promised_number(promise), "", promise->subject))
             return false;
     }
     return !m->has_stopped;
@@ -129,14 +129,12 @@ static bool keep_promise(Machine *m, const Promises *promises, Promise promise, 
 }
 
 bool keep_promises(Machine *m, const Promises *promises, const Type *type, Content *content) {
-    const AttrSet *const sets[] = {promises->attrs, promises->callee_attrs};
     for (size_t k = 0; k < COUNT_OF(promise_kinds) && content->count; k++) {
         AttrKind kind = promise_kinds[k];
-        for (size_t i = 0; i < COUNT_OF(sets); i++) {
-            const Attr *attr = sets[i] && sets[i]->count ? attrs_find(sets[i], kind) : NULL;
-            if (attr && !keep_promise(m, promises, (Promise){.kind = kind, .attr = attr}, type, content))
-                return false;
-        }
+        const Attr *attr =
+            promises->attrs && promises->attrs->count ? attrs_find(promises->attrs, kind) : NULL;
+        if (attr && !keep_promise(m, promises, (Promise){.kind = kind, .attr = attr}, type, content))
+            return false;
         if (!promises->metadata) continue;
         FOR_EACH (attachment, promises->metadata)
             if (str_equal(attachment->kind, str_of(attr_spelling(kind))) &&
@@ -147,28 +145,30 @@ bool keep_promises(Machine *m, const Promises *promises, const Type *type, Conte
 }
 
 /* The operands are a pointer, an alignment, and an offset that is first taken from the pointer. */
-static bool assume_aligned(Machine *m, const Lane *in, uint32_t count, const char *name) {
+static bool assume_aligned(Machine *m, const Lane *in, uint32_t count, const Value *subject) {
     Lane pointer = in[0];
     if (bits_popcount(in[1].bits) != 1)
         return pointer_is_null(m, pointer) ||
-               undefined(m, NULL, "%s is assumed to have an alignment that is no power of two", name);
+               undefined(m, NULL, "%s is assumed to have an alignment that is no power of two",
+                         name_of(m, subject));
     if (count == 3)
         pointer.bits = bits_sub(NULL, pointer.bits, bits_sext(NULL, in[2].bits, pointer.bits.width));
     bool holds = bits_trailing_zeros(in[1].bits) < 64
                      ? pointer_is_aligned(m, pointer, bits_clamped(in[1].bits))
                      : pointer_is_null(m, pointer);
-    return holds ||
-           undefined(m, NULL, "%s lacks the assumed alignment of %s", name, number_of(m, in[1].bits, false));
+    return holds || undefined(m, NULL, "%s lacks the assumed alignment of %s", name_of(m, subject),
+                              number_of(m, in[1].bits, false));
 }
 
-static bool assume_nonnull(Machine *m, const Lane *in, uint32_t count, const char *name) {
+static bool assume_nonnull(Machine *m, const Lane *in, uint32_t count, const Value *subject) {
     (void)count;
-    return !pointer_is_null(m, in[0]) || undefined(m, NULL, "%s is assumed nonnull, and is null", name);
+    return !pointer_is_null(m, in[0]) ||
+           undefined(m, NULL, "%s is assumed nonnull, and is null", name_of(m, subject));
 }
 
-static bool assume_dereferenceable(Machine *m, const Lane *in, uint32_t count, const char *name) {
-    return require_dereferenceable(m, in[0], bits_clamped(in[count - 1].bits),
-                                   arena_printf(&m->heap, "against an assumption, %s is", name));
+static bool assume_dereferenceable(Machine *m, const Lane *in, uint32_t count, const Value *subject) {
+    return require_dereferenceable(m, in[0], bits_clamped(in[count - 1].bits), "against an assumption, ",
+                                   subject);
 }
 
 enum { MAX_BUNDLE_OPERANDS = 3 };
@@ -177,7 +177,7 @@ enum { MAX_BUNDLE_OPERANDS = 3 };
 static const struct {
     const char *tag;
     uint32_t least, most; /* operands */
-    bool (*check)(Machine *m, const Lane *in, uint32_t count, const char *name);
+    bool (*check)(Machine *m, const Lane *in, uint32_t count, const Value *subject);
 } pointer_bundles[] = {
     {"nonnull", 1, 1, assume_nonnull},
     {"align", 2, MAX_BUNDLE_OPERANDS, assume_aligned},
@@ -201,8 +201,7 @@ bool keep_assumption(Machine *m, const Instruction *assume, const Bundle *bundle
                 return unsupported(m, "the operands of the assumption \"%.*s\"", STR_ARG(bundle->tag));
             if (!evaluate_defined(m, operand, "assumption about", &in[i])) return false;
         }
-        return pointer_bundles[row].check(m, in, bundle->count,
-                                          name_of(m, inst_operand(assume, bundle->first)));
+        return pointer_bundles[row].check(m, in, bundle->count, inst_operand(assume, bundle->first));
     }
     return unsupported(m, "the assumption \"%.*s\"", STR_ARG(bundle->tag));
 }

@@ -8,7 +8,7 @@
 typedef struct {
     const Value *holder;  /* the argument, instruction or function that broken promises are put down to */
     const Value *subject; /* the operand that they speak of, if it is not the holder's own value */
-    const AttrSet *attrs, *callee_attrs;
+    const AttrSet *attrs;
     const Attachments *metadata;
 } Promises;
 

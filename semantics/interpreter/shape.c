@@ -8,9 +8,7 @@ enum { MAX_LANES = 1 << 16, MAX_BYTES = 1 << 20, MAX_NESTING = 256 };
 static const Shape *nested_shape(Machine *m, const Type *type, uint32_t depth);
 
 static const Shape *refuse(Machine *m, const char *what, const Type *type) {
-    Text name = {.arena = &m->heap};
-    print_type(&name, type);
-    unsupported(m, "%s %.60s", what, text_str(&name).data);
+    unsupported(m, "%s %.60s", what, type_to_string(&m->heap, type));
     return NULL;
 }
 
