@@ -32,7 +32,6 @@ static PlacedByte final_byte(const Setting *setting, const Observation *seen, co
     return found ? *found : (PlacedByte){.object = place->object, .offset = place->offset};
 }
 
-static uint32_t look_count(const Setting *setting) { return setting->claim->looks == 2 ? 2 : 1; }
 static const Observation *look_of(const Run *run, uint32_t look) {
     return look ? &run->seen_again : &run->seen;
 }

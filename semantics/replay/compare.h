@@ -11,6 +11,7 @@ typedef struct {
 } Setting;
 
 Setting setting_of(Arena *arena, const Claim *claim);
+static inline uint32_t look_count(const Setting *setting) { return setting->claim->looks == 2 ? 2 : 1; }
 
 /* Each is 0 exactly if the run shows the claimed behaviour, or the source's run allows the target's. The runs
  * have ended by themselves, and not for want of steps or of support. */

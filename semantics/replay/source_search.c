@@ -38,8 +38,10 @@ static bool judge(Search *search, const Run *run) {
         return give_up(search, REPLAY_INCONCLUSIVE,
                        "the target's choices in the counterexample were not found");
     if (!distance) return give_up(search, REPLAY_CONTRADICTED, "a run of the source allows the target's");
-    if (distance < search->least) trials_keep(search->trials);
-    if (distance < search->least) search->least = distance;
+    if (distance < search->least) {
+        search->least = distance;
+        trials_keep(search->trials, &search->trials->best);
+    }
     return true;
 }
 

@@ -48,7 +48,7 @@ static Bits strategy_hints_in_order(Trials *trials, const Choice *choice) {
 static Bits guess(Trials *trials, const Choice *choice) {
     Random *random = &trials->random;
     const Observation *seen =
-        &trials->setting->claim->seen[random_below(random, trials->setting->claim->looks == 2 ? 2 : 1)];
+        &trials->setting->claim->seen[random_below(random, look_count(trials->setting))];
     uint32_t width = choice->value.width, kind = random_below(random, 6);
     if (kind < 2) return bits_from_i64(&trials->scratch, width, -(int64_t)kind);
     if (kind == 2 && seen->written.count) {
@@ -102,11 +102,11 @@ Replay search_target(Trials *trials) {
             outcome = not_found(trials->arena, &run);
             break;
         }
-        if (distance <= least) trials_keep(trials);
-        if (distance <= least) least = distance;
-        if (run.ending != END_UNDEFINED || undefined.count) continue;
-        FOR_EACH (value, &trials->answers)
-            VEC_PUSH(trials->arena, &undefined, bits_copy(trials->arena, *value));
+        if (distance <= least) {
+            least = distance;
+            trials_keep(trials, &trials->best);
+        }
+        if (run.ending == END_UNDEFINED && !undefined.count) trials_keep(trials, &undefined);
     }
     trials->context = NULL;
     if (least && undefined.count) trials->best = undefined;

@@ -14,7 +14,7 @@ static Run run_once(Trials *trials, Arena *arena, bool traces) {
     RunOptions options = {.chooser = {answer, trials},
                           .max_steps = STEPS_FOR_A_RUN,
                           .traces = traces,
-                          .looks_twice = trials->setting->claim->looks == 2};
+                          .looks_twice = look_count(trials->setting) == 2};
     arena_reset(&trials->scratch);
     trials->answers = (Script){0};
     Run run = interpret(arena, trials->function, &trials->setting->scenario, &options);
@@ -43,10 +43,9 @@ Run trials_run(Trials *trials, Strategy strategy) {
     }
 }
 
-void trials_keep(Trials *trials) {
-    trials->best.count = 0;
-    FOR_EACH (value, &trials->answers)
-        VEC_PUSH(trials->arena, &trials->best, bits_copy(trials->arena, *value));
+void trials_keep(Trials *trials, Script *script) {
+    script->count = 0;
+    FOR_EACH (value, &trials->answers) VEC_PUSH(trials->arena, script, bits_copy(trials->arena, *value));
 }
 
 bool trials_may_go_on(const Trials *trials) { return trials->work < STEPS_FOR_ALL_RUNS; }

@@ -21,13 +21,14 @@ struct Trials {
     uint64_t work;  /* so far, in steps */
     Arena scratch;  /* holds the latest run; the owner frees it */
     Script answers; /* of the latest run */
-    Script best;    /* as kept by trials_keep */
+    Script best;    /* of the kept run */
 };
 
 /* The run lasts until the next one. A global that the scenario lacks is added to it, so that both functions
  * find it at one address and by one id. */
 Run trials_run(Trials *trials, Strategy strategy);
-void trials_keep(Trials *trials);
+/* Copies the latest run's answers, so that they outlive it. */
+void trials_keep(Trials *trials, Script *script);
 bool trials_may_go_on(const Trials *trials);
 /* Repeats the kept run, with its trace, in `trials->arena`. */
 Run trials_show_best(Trials *trials);
