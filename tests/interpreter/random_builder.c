@@ -143,6 +143,11 @@ Operand *any_integers(Builder *b) {
     return found ? found : operand_of(b, new_integer_sort(b));
 }
 
+Operand *any_value(Builder *b) {
+    Operand *found = find_value(b, SORT_ANY);
+    return found ? found : any_integers(b);
+}
+
 Operand *any_scalar(Builder *b) {
     Operand *found = any_integers(b);
     return found->sort->lanes ? converted(b, found, integer_sort(b, found->sort->width, 0)) : found;

@@ -76,6 +76,7 @@ Operand *find_value(Builder *b, uint32_t kinds);
 /* These may emit instructions to make what they give. */
 Operand *operand_of(Builder *b, const Sort *sort);
 Operand *any_integers(Builder *b);
+Operand *any_value(Builder *b);
 Operand *any_scalar(Builder *b);
 Operand *any_vector(Builder *b);
 Operand *any_condition(Builder *b);

@@ -14,8 +14,7 @@ static Operand *add_region(Builder *b, uint32_t count) {
     b->depth++;
     add_statements(b, count);
     b->depth--;
-    Operand *found = find_value(b, SORT_ANY);
-    return found ? found : any_integers(b);
+    return any_value(b);
 }
 
 /* Fills the arms, and joins them with a phi. */

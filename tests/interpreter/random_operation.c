@@ -77,11 +77,6 @@ static void add_comparison(Builder *b) {
          predicate, typed(left), bare(right));
 }
 
-static Operand *any_value(Builder *b) {
-    Operand *found = find_value(b, SORT_ANY);
-    return found ? found : any_integers(b);
-}
-
 static void add_select(Builder *b) {
     Operand *first = any_value(b), *second = operand_of(b, first->sort);
     uint32_t lanes = one_in(b, 3) ? 0 : first->sort->lanes;
