@@ -1,13 +1,16 @@
 #include "workflows/workers.h"
 
+#include "smt/channel.h"
 #include "workflows/process.h"
 
-#include <errno.h>
+#include <math.h>
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
 #include <sys/socket.h>
 #include <unistd.h>
+
+#define NO_DEADLINE HUGE_VAL
 
 typedef struct {
     pid_t process; /* 0 while there is none */
@@ -35,31 +38,12 @@ uint32_t core_count(void) {
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 1;
 }
 
-static bool send_all(int socket, const void *data, size_t size) {
-    for (size_t done = 0; done < size;) {
-        ssize_t sent = send(socket, (const char *)data + done, size - done, MSG_NOSIGNAL);
-        if (sent < 0 && errno != EINTR) return false;
-        if (sent > 0) done += (size_t)sent;
-    }
-    return true;
-}
-
-static bool receive_all(int socket, void *data, size_t size) {
-    for (size_t done = 0; done < size;) {
-        ssize_t got = recv(socket, (char *)data + done, size - done, 0);
-        if (got == 0 || (got < 0 && errno != EINTR)) return false;
-        if (got > 0) done += (size_t)got;
-    }
-    return true;
-}
-
+/* A request is a task's number, and a reply that number with the answer. */
 static _Noreturn void serve(const Tasks *tasks, int socket) {
     Arena scratch = {0};
-    for (uint32_t task; receive_all(socket, &task, sizeof task); arena_reset(&scratch)) {
-        Str answer = tasks->work(tasks->context, &scratch, task);
-        if (!send_all(socket, &answer.size, sizeof answer.size) ||
-            !send_all(socket, answer.data, answer.size))
-            break;
+    for (Message request; channel_receive(socket, &scratch, &request, NO_DEADLINE); arena_reset(&scratch)) {
+        Str answer = tasks->work(tasks->context, &scratch, (uint32_t)request.number);
+        if (!channel_send(socket, (Message){request.number, answer}, NO_DEADLINE)) break;
     }
     tasks->retire(tasks->context);
     _exit(0);
@@ -99,7 +83,7 @@ static uint32_t assign_tasks(Pool *pool) {
             (worker->process || hire(pool, worker))) {
             worker->task = pool->assigned++;
             /* A worker that has died shows as one that gives no answer. */
-            send_all(worker->socket, &worker->task, sizeof worker->task);
+            channel_send(worker->socket, (Message){.number = worker->task}, NO_DEADLINE);
             pool->busy[i].fd = worker->socket;
         }
         at_work += pool->busy[i].fd >= 0;
@@ -110,11 +94,10 @@ static uint32_t assign_tasks(Pool *pool) {
 static void collect(Pool *pool, Worker *worker) {
     Result *result = &pool->results[worker->task];
     result->is_ready = true;
-    size_t size = 0;
-    if (receive_all(worker->socket, &size, sizeof size)) {
-        char *answer = arena_alloc(&pool->arena, size, 1);
-        result->answer = (Str){answer, size};
-        if (receive_all(worker->socket, answer, size)) return;
+    Message reply;
+    if (channel_receive(worker->socket, &pool->arena, &reply, NO_DEADLINE)) {
+        result->answer = reply.text;
+        return;
     }
     const char *failure = dismiss(pool, worker);
     result->failure = failure ? failure : "no answer";
