@@ -252,7 +252,7 @@ static bool parse_value(Reader *r, const Type *type, Lanes *lanes) {
     if (accept_word(r, "undef")) return fill(r, type, LANE_UNDEF, lanes);
     if (accept_word(r, "zeroinitializer") || (type->kind == TYPE_POINTER && accept_word(r, "null")))
         return fill(r, type, LANE_DEFINED, lanes);
-    if (type->kind == TYPE_VECTOR || type_is_aggregate(type)) return parse_parts(r, type, lanes);
+    if (type_has_parts(type)) return parse_parts(r, type, lanes);
     if (!fill(r, type, LANE_DEFINED, lanes) || !lanes->count) return false;
     Lane *lane = &lanes->items[lanes->count - 1];
     if (type->kind == TYPE_POINTER) return parse_pointer(r, lane);

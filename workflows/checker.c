@@ -94,9 +94,7 @@ static void count_verdict(Checker *checker, const Job *job, AnswerHead head) {
     Unproved *function = strmap_get(&checker->functions, job->subject->value.name);
     if (!function) {
         function = NEW(arena, Unproved);
-        function->name = str_copy(arena, job->subject->value.name);
-        strmap_put(arena, &checker->functions, function->name, function);
-        checker->function_count++;
+        strmap_put(arena, &checker->functions, str_copy(arena, job->subject->value.name), function);
     }
     if ((head.outcome != OUTCOME_BOUNDED && head.outcome != OUTCOME_UNKNOWN) || function->steps++) return;
     function->shown = value_to_string(arena, &job->subject->value);
@@ -140,7 +138,7 @@ void checker_summarize(const Checker *checker, uint32_t step_count) {
     const Format *format = &checker->settings->format;
     if (format->is_json) return;
     Text line = {.arena = checker->arena};
-    text_add(&line, str_of(show_count(line.arena, checker->function_count, "function")));
+    text_add(&line, str_of(show_count(line.arena, checker->functions.count, "function")));
     if (step_count > 1 && checker->job_count) text_printf(&line, ", %u steps", step_count);
     const char *separator = ": ";
     if (!checker->job_count) text_add(&line, STR(" changed"));

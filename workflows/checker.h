@@ -17,7 +17,6 @@ typedef struct {
 
 /* A function that got a `bounded` or an `unknown`. */
 typedef struct {
-    Str name;
     const char *shown;
     uint32_t steps;
     const char *first_pass;
@@ -29,7 +28,7 @@ typedef struct {
     FILE *out;
     bool always_forks; /* even for one job, because more will follow */
     double started;
-    uint32_t job_count, function_count, outcome_counts[OUTCOME_INVALID + 1];
+    uint32_t job_count, outcome_counts[OUTCOME_INVALID + 1];
     bool has_failed, has_lost_a_file;
     StrMap functions; /* from a name to its Unproved, which has no steps if all was proved */
     VEC(Unproved *) unproved;

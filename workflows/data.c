@@ -126,7 +126,7 @@ typedef struct {
 
 static void add_part(DatumWriter *writer, const Type *type) {
     Text *text = &writer->text;
-    if (type->kind != TYPE_VECTOR && !type_is_aggregate(type)) {
+    if (!type_has_parts(type)) {
         if (writer->next < writer->datum.count)
             text_add(text,
                      str_of(show_lane(text->arena, writer->run, type, writer->datum.lanes[writer->next++])));

@@ -95,12 +95,11 @@ static void note_changes(Arena *arena, const Job *job, const Counterparts *count
     FOR_EACH (row, listing) {
         if (row->step == NO_STEP) continue;
         const Instruction *inst = target->trace.items[row->step].inst;
+        if (inst->block->function != target->function) continue;
         bool has_a_part = row->style == STYLE_DOUBT || row->style == STYLE_BAD;
         FOR_EACH (key, keys) has_a_part |= *key == row->step;
-        bool is_new =
-            inst->block->function == target->function && !counterparts->in_source[inst->value.index];
-        if (inst->block->function == target->function && (has_a_part || is_new))
-            row->note = describe_change(arena, counterparts, inst, job->as_written);
+        bool is_new = !counterparts->in_source[inst->value.index];
+        if (has_a_part || is_new) row->note = describe_change(arena, counterparts, inst, job->as_written);
     }
 }
 

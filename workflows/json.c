@@ -41,7 +41,7 @@ static json_t *json_of_lane(Arena *arena, Lane lane) {
 
 void json_put_datum(Arena *arena, json_t *object, const Type *type, Datum datum) {
     json_t *values = json_array(), *objects = json_array();
-    bool has_provenance = false, is_scalar = type->kind != TYPE_VECTOR && !type_is_aggregate(type);
+    bool has_provenance = false, is_scalar = !type_has_parts(type);
     for (uint32_t i = 0; i < datum.count; i++) {
         ObjectId id = datum.lanes[i].state == LANE_DEFINED ? datum.lanes[i].object : NO_OBJECT;
         json_array_append_new(values, json_of_lane(arena, datum.lanes[i]));

@@ -115,7 +115,6 @@ static void check_gathered(Steps *steps) {
     if (steps->jobs.count) checker_run(steps->checker, &steps->jobs);
     FOR_EACH (arena, &steps->earlier_arenas) arena_free(arena);
     arena_free(&steps->jobs_arena);
-    steps->jobs_arena = (Arena){0};
     steps->earlier_arenas = (Arenas){0};
     steps->jobs = (Jobs){0};
     steps->bytes_held = 0;
