@@ -1,4 +1,5 @@
 /* semantics/encoder/access.c: loads and stores, split into the scalars of their types. */
+#include "ir/build.h"
 #include "semantics/encoder/internal.h"
 
 enum { MAX_ACCESS_BYTES = 1 << 20 };
@@ -54,9 +55,10 @@ static void check_stack_alignment(Encoder *e, Term object, uint64_t align) {
             undefined_if(e, term_eq(e->terms, object, slot->id));
 }
 
-static Span checked_span(Encoder *e, const Instruction *inst, uint32_t pointer_at, const Type *type,
-                         Split *split) {
+static Span checked_span(Encoder *e, const Instruction *inst, Split *split) {
     Terms *t = e->terms;
+    const Type *type = inst_accessed_type(inst);
+    bool stores = inst->opcode == OP_STORE;
     if (inst->ordering != ORDERING_NOT_ATOMIC) refuse(e, "an atomic %s", op_info[inst->opcode].spelling);
     if (inst->flags & FLAG_VOLATILE) refuse(e, "a volatile %s", op_info[inst->opcode].spelling);
     scalars_of(e, type);
@@ -65,18 +67,18 @@ static Span checked_span(Encoder *e, const Instruction *inst, uint32_t pointer_a
     split_type(e, split, type, 0);
     pad_to(e, split, size);
 
-    SymLane pointer = well_defined_lane(e, use_operand(e, inst, pointer_at).lanes[0]);
+    SymLane pointer = well_defined_lane(e, use_operand(e, inst, stores).lanes[0]);
     if (size) {
         undefined_if(e, term_not(t, is_dereferenceable(e, pointer, term_u64(t, 64, size))));
         undefined_if(e, term_not(t, is_aligned(e, pointer.bits, inst->align)));
-        if (inst->opcode == OP_STORE) undefined_if(e, world_extent(e->world, pointer.object).is_read_only);
+        if (stores) undefined_if(e, world_extent(e->world, pointer.object).is_read_only);
         if (!term_is_false(t, world_is_on_stack(e->world, pointer.object)))
             check_stack_alignment(e, pointer.object, inst->align);
     }
     const KnownObject *known = world_known_object(e->world, pointer.object);
     bool is_outside = !term_is_true(t, world_is_on_stack(e->world, pointer.object));
     e->accesses_outside |= is_outside && !(known && known->contents);
-    if (is_outside && size && inst->opcode == OP_STORE) {
+    if (is_outside && size && stores) {
         VEC_PUSH(e->arena, &e->encoding->writes, (Write){{pointer.object, pointer.bits}, (uint32_t)size});
         VEC_PUSH(e->arena, &e->outside_stores, inst);
     }
@@ -102,16 +104,16 @@ static void load_piece(Encoder *e, Span whole, const Piece *piece, SymLane *lane
 
 SymValue encode_load(Encoder *e, const Instruction *inst) {
     Split split = {0};
-    Span span = checked_span(e, inst, 0, inst->value.type, &split);
+    Span span = checked_span(e, inst, &split);
     SymValue value = new_value(e, split.lane_count);
     FOR_EACH (piece, &split.pieces)
         if (piece->type) load_piece(e, span, piece, value.lanes + piece->first_lane);
-    return under_promises(e, used_again(e, value), NULL, NULL, inst);
+    return under_promises(e, used_again(e, value), NULL, inst);
 }
 
 SymValue encode_store(Encoder *e, const Instruction *inst) {
     Split split = {0};
-    Span span = checked_span(e, inst, 1, inst_operand(inst, 0)->type, &split);
+    Span span = checked_span(e, inst, &split);
     SymValue value = use_operand(e, inst, 0);
     FOR_EACH (piece, &split.pieces) {
         SymLane bytes =
@@ -126,10 +128,10 @@ SymValue encode_store(Encoder *e, const Instruction *inst) {
 /* Only a store of its own type is sure to give a type such as i1 its value, and bytes do not record that. */
 void screen_odd_stores(Encoder *source, const Encoder *target) {
     FOR_EACH (store, &source->outside_stores) {
-        const Type *type = inst_operand(*store, 0)->type;
+        const Type *type = inst_accessed_type(*store);
         bool is_kept = !target->outside_stores.count || layout_bit_size(source->layout, type) % 8 == 0;
         FOR_EACH (other, &target->outside_stores)
-            is_kept = is_kept || types_match(type, inst_operand(*other, 0)->type);
+            is_kept = is_kept || types_match(type, inst_accessed_type(*other));
         if (!is_kept)
             source->encoding->dropped_difference =
                 located(source, "unsupported: a store of no whole bytes that changes its type",

@@ -1,8 +1,6 @@
 /* semantics/encoder/arithmetic.c: integer operations, comparisons and casts on one lane, with their flags. */
 #include "semantics/encoder/internal.h"
 
-typedef Term (*Binary)(Terms *, Term, Term);
-
 static Term shl_drops_ones(Terms *t, Term a, Term b) {
     return term_ne(t, term_lshr(t, term_shl(t, a, b), b), a);
 }

@@ -1,5 +1,6 @@
 /* semantics/encoder/call.c: calls of intrinsics, with their attributes, and those that compute nothing. */
 #include "semantics/encoder/internal.h"
+#include "semantics/structure/annotation.h"
 
 enum { TRAP_PLAIN = 1, TRAP_SANITIZER = 0x100 };
 
@@ -107,17 +108,15 @@ static void screen_call(Encoder *e, const Instruction *inst, Intrinsic intrinsic
 }
 
 SymValue encode_call(Encoder *e, const Instruction *inst) {
+    if (is_debug_call(inst)) return new_value(e, 0);
     Intrinsic intrinsic = inst_intrinsic(inst);
-    if (intrinsic >= INTRINSIC_DBG_DECLARE && intrinsic <= INTRINSIC_DBG_ADDR) return new_value(e, 0);
     screen_call(e, inst, intrinsic);
     const CallSite *site = inst->call;
-    const Function *callee = (const Function *)call_callee(inst);
     SymValue *arguments = NEW_ARRAY(e->arena, SymValue, site->argument_count);
     for (uint32_t i = 0; i < site->argument_count; i++) {
         if (inst_operand(inst, i)->kind == VALUE_METADATA) continue;
-        const AttrSet *declared = i < callee->arguments.count ? &callee->arguments.items[i]->attrs : NULL;
-        arguments[i] = under_promises(e, use_operand(e, inst, i), &site->argument_attrs[i], declared, NULL);
+        arguments[i] = under_promises(e, use_operand(e, inst, i), &site->argument_attrs[i], NULL);
     }
     SymValue result = encode_intrinsic(e, &(IntrinsicCall){inst, intrinsic, arguments});
-    return under_promises(e, result, &site->result_attrs, &callee->result_attrs, inst);
+    return under_promises(e, result, &site->result_attrs, inst);
 }

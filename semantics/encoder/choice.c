@@ -87,7 +87,8 @@ static SymValue renewed(Encoder *e, SymValue value, Renewal renewal) {
 
 SymValue used_again(Encoder *e, SymValue value) { return renewed(e, value, RENEW_OPEN); }
 
-SymLane usual_lane(Encoder *e, SymLane lane) {
+/* The lane with each open choice at its usual value. */
+static SymLane usual_lane(Encoder *e, SymLane lane) {
     return renewed(e, (SymValue){&lane, 1}, RENEW_USUAL).lanes[0];
 }
 

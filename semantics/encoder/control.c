@@ -102,10 +102,8 @@ static SymValue use_in(Encoder *e, Visit *visit, const Value *value) {
     return encode_constant(e, value);
 }
 
-SymValue use(Encoder *e, const Value *value) { return use_in(e, e->visit, value); }
-
 SymValue use_operand(Encoder *e, const Instruction *inst, uint32_t index) {
-    return use(e, inst_operand(inst, index));
+    return use_in(e, e->visit, inst_operand(inst, index));
 }
 
 static SymValue encode_phi(Encoder *e, const Instruction *phi) {
@@ -168,7 +166,7 @@ static void encode_indirectbr(Encoder *e, const Instruction *inst) {
 
 static void encode_ret(Encoder *e, const Instruction *inst) {
     SymValue value = inst->operands.count ? use_operand(e, inst, 0) : new_value(e, 0);
-    value = under_promises(e, value, &e->function->result_attrs, NULL, NULL);
+    value = under_promises(e, value, &e->function->result_attrs, NULL);
     if (has_promise(e, &e->function->global.attrs, ATTR_NORETURN)) undefined_if(e, term_bool(e->terms, true));
     VEC_PUSH(e->arena, &e->unroller->returns, (Edge){e->visit, term_bool(e->terms, true)});
     VEC_PUSH(e->arena, &e->unroller->returned, value);

@@ -1,8 +1,6 @@
 /* semantics/encoder/integer_intrinsic.c: the intrinsics that work on each lane alone. */
 #include "semantics/encoder/internal.h"
 
-typedef Term (*Binary)(Terms *, Term, Term);
-
 /* One lane of a call. `poison` starts as that of the operands. */
 typedef struct {
     Encoder *e;
@@ -185,12 +183,11 @@ static Term (*const lane_rows[INTRINSIC_COUNT][2])(LaneCall *) = {
     [INTRINSIC_PTRMASK] = {masked_address},
 };
 
-/* A scalar operand, such as an immediate, serves every lane. */
 static LaneCall lane_call(Encoder *e, const IntrinsicCall *call, uint32_t index) {
     LaneCall c = {.e = e, .t = e->terms, .call = call, .index = index, .poison = term_bool(e->terms, false)};
     Term *const operands[] = {&c.a, &c.b, &c.c};
     for (uint32_t i = 0; i < call->inst->call->argument_count && i < COUNT_OF(operands); i++) {
-        SymLane lane = call->arguments[i].lanes[call->arguments[i].count > 1 ? index : 0];
+        SymLane lane = lane_or_scalar(call->arguments[i], index);
         *operands[i] = lane.bits;
         poison_if(&c, lane.poison);
     }

@@ -7,6 +7,7 @@
 
 typedef struct Memory Memory;
 typedef struct Visit Visit;
+typedef Term (*Binary)(Terms *, Term, Term);
 
 /* The value of one execution of an instruction. Its first use takes its open choices, and later ones copy. */
 typedef struct {
@@ -61,6 +62,10 @@ uint32_t scalar_width(Encoder *e, const Type *scalar);
 SymValue new_value(Encoder *e, uint32_t count);
 SymValue single_lane(Encoder *e, SymLane lane);
 SymValue copy_lanes(Encoder *e, SymValue value, uint32_t first, uint32_t count);
+/* A scalar operand serves every lane. */
+static inline SymLane lane_or_scalar(SymValue value, uint32_t lane) {
+    return value.lanes[value.count > 1 ? lane : 0];
+}
 /* Not poison, and with no provenance if `scalar` is a pointer. */
 SymLane plain_lane(Encoder *e, const Type *scalar, Term bits);
 SymLane poison_lane(Encoder *e, const Type *scalar);
@@ -86,13 +91,10 @@ SymValue well_defined(Encoder *e, SymValue value);
 SymLane well_defined_lane(Encoder *e, SymLane lane);
 /* For an operand of which some value is undefined behaviour: undef itself then is, with no need to choose. */
 SymLane without_bare_undef(Encoder *e, SymLane lane);
-/* The lane with each open choice at its usual value. */
-SymLane usual_lane(Encoder *e, SymLane lane);
 
 /* control.c */
 void encode_body(Encoder *e);
 /* One use of a value. The lanes are shared, so they must not be changed. */
-SymValue use(Encoder *e, const Value *value);
 SymValue use_operand(Encoder *e, const Instruction *inst, uint32_t index);
 void end_by_trap(Encoder *e, Term code);
 
@@ -131,10 +133,9 @@ Term min_or_max(Terms *t, Intrinsic which, Term a, Term b);
 Bits immediate(const Instruction *call, uint32_t index);
 
 /* promise.c */
-/* The value under the promises made of it by up to two sets of attributes, and by an instruction's metadata.
+/* The value under the promises made of it by attributes and by an instruction's metadata. Either may be NULL.
  */
-SymValue under_promises(Encoder *e, SymValue value, const AttrSet *first, const AttrSet *second,
-                        const Instruction *inst);
+SymValue under_promises(Encoder *e, SymValue value, const AttrSet *attrs, const Instruction *inst);
 bool has_promise(const Encoder *e, const AttrSet *set, AttrKind kind);
 /* These refuse or record the annotations that are not modelled. */
 void screen_call_attrs(Encoder *e, const AttrSet *set);

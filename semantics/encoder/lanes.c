@@ -23,7 +23,7 @@ SymValue encode_select(Encoder *e, const Instruction *inst) {
     SymValue condition = use_operand(e, inst, 0), a = use_operand(e, inst, 1), b = use_operand(e, inst, 2);
     SymValue result = new_value(e, a.count);
     for (uint32_t i = 0; i < a.count; i++) {
-        SymLane picks = condition.lanes[condition.count > 1 ? i : 0];
+        SymLane picks = lane_or_scalar(condition, i);
         result.lanes[i] = poisoned_if(e, select_lane(e, picks.bits, a.lanes[i], b.lanes[i]), picks.poison);
     }
     return result;

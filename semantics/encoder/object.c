@@ -80,9 +80,9 @@ static void screen_global(Encoder *e, const Global *global) {
 }
 
 SymLane global_pointer(Encoder *e, const Global *global) {
-    Str name = global->value.name, key = str_of(arena_printf(e->arena, "@%d", global->value.is_numbered));
+    Str name = global->value.name;
     Text text = {.arena = e->arena};
-    text_add(&text, key);
+    text_add(&text, global->value.is_numbered ? STR("@1") : STR("@0"));
     text_add(&text, name);
     const KnownObject *known = strmap_get(&e->world->global_names, text_str(&text));
     if (known) return pointer_to(e, known);

@@ -72,10 +72,6 @@ static void add_offset(Encoder *e, Walk *w, Term step) {
     check_bounds(e, w);
 }
 
-static SymLane lane_or_scalar(SymValue value, uint32_t lane) {
-    return value.lanes[value.count > 1 ? lane : 0];
-}
-
 static SymLane walk_indices(Encoder *e, const Instruction *inst, const SymValue *operands, uint32_t lane) {
     Terms *t = e->terms;
     SymLane base = lane_or_scalar(operands[0], lane);

@@ -84,11 +84,9 @@ static void require_extent(Encoder *e, SymLane pointer, const Attr *attr) {
     undefined_if(e, term_not(t, holds));
 }
 
-SymValue under_promises(Encoder *e, SymValue value, const AttrSet *first, const AttrSet *second,
-                        const Instruction *inst) {
+SymValue under_promises(Encoder *e, SymValue value, const AttrSet *attrs, const Instruction *inst) {
     Promises promises = {0};
-    gather_attrs(e, &promises, first);
-    gather_attrs(e, &promises, second);
+    gather_attrs(e, &promises, attrs);
     gather_metadata(e, &promises, inst);
     if (!promises.count) return value;
     value = copy_lanes(e, value, 0, value.count);
@@ -114,13 +112,14 @@ static void screen(Encoder *e, Role role, bool breaks_access_promises, const cha
             located(e, arena_printf(e->arena, "%s%.*s", what, STR_ARG(name)), e->at->where);
 }
 
+static void screen_attr(Encoder *e, const Attr *attr, bool breaks_access_promises) {
+    /* With no pointer about, null makes no difference. */
+    if (attr->kind == ATTR_NULL_POINTER_IS_VALID && !e->world->uses_pointers) return;
+    screen(e, attr_role(attr), breaks_access_promises, "the attribute ", attr_name(attr));
+}
+
 static void screen_attrs(Encoder *e, const AttrSet *set, bool breaks_access_promises) {
-    FOR_EACH (attr, set) {
-        Str name = attr->kind == ATTR_STRING ? attr->key : str_of(attr_spelling(attr->kind));
-        /* With no pointer about, null makes no difference. */
-        if (attr->kind == ATTR_NULL_POINTER_IS_VALID && !e->world->uses_pointers) continue;
-        screen(e, attr_role(attr), breaks_access_promises, "the attribute ", name);
-    }
+    FOR_EACH (attr, set) screen_attr(e, attr, breaks_access_promises);
 }
 
 void screen_call_attrs(Encoder *e, const AttrSet *set) {
@@ -128,7 +127,7 @@ void screen_call_attrs(Encoder *e, const AttrSet *set) {
      */
     FOR_EACH (attr, set) {
         bool is_their_nature = attr->kind == ATTR_SPECULATABLE && e->at->type->kind != TYPE_VOID;
-        if (!is_their_nature) screen_attrs(e, &(AttrSet){attr, 1, 1}, false);
+        if (!is_their_nature) screen_attr(e, attr, false);
     }
 }
 

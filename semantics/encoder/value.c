@@ -5,9 +5,7 @@
 enum { MAX_LANES = 4096, MAX_WIDTH = 1 << 16 };
 
 static _Noreturn void unsupported_type(Encoder *e, const char *what, const Type *type) {
-    Text text = {.arena = e->arena};
-    print_type(&text, type);
-    refuse(e, "%s %.80s", what, text_str(&text).data);
+    refuse(e, "%s %.80s", what, type_to_string(e->arena, type));
 }
 
 uint32_t scalar_width(Encoder *e, const Type *scalar) {

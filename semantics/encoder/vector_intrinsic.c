@@ -2,7 +2,7 @@
 #include "semantics/encoder/internal.h"
 
 static const struct {
-    Term (*combine)(Terms *, Term, Term);
+    Binary combine;
     Intrinsic extreme;
 } reductions[INTRINSIC_COUNT] = {
     [INTRINSIC_REDUCE_ADD] = {term_add, INTRINSIC_NONE}, [INTRINSIC_REDUCE_MUL] = {term_mul, INTRINSIC_NONE},

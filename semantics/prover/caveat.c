@@ -1,11 +1,12 @@
 #include "semantics/prover/caveat.h"
 
+#include "semantics/structure/annotation.h"
 #include "semantics/structure/identical.h"
 
 static const char *setting_change(Arena *arena, const AttrSet *source, const AttrSet *target) {
     const Attr *attr = changed_setting(source, target);
     if (!attr) return NULL;
-    Str name = attr->kind == ATTR_STRING ? attr->key : str_of(attr_spelling(attr->kind));
+    Str name = attr_name(attr);
     return arena_printf(arena, "unsupported: a change of the attribute %.*s", STR_ARG(name));
 }
 

@@ -62,8 +62,7 @@ static Verdict judge(Check *check, Encoding *encoding, const Finding *finding) {
 static Round conclude(Check *check, Comparison *comparison, uint32_t bound, Effort effort) {
     const char *doubt = comparison->plain.decider.encoding->dropped_difference;
     if (doubt) return (Round){.verdict = unknown(check, doubt)};
-    Effort brief = effort < EFFORT_BRIEF ? effort : EFFORT_BRIEF;
-    if (some_run_is_cut(comparison, brief).kind == ANSWER_UNSATISFIABLE) {
+    if (some_run_is_cut(comparison, EFFORT_BRIEF).kind == ANSWER_UNSATISFIABLE) {
         Round round = {.verdict.outcome = OUTCOME_VALID};
         if (some_run_ends(comparison, EFFORT_QUICK).kind == ANSWER_UNSATISFIABLE)
             round.verdict.warning =

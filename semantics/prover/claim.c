@@ -11,38 +11,33 @@ typedef struct {
 
 static uint64_t number(Reader *r, Term term) { return model_value(r->model, term).word; }
 
-static ObjectId object_numbered(Reader *r, uint64_t id) {
-    if (!id || id >= FIRST_STACK_OBJECT) return NO_OBJECT;
-    uint64_t known = intmap_get(&r->objects, id);
-    if (known) return (ObjectId)known;
+static void add_object(Reader *r, uint64_t id, Object object) {
+    VEC_PUSH(r->arena, &r->scenario->objects, object);
+    intmap_put(r->arena, &r->objects, id, r->scenario->objects.count);
+}
+
+static void read_object(Reader *r, uint64_t id) {
+    if (!id || id >= FIRST_STACK_OBJECT || intmap_get(&r->objects, id)) return;
     Term term = term_u64(r->world->terms, OBJECT_WIDTH, id);
     const KnownObject *global = world_known_object(r->world, term);
-    if (global && global->origin->kind == VALUE_BLOCK) return NO_OBJECT;
+    if (global && global->origin->kind == VALUE_BLOCK) return;
     Extent extent = world_extent(r->world, term);
     Object object = {number(r, extent.address), number(r, extent.size), number(r, extent.is_read_only),
                      global ? global->origin->name : (Str){0}, number(r, extent.is_freed)};
-    VEC_PUSH(r->arena, &r->scenario->objects, object);
-    intmap_put(r->arena, &r->objects, id, r->scenario->objects.count);
-    return r->scenario->objects.count;
-}
-
-static ObjectId listed_object(Reader *r, Term object) {
-    return (ObjectId)intmap_get(&r->objects, number(r, object));
+    add_object(r, id, object);
 }
 
 /* An object that was never placed is never accessed, so an empty one stands for it. */
-static ObjectId provenance(Reader *r, Term object) {
-    uint64_t id = number(r, object);
-    if (id > r->world->globals.count && id < FIRST_STACK_OBJECT && !listed_object(r, object)) {
-        VEC_PUSH(r->arena, &r->scenario->objects, (Object){.address = 1});
-        intmap_put(r->arena, &r->objects, id, r->scenario->objects.count);
-    }
-    return listed_object(r, object);
+static ObjectId provenance(Reader *r, SymLane lane) {
+    uint64_t id = lane.object.id ? number(r, lane.object) : 0;
+    if (id > r->world->globals.count && id < FIRST_STACK_OBJECT && !intmap_get(&r->objects, id))
+        add_object(r, id, (Object){.address = 1});
+    return (ObjectId)intmap_get(&r->objects, id);
 }
 
 static Lane read_lane(Reader *r, SymLane lane) {
     return (Lane){.state = number(r, lane.poison) ? LANE_POISON : LANE_DEFINED,
-                  .object = lane.object.id ? provenance(r, lane.object) : NO_OBJECT,
+                  .object = provenance(r, lane),
                   .bits = bits_copy(r->arena, model_value(r->model, lane.bits))};
 }
 
@@ -64,13 +59,12 @@ static void read_arguments(Reader *r) {
 
 /* False for a place outside every object. */
 static bool read_byte(Reader *r, Place place, SymLane lane, PlacedByte *byte) {
-    byte->object = listed_object(r, place.object);
+    byte->object = (ObjectId)intmap_get(&r->objects, number(r, place.object));
     if (!byte->object) return false;
     Object object = r->scenario->objects.items[byte->object - 1];
     byte->offset = number(r, place.address) - object.address;
     uint8_t poison = (uint8_t)number(r, term_sext(r->world->terms, lane.poison, 8));
-    byte->byte = (Byte){(uint8_t)number(r, lane.bits), poison,
-                        lane.object.id ? provenance(r, lane.object) : NO_OBJECT};
+    byte->byte = (Byte){(uint8_t)number(r, lane.bits), poison, provenance(r, lane)};
     return byte->offset < object.size;
 }
 
@@ -139,8 +133,8 @@ Claim claim_of(Arena *arena, Encoding *encoding, const Finding *finding) {
     Claim claim = {.looks = finding->looks_twice ? 2 : 1};
     Reader r = {arena, encoding, &encoding->world, finding->answer.model, &claim.scenario, {0}};
     for (uint32_t i = 0, count = r.world->input_objects.count; i < count; i++)
-        object_numbered(&r, number(&r, r.world->input_objects.items[i]));
-    for (uint32_t id = 1; id <= r.world->globals.count; id++) object_numbered(&r, id);
+        read_object(&r, number(&r, r.world->input_objects.items[i]));
+    for (uint32_t id = 1; id <= r.world->globals.count; id++) read_object(&r, id);
     if (finding->looks_twice && encoding->probe.object.id) {
         Place again = probe_through(&r, &finding->second_look);
         VEC_PUSH(r.world->arena, &r.world->initial_reads, again);

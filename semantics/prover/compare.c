@@ -46,10 +46,9 @@ static bool may_take_undef(const Comparison *c) {
 
 Finding comparison_run(Comparison *c, Effort effort) {
     Finding plain = run_stage(c, &c->plain, effort);
-    if (plain.answer.kind == ANSWER_SATISFIABLE || !may_take_undef(c) || is_out_of_time(&c->plain.decider)) {
-        bool is_unfinished = plain.answer.kind == ANSWER_UNSATISFIABLE && may_take_undef(c);
-        return is_unfinished ? (Finding){.answer = answer_out_of_time()} : plain;
-    }
+    if (plain.answer.kind == ANSWER_SATISFIABLE || !may_take_undef(c)) return plain;
+    if (is_out_of_time(&c->plain.decider))
+        return plain.answer.kind == ANSWER_UNKNOWN ? plain : (Finding){.answer = answer_out_of_time()};
     if (!c->with_undef.decider.encoding) start_stage(c, &c->with_undef, true);
     Finding with_undef = run_stage(c, &c->with_undef, effort);
     return with_undef.answer.kind == ANSWER_SATISFIABLE || plain.answer.kind == ANSWER_UNSATISFIABLE

@@ -174,11 +174,12 @@ Answer decide_any(Decider *d, Term premise, const TermList *parts) {
                .premise = premise,
                .open = split_further(d, parts),
                .answer = answer_unknown(GAVE_UP_WORK, "the work limit")};
-    if (!d->options->rung_is_off[RUNG_REWRITER]) {
+    if (d->options->rung_is_off[RUNG_REWRITER]) {
+        c.open = at_most_so_many(d, c.open);
+    } else {
         credit(d, RUNG_REWRITER);
         rewrite_parts(&c);
     }
-    c.open = at_most_so_many(d, c.open);
     c.goal = term_and(d->terms, c.premise, any_of(d->terms, &c.open));
     if (term_is_false(d->terms, c.goal)) c.open.count = 0;
     for (size_t i = 0; c.open.count && i < COUNT_OF(ladder) && ladder[i].effort <= d->effort; i++) {

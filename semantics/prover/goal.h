@@ -1,4 +1,4 @@
-/* semantics/prover/goal.h: ways to make a Boolean goal smaller.  */
+/* semantics/prover/goal.h: ways to make a Boolean goal smaller. */
 #pragma once
 
 #include "smt/cases.h"

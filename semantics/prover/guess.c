@@ -1,5 +1,7 @@
 #include "semantics/prover/guess.h"
 
+#include "smt/operation.h"
+
 enum { MAX_MATCH_DEPTH = 2000, MAX_CHAIN = 256, MAX_CANDIDATES = 40 };
 
 typedef struct {
@@ -13,11 +15,6 @@ typedef struct {
 } Matcher;
 
 static bool has_source_choice(const Terms *t, Term term) { return term_marks(t, term) & MARK_SOURCE; }
-
-static bool commutes(TermKind kind) {
-    return (kind >= TERM_AND && kind <= TERM_MUL) || kind == TERM_EQ || kind == TERM_UMUL_OVERFLOWS ||
-           kind == TERM_SMUL_OVERFLOWS;
-}
 
 /* Equal for terms that differ only in which choices of a family they hold, and in the order of operands. */
 static uint64_t shape_of_term(const Matcher *m, Term term) {
@@ -38,7 +35,7 @@ static void find_shapes(Matcher *m) {
         uint64_t shape = hash_combine(pair_key(node.kind, node.width), choice ? choice->family : node.detail),
                  sum = 0;
         for (uint32_t i = 0; i < node.operand_count; i++)
-            sum += hash_combine(commutes(node.kind) ? 0 : i, shape_of_term(m, node.operands[i]));
+            sum += hash_combine(operation_commutes(node.kind) ? 0 : i, shape_of_term(m, node.operands[i]));
         intmap_put(&m->arena, &m->shapes, term->id, hash_combine(shape, sum) | 1);
     }
 }
@@ -85,7 +82,7 @@ static void match(Matcher *m, Term source, Term target, uint32_t depth);
 
 static void gather_chain(Matcher *m, TermList *links, Term term, TermKind kind) {
     TermNode node = term_node(m->terms, term);
-    for (uint32_t room = MAX_CHAIN; node.kind == kind && links->count < MAX_CHAIN && room; room--) {
+    while (node.kind == kind && links->count < MAX_CHAIN) {
         VEC_PUSH(&m->arena, links, node.operands[term_node(m->terms, node.operands[1]).kind != kind]);
         term = node.operands[term_node(m->terms, node.operands[1]).kind == kind];
         node = term_node(m->terms, term);
@@ -111,7 +108,7 @@ static void match_links(Matcher *m, TermList sources, TermList targets, uint32_t
 
 static void match_operands(Matcher *m, Term source, Term target, uint32_t depth) {
     TermNode from = term_node(m->terms, source), to = term_node(m->terms, target);
-    if (!commutes(from.kind)) {
+    if (!operation_commutes(from.kind)) {
         for (uint32_t i = 0; i < from.operand_count && i < to.operand_count; i++)
             match(m, from.operands[i], to.operands[i], depth);
     } else if (from.kind > TERM_MUL) {
@@ -174,7 +171,7 @@ static void solve(Matcher *m, TermNode node, Term wanted, uint32_t depth) {
     } else if (node.operand_count == 2 && node.kind != TERM_APPLY) {
         Term first = node.operands[0], second = node.operands[1];
         uint32_t which = !has_source_choice(t, first) ||
-                         (commutes(node.kind) && term_node(t, second).kind == TERM_VARIABLE &&
+                         (operation_commutes(node.kind) && term_node(t, second).kind == TERM_VARIABLE &&
                           has_source_choice(t, second));
         Term other = settled(m, node.operands[!which], GUESS_FIRST_OF_KIN);
         match(m, node.operands[which], inverse(t, node, which, other, wanted), depth);

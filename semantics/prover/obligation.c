@@ -59,10 +59,9 @@ static Obligations finest_obligations(Encoding *encoding) {
     return all;
 }
 
-static void absorb(World *world, Obligation *into, Obligation *from) {
+static void absorb(World *world, Obligation *into, const Obligation *from) {
     FOR_EACH (failure, &from->failures) VEC_PUSH(world->arena, &into->failures, *failure);
     FOR_EACH (pair, &from->counterparts) VEC_PUSH(world->arena, &into->counterparts, *pair);
-    *from = (Obligation){0};
 }
 
 /* Each is absorbed by the last that shares a choice with it. Key 0 stands for having no choice at all. */

@@ -20,7 +20,7 @@ typedef struct {
     TermList failures;
     Strictness strictness;
     Term layout, replayable;
-    bool is_exact; /* decided by diagrams, with the quantifiers in their true order */
+    bool is_exact; /* proved by diagrams, so the instances are not the proof */
 } Search;
 
 static Answer unsettled(const char *reason) { return answer_unknown(GAVE_UP_WORK, reason); }
@@ -183,16 +183,17 @@ static bool freeze_alike(const Search *s, const Term *a, const Term *b) {
  * against a look of its own. */
 static bool proof_freezes_first(Search *s, const TermList *looked_at) {
     if (s->is_exact) return false;
-    Term goal = term_bool(s->terms, true);
-    Substitution *looks = NEW_ARRAY(s->decider->arena, Substitution, s->instances.count);
     bool freezes_one_way = true;
     FOR_EACH (instance, &s->instances) freezes_one_way &= freeze_alike(s, s->instances.items[0], *instance);
     if (freezes_one_way) return true;
+    Term is_broken = term_and(s->terms, without_excuse(s), any_of(s->terms, &s->obligation->failures)),
+         goal = term_bool(s->terms, true);
+    Substitution *looks = NEW_ARRAY(s->decider->arena, Substitution, s->instances.count);
     for (uint32_t i = 0; i < s->instances.count; i++) {
         uint32_t first = 0;
         while (!freeze_alike(s, s->instances.items[first], s->instances.items[i])) first++;
         if (first == i) looks[i] = fresh_copies(s, looked_at);
-        Term fails = term_and(s->terms, without_excuse(s), any_of(s->terms, &s->obligation->failures));
+        Term fails = is_broken;
         instantiate(&s->witnesses.unknowns, s->instances.items[i], &fails, 1);
         term_substitute(s->terms, &looks[first], MARK_OPEN, &fails, 1);
         goal = term_and(s->terms, goal, fails);

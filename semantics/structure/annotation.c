@@ -91,6 +91,15 @@ static Role role_named(const NamedRole *rows, size_t count, Str name, Role other
     return otherwise;
 }
 
+bool is_debug_call(const Instruction *inst) {
+    Intrinsic intrinsic = inst_intrinsic(inst);
+    return intrinsic >= INTRINSIC_DBG_DECLARE && intrinsic <= INTRINSIC_DBG_ADDR;
+}
+
+Str attr_name(const Attr *attr) {
+    return attr->kind == ATTR_STRING ? attr->key : str_of(attr_spelling(attr->kind));
+}
+
 Role attr_role(const Attr *attr) {
     if (attr->kind != ATTR_STRING) return attr_roles[attr->kind];
     return role_named(string_roles, COUNT_OF(string_roles), attr->key, ROLE_SETTING);

@@ -16,9 +16,14 @@ typedef enum {
     ROLE_OTHER_PROMISE,
 } Role;
 
+/* Its spelling, or the key of a string attribute. */
+Str attr_name(const Attr *attr);
 Role attr_role(const Attr *attr);
 Role attachment_role(const Attachment *attachment);
 /* The node of that name in a loop's metadata, such as "llvm.loop.mustprogress", or NULL. */
 const Metadata *loop_property(const Metadata *loop, Str name);
+
+/* Whether it calls a debug intrinsic, which has no meaning. */
+bool is_debug_call(const Instruction *inst);
 
 static inline bool role_is_promise(Role role) { return role >= ROLE_MODELLED_PROMISE; }

@@ -256,9 +256,7 @@ static bool same_value(Matcher *m, const Value *a, const Value *b) {
 }
 
 static const Instruction *skip_debug_calls(const Instruction *inst) {
-    while (inst && inst_intrinsic(inst) >= INTRINSIC_DBG_DECLARE &&
-           inst_intrinsic(inst) <= INTRINSIC_DBG_ADDR)
-        inst = inst->next;
+    while (inst && is_debug_call(inst)) inst = inst->next;
     return inst;
 }
 
