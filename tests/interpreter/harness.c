@@ -1,32 +1,11 @@
 #include "tests/interpreter/harness.h"
 
-#include "ir/read.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 
 static const Object objects[] = {{.address = 4096, .size = 16},
                                  {.address = 4112, .size = 8, .is_read_only = true},
                                  {.address = 8192, .size = 2}};
-
-int arena_setup(void **state) {
-    *state = calloc(1, sizeof(Arena));
-    return *state ? 0 : -1;
-}
-
-int arena_teardown(void **state) {
-    arena_free(*state);
-    free(*state);
-    return 0;
-}
-
-const Module *read_module(Arena *arena, const char *text) {
-    Diag diag = {.arena = arena};
-    const Source *source = source_from_bytes(arena, "test.ll", str_of(text), &diag);
-    const Module *module = source ? module_read(arena, source, &diag) : NULL;
-    if (!module) fail_msg("%s", diag.message);
-    return module;
-}
 
 const Function *function_named(const Module *module, const char *name) {
     const Global *global = module_find(module, str_of(name));
@@ -137,7 +116,7 @@ const char *outcome_text(Arena *arena, const Run *run) {
 }
 
 Run run_text(Arena *arena, const char *module, const char *inputs, const RunOptions *options) {
-    const Function *function = function_named(read_module(arena, module), "f");
+    const Function *function = function_named(must_read(arena, module), "f");
     Scenario scenario = parse_scenario(arena, function, inputs);
     return interpret(arena, function, &scenario, options);
 }
@@ -171,7 +150,7 @@ static bool matches(const char *text, const char *pattern) {
 
 void expect_outcomes(Arena *arena, const char *module, const char *inputs, const char *pattern,
                      const char *file, int line) {
-    const Function *function = function_named(read_module(arena, module), "f");
+    const Function *function = function_named(must_read(arena, module), "f");
     Scenario scenario = parse_scenario(arena, function, inputs);
     const char **outcomes = NEW_ARRAY(arena, const char *, MAX_RUNS);
     uint64_t runs = 1;

@@ -10,14 +10,9 @@
 #pragma once
 
 #include "semantics/interpreter/interpreter.h"
-#include "tests/testing.h"
+#include "tests/ir/reading.h"
 
-/* A group's setup and teardown. A test's state is then an arena. */
-int arena_setup(void **state);
-int arena_teardown(void **state);
-
-/* Both fail the test if the text is wrong, or lacks the function. */
-const Module *read_module(Arena *arena, const char *text);
+/* Fails the test if the module lacks the function. */
 const Function *function_named(const Module *module, const char *name);
 
 Lane parse_lane(Arena *arena, const char **text, uint32_t width);

@@ -120,8 +120,7 @@ static void a_constant_holds_its_initializer(void **state) {
 static void any_other_global_holds_what_the_scenario_says(void **state) {
     const char *body = "@g = global i8 1\n@h = weak constant i8 2\n%g = load i8, ptr @g\n%h = load i8, ptr "
                        "@h\nadd i8 %g, %h";
-    const Function *function =
-        function_named(read_module(*state, function_text(*state, "", "i8", body)), "f");
+    const Function *function = function_named(must_read(*state, function_text(*state, "", "i8", body)), "f");
     Scenario scenario = {.starts_program = true};
     Run run = interpret(*state, function, &scenario, &(RunOptions){0});
     assert_string_equal(outcome_text(*state, &run), "3");

@@ -216,7 +216,7 @@ static void compare_batch(Arena *arena, uint32_t features, uint32_t least_percen
     RandomOptions options = {features & ~(uint32_t)RANDOM_ODD_LOADS, SIZE, place, &native};
     Text text = {.arena = arena};
     Str functions = random_module(arena, &random, &options, FUNCTIONS);
-    const Module *module = read_module(arena, functions.data);
+    const Module *module = must_read(arena, functions.data);
     text_add(&text, functions);
     text_printf(&text, "@objects = global [%u x i8] zeroinitializer, align %u\n",
                 MAX_OBJECTS * RANDOM_LARGEST_OBJECT, RANDOM_ALIGN);

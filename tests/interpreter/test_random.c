@@ -15,7 +15,7 @@ typedef struct {
 static Batch batch_of(void **state, uint32_t features) {
     arena_reset(*state);
     Batch batch = {*state, {features}, {.features = features, .size = SIZE}, NULL};
-    batch.module = read_module(*state, random_module(*state, &batch.random, &batch.options, FUNCTIONS).data);
+    batch.module = must_read(*state, random_module(*state, &batch.random, &batch.options, FUNCTIONS).data);
     return batch;
 }
 

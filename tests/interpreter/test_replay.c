@@ -11,8 +11,8 @@ typedef struct {
 static Pair pair_of(void **state, const char *parameters, const char *inputs, const char *type,
                     const char *source, const char *target) {
     Pair pair = {.arena = *state, .claim.looks = 1};
-    pair.source = function_named(read_module(*state, function_text(*state, parameters, type, source)), "f");
-    pair.target = function_named(read_module(*state, function_text(*state, parameters, type, target)), "f");
+    pair.source = function_named(must_read(*state, function_text(*state, parameters, type, source)), "f");
+    pair.target = function_named(must_read(*state, function_text(*state, parameters, type, target)), "f");
     pair.claim.scenario = parse_scenario(*state, pair.source, inputs);
     return pair;
 }

@@ -100,7 +100,7 @@ static void a_run_that_is_too_long_is_cut_off(void **state) {
 
 static void a_scenario_must_fit_its_function(void **state) {
     const Module *module =
-        read_module(*state, "define void @f(i8 %x) {\nret void\n}\ndefine void @g(i9 %x) {\nret void\n}");
+        must_read(*state, "define void @f(i8 %x) {\nret void\n}\ndefine void @g(i9 %x) {\nret void\n}");
     Scenario none = {0}, narrow = parse_scenario(*state, function_named(module, "f"), "1");
     assert_int_equal(interpret(*state, function_named(module, "g"), &none, &(RunOptions){0}).ending,
                      END_UNSUPPORTED);

@@ -17,18 +17,22 @@ int arena_teardown(void **state) {
     return 0;
 }
 
-Module *try_to_read(Arena *arena, Str bytes, Diag *diag) {
+static Module *read_as(Arena *arena, const char *path, Str bytes, Diag *diag) {
     *diag = (Diag){.arena = arena};
-    const Source *source = source_from_bytes(arena, "t.ll", str_copy(arena, bytes), diag);
+    const Source *source = source_from_bytes(arena, path, str_copy(arena, bytes), diag);
     return source ? module_read(arena, source, diag) : NULL;
 }
 
-Module *must_read(Arena *arena, const char *text) {
+Module *try_to_read(Arena *arena, Str bytes, Diag *diag) { return read_as(arena, "t.ll", bytes, diag); }
+
+Module *must_read_as(Arena *arena, const char *path, const char *text) {
     Diag diag;
-    Module *module = try_to_read(arena, str_of(text), &diag);
+    Module *module = read_as(arena, path, str_of(text), &diag);
     if (!module) fail_msg("%s", diag.message);
     return module;
 }
+
+Module *must_read(Arena *arena, const char *text) { return must_read_as(arena, "t.ll", text); }
 
 const char *must_fail(Arena *arena, Str bytes) {
     Diag diag;

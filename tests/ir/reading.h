@@ -9,9 +9,10 @@ int arena_setup(void **state);
 int arena_teardown(void **state);
 #define IR_TEST(test) cmocka_unit_test_setup_teardown(test, arena_setup, arena_teardown)
 
-/* The file is called "t.ll". */
+/* The file is called "t.ll", unless a path is given. */
 Module *try_to_read(Arena *arena, Str bytes, Diag *diag);
 Module *must_read(Arena *arena, const char *text);
+Module *must_read_as(Arena *arena, const char *path, const char *text);
 /* The whole message. */
 const char *must_fail(Arena *arena, Str bytes);
 const char *printed(Arena *arena, const Module *module);

@@ -1,6 +1,5 @@
 #include "tests/semantics/harness.h"
 
-#include "ir/read.h"
 #include "tests/testing.h"
 
 #include <stdlib.h>
@@ -21,22 +20,8 @@ int harness_stop(void **state) {
     return 0;
 }
 
-const Module *harness_read(Harness *harness, const char *path, const char *text) {
-    Diag diag = {.arena = &harness->arena};
-    const Source *source = source_from_bytes(&harness->arena, path, str_of(text), &diag);
-    const Module *module = source ? module_read(&harness->arena, source, &diag) : NULL;
-    if (!module) fail_msg("%s", diag.message);
-    return module;
-}
-
-const Function *function_named(const Module *module, const char *name) {
-    const Global *global = module_find(module, str_of(name));
-    if (!global) fail_msg("there is no @%s", name);
-    return (const Function *)global;
-}
-
 Verdict harness_check(Harness *harness, const char *text) {
-    const Module *module = harness_read(harness, "pair.ll", text);
+    const Module *module = must_read_as(&harness->arena, "pair.ll", text);
     return check_pair(&harness->arena, function_named(module, "src"), function_named(module, "tgt"),
                       &harness->options);
 }

@@ -180,8 +180,8 @@ static uint32_t compare_runs(const Function *function, Random *random, const Ran
 static void compare_functions(Harness *harness, uint32_t features, uint32_t size) {
     Random random = {features};
     RandomOptions options = {.features = features, .size = size};
-    const Module *module =
-        harness_read(harness, "random.ll", random_module(&harness->arena, &random, &options, FUNCTIONS).data);
+    const Module *module = must_read_as(&harness->arena, "random.ll",
+                                        random_module(&harness->arena, &random, &options, FUNCTIONS).data);
     uint32_t returned = 0;
     FOR_EACH (function, &module->functions)
         if (function_is_defined(*function)) returned += compare_runs(*function, &random, &options);

@@ -13,18 +13,9 @@ typedef struct {
 
 typedef VEC(Case) Cases;
 
-static const char *file_text(Arena *arena, const char *path) {
-    Text text = {.arena = arena};
-    FILE *file = fopen(path, "rb");
-    assert_non_null(file);
-    for (int c; (c = fgetc(file)) != EOF;) text_add_char(&text, (char)c);
-    fclose(file);
-    return text_str(&text).data;
-}
-
 static void add_cases(Harness *harness, Cases *cases, const char *path) {
     const char *text = file_text(&harness->arena, path);
-    const Module *module = harness_read(harness, path, text);
+    const Module *module = must_read_as(&harness->arena, path, text);
     uint32_t before = cases->count;
     FOR_EACH (function, &module->functions) {
         Str name = (*function)->global.value.name;

@@ -85,8 +85,8 @@ static void check_mutants(Harness *harness, uint32_t features, uint32_t size) {
     for (uint32_t i = 0; i < MUTANTS; i++) {
         const char *text = random_module(&harness->arena, &random, &options, 1).data,
                    *mutant = mutated(&harness->arena, &random, text);
-        const Function *source = function_named(harness_read(harness, "source.ll", text), "f0");
-        const Function *target = function_named(harness_read(harness, "target.ll", mutant), "f0");
+        const Function *source = function_named(must_read_as(&harness->arena, "source.ll", text), "f0");
+        const Function *target = function_named(must_read_as(&harness->arena, "target.ll", mutant), "f0");
         Verdict verdict = check_pair(&harness->arena, source, target, &check);
         counts[verdict.outcome]++;
         Random inputs = {i};

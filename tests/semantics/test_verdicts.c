@@ -53,8 +53,9 @@ static void what_is_not_modelled_is_named_with_its_line(void **state) {
 }
 
 static Verdict check_modules(Harness *harness, const char *before, const char *after) {
-    return check_pair(&harness->arena, function_named(harness_read(harness, "before.ll", before), "f"),
-                      function_named(harness_read(harness, "after.ll", after), "f"), &harness->options);
+    return check_pair(
+        &harness->arena, function_named(must_read_as(&harness->arena, "before.ll", before), "f"),
+        function_named(must_read_as(&harness->arena, "after.ll", after), "f"), &harness->options);
 }
 
 static void a_change_that_may_rest_on_the_module_is_never_invalid(void **state) {
@@ -67,8 +68,9 @@ static void a_change_that_may_rest_on_the_module_is_never_invalid(void **state) 
 }
 
 static Sameness sameness(void **state, const char *before, const char *after) {
-    return functions_are_same(function_named(harness_read(*state, "before.ll", before), "f"),
-                              function_named(harness_read(*state, "after.ll", after), "f"));
+    Harness *harness = *state;
+    return functions_are_same(function_named(must_read_as(&harness->arena, "before.ll", before), "f"),
+                              function_named(must_read_as(&harness->arena, "after.ll", after), "f"));
 }
 
 #define CALLING(declaration, call) declaration "\ndefine void @f(ptr %p) {\n" call "\nret void\n}"
