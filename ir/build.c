@@ -156,13 +156,6 @@ void block_insert(Block *block, Instruction *position, Instruction *inst) {
     *(position ? &position->previous : &block->last) = inst;
 }
 
-void block_remove(Instruction *inst) {
-    *(inst->previous ? &inst->previous->next : &inst->block->first) = inst->next;
-    *(inst->next ? &inst->next->previous : &inst->block->last) = inst->previous;
-    inst->block = NULL;
-    inst->previous = inst->next = NULL;
-}
-
 static void renumber(Arena *arena, Value *value, uint32_t index, uint32_t *next_number) {
     value->index = index;
     if (value->type->kind == TYPE_VOID || (value->name.size && !value->is_numbered)) return;

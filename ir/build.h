@@ -46,7 +46,6 @@ Block *block_new(Module *module);
 void function_append(Function *function, Block *block);
 /* Before `position`, or at the end if that is NULL. */
 void block_insert(Block *block, Instruction *position, Instruction *inst);
-void block_remove(Instruction *inst);
 
 /* After edits: sets each `index` and `value_count`, and numbers in order the values that have no name. */
 void function_renumber(Function *function);

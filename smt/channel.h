@@ -1,4 +1,4 @@
-/* smt/channel.h: messages between the solver's two processes, over a socket. */
+/* smt/channel.h: messages between a process and its child, over a socket. */
 #pragma once
 
 #include "base/text.h"
