@@ -1,7 +1,6 @@
 #include "ir/intrinsic.h"
 
 #include <ctype.h>
-#include <stdint.h>
 
 typedef struct {
     const char *spelling;
@@ -45,12 +44,48 @@ static const char *const signatures[INTRINSIC_COUNT] = {
     [INTRINSIC_PTRMASK] = "=:AI", [INTRINSIC_LIFETIME_START] = "v:P", [INTRINSIC_LIFETIME_END] = "v:P",
     [INTRINSIC_MEMCPY] = "v:PPN!b", [INTRINSIC_MEMCPY_INLINE] = "v:PPN!b", [INTRINSIC_MEMMOVE] = "v:PPN!b",
     [INTRINSIC_MEMSET] = "v:PcN!b", [INTRINSIC_MEMSET_INLINE] = "v:PcN!b",
+    [INTRINSIC_MASKED_LOAD] = "V:PWV", [INTRINSIC_MASKED_STORE] = "v:VPW", [INTRINSIC_MASKED_GATHER] = "V:VWV",
+    [INTRINSIC_MASKED_SCATTER] = "v:VVW", [INTRINSIC_MASKED_EXPANDLOAD] = "V:PWV",
+    [INTRINSIC_MASKED_COMPRESSSTORE] = "v:VPW", [INTRINSIC_INVARIANT_START] = "P:!lP",
+    [INTRINSIC_INVARIANT_END] = "v:P!lP", [INTRINSIC_LAUNDER_INVARIANT_GROUP] = "=:P",
+    [INTRINSIC_STRIP_INVARIANT_GROUP] = "=:P", [INTRINSIC_THREADLOCAL_ADDRESS] = "=:P",
+    [INTRINSIC_NOALIAS_SCOPE_DECL] = "v:m", [INTRINSIC_VA_START] = "v:P", [INTRINSIC_VA_END] = "v:P",
+    [INTRINSIC_VA_COPY] = "v:P=", [INTRINSIC_PREFETCH] = "v:P!w!w!w", [INTRINSIC_OBJECTSIZE] = "N:P!b!b!b",
+    [INTRINSIC_VSCALE] = "N:", [INTRINSIC_EH_TYPEID_FOR] = "w:P", [INTRINSIC_GUARD] = "v:b.",
+    [INTRINSIC_WIDENABLE_CONDITION] = "b:", [INTRINSIC_FABS] = "=:F", [INTRINSIC_CANONICALIZE] = "=:F",
+    [INTRINSIC_SQRT] = "=:F", [INTRINSIC_ARITHMETIC_FENCE] = "=:F", [INTRINSIC_FLOOR] = "=:F",
+    [INTRINSIC_CEIL] = "=:F", [INTRINSIC_FTRUNC] = "=:F", [INTRINSIC_RINT] = "=:F",
+    [INTRINSIC_NEARBYINT] = "=:F", [INTRINSIC_ROUND] = "=:F", [INTRINSIC_ROUNDEVEN] = "=:F",
+    [INTRINSIC_SIN] = "=:F", [INTRINSIC_COS] = "=:F", [INTRINSIC_TAN] = "=:F", [INTRINSIC_ASIN] = "=:F",
+    [INTRINSIC_ACOS] = "=:F", [INTRINSIC_ATAN] = "=:F", [INTRINSIC_SINH] = "=:F", [INTRINSIC_COSH] = "=:F",
+    [INTRINSIC_TANH] = "=:F", [INTRINSIC_EXP] = "=:F", [INTRINSIC_EXP2] = "=:F", [INTRINSIC_EXP10] = "=:F",
+    [INTRINSIC_LOG] = "=:F", [INTRINSIC_LOG2] = "=:F", [INTRINSIC_LOG10] = "=:F", [INTRINSIC_COPYSIGN] = "=:F=",
+    [INTRINSIC_MINNUM] = "=:F=", [INTRINSIC_MAXNUM] = "=:F=", [INTRINSIC_MINIMUM] = "=:F=",
+    [INTRINSIC_MAXIMUM] = "=:F=", [INTRINSIC_MINIMUMNUM] = "=:F=", [INTRINSIC_MAXIMUMNUM] = "=:F=",
+    [INTRINSIC_POW] = "=:F=", [INTRINSIC_ATAN2] = "=:F=", [INTRINSIC_FMA] = "=:F==",
+    [INTRINSIC_FMULADD] = "=:F==", [INTRINSIC_IS_FPCLASS] = "I:F!w", [INTRINSIC_LROUND] = "I:F",
+    [INTRINSIC_LLROUND] = "I:F", [INTRINSIC_LRINT] = "I:F", [INTRINSIC_LLRINT] = "I:F",
+    [INTRINSIC_FPTOSI_SAT] = "I:F", [INTRINSIC_FPTOUI_SAT] = "I:F", [INTRINSIC_LDEXP] = "=:FI",
+    [INTRINSIC_FREXP] = "A:F", [INTRINSIC_POWI] = "=:FN", [INTRINSIC_REDUCE_FADD] = "=:FG",
+    [INTRINSIC_REDUCE_FMUL] = "=:FG", [INTRINSIC_REDUCE_FMAX] = "e:G", [INTRINSIC_REDUCE_FMIN] = "e:G",
+    [INTRINSIC_REDUCE_FMAXIMUM] = "e:G", [INTRINSIC_REDUCE_FMINIMUM] = "e:G",
     [INTRINSIC_DBG_DECLARE] = "v:mmm", [INTRINSIC_DBG_VALUE] = "v:mmm", [INTRINSIC_DBG_ADDR] = "v:mmm",
     [INTRINSIC_DBG_ASSIGN] = "v:mmmmmm", [INTRINSIC_DBG_LABEL] = "v:m",
 };
+static const char *const older_signatures[INTRINSIC_COUNT] = {
+    [INTRINSIC_LIFETIME_START] = "v:!lP", [INTRINSIC_LIFETIME_END] = "v:!lP",
+    [INTRINSIC_MASKED_LOAD] = "V:P!wWV", [INTRINSIC_MASKED_STORE] = "v:VP!wW",
+    [INTRINSIC_MASKED_GATHER] = "V:V!wWV", [INTRINSIC_MASKED_SCATTER] = "v:VV!wW",
+    [INTRINSIC_OBJECTSIZE] = "N:P!b!b", [INTRINSIC_PREFETCH] = "v:P!w!w",
+};
 /* clang-format on */
 
-const char *intrinsic_signature(Intrinsic intrinsic) { return signatures[intrinsic]; }
+const char *intrinsic_signature(Intrinsic intrinsic, uint32_t argument_count) {
+    const char *older = older_signatures[intrinsic];
+    uint32_t older_count = 0;
+    for (const char *letter = older ? older + 2 : ""; *letter; letter++) older_count += *letter != '!';
+    return older && older_count == argument_count ? older : signatures[intrinsic];
+}
 
 /* Tells ".p0.i64" from the rest of a longer name, such as ".element.unordered.atomic". */
 static bool is_type_suffix(Str rest) {
@@ -68,7 +103,7 @@ static Intrinsic find_name(Str name) {
         if (names[i].spelling[0] != name.data[0]) continue;
         Str spelling = str_of(names[i].spelling);
         if (!str_starts_with(name, spelling)) continue;
-        bool is_overloaded = strpbrk(signatures[names[i].intrinsic], "AINPVW") != NULL;
+        bool is_overloaded = strpbrk(signatures[names[i].intrinsic], "AFGINPVW") != NULL;
         if (name.size == spelling.size || (is_overloaded && is_type_suffix(str_after(name, spelling.size))))
             return names[i].intrinsic;
     }

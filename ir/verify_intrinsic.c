@@ -12,6 +12,8 @@ static bool fits_letter(char letter, const Type *type, const Type *first) {
     case 'd': return type->kind == TYPE_DOUBLE;
     case 'm': return type->kind == TYPE_METADATA;
     case 'I': return has_integers(type);
+    case 'F': return type_is_float(type_scalar(type));
+    case 'G': return type->kind == TYPE_VECTOR && type_is_float(type->element);
     case 'N': return type->kind == TYPE_INTEGER;
     case 'P': return type->kind == TYPE_POINTER;
     case 'V': return type->kind == TYPE_VECTOR;
@@ -37,14 +39,15 @@ static bool fits_signature(Verifier *v, const Instruction *inst, const char *sig
     const Type *type = inst->call->function_type,
                *first = type->members.count ? type->members.items[0] : type->element;
     uint32_t index = 0;
-    for (const char *letter = signature + 2; *letter; letter++, index++) {
+    const char *letter = signature + 2;
+    for (; *letter && *letter != '.'; letter++, index++) {
         bool is_immediate = *letter == '!';
         letter += is_immediate;
         if (index == type->members.count || !fits_letter(*letter, type->members.items[index], first))
             return false;
         if (is_immediate) require_immediate(v, inst, index);
     }
-    return index == type->members.count && !type->is_variadic &&
+    return index == type->members.count && type->is_variadic == (*letter == '.') &&
            fits_letter(signature[0], type->element, first);
 }
 
@@ -170,9 +173,7 @@ void verify_intrinsic_call(Verifier *v, const Instruction *inst, const Function 
     if (intrinsic == INTRINSIC_OTHER) return;
     REQUIRE(v, inst->opcode == OP_CALL || (inst->opcode == OP_INVOKE && intrinsic == INTRINSIC_DONOTHING),
             "%s needs a plain call", value_text(v, &callee->global.value));
-    bool has_older_size = (intrinsic == INTRINSIC_LIFETIME_START || intrinsic == INTRINSIC_LIFETIME_END) &&
-                          type->members.count == 2;
-    REQUIRE(v, fits_signature(v, inst, has_older_size ? "v:!lP" : intrinsic_signature(intrinsic)),
+    REQUIRE(v, fits_signature(v, inst, intrinsic_signature(intrinsic, type->members.count)),
             "%s cannot have type %s", value_text(v, &callee->global.value), type_text(v, type));
     const char *problem = problem_with(&v->module->layout, inst, intrinsic);
     REQUIRE(v, !problem, "%s needs %s", value_text(v, &callee->global.value), problem);
