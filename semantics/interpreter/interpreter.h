@@ -35,7 +35,24 @@ typedef struct {
     bool looks_twice;   /* observe the result and the final memory a second time, to show whether they vary */
 } RunOptions;
 
-typedef enum { END_RETURN, END_TRAP, END_UNDEFINED, END_OUT_OF_STEPS, END_UNSUPPORTED } Ending;
+typedef enum {
+    END_RETURN,
+    END_TRAP,
+    END_UNDEFINED,
+    END_OUT_OF_STEPS,
+    END_UNSUPPORTED,
+    END_UNWIND,
+    END_NEVER /* a callee never returns */
+} Ending;
+
+/* One event or closed call of a run. */
+typedef struct {
+    const Instruction *inst;
+    Str callee; /* the name of the function that it reached, or empty */
+    bool is_closed;
+    VEC(Datum) arguments; /* of a volatile or atomic access, its operands */
+    Deed deed;            /* as it was carried out */
+} Happening;
 
 typedef struct {
     const Instruction *inst;
@@ -43,7 +60,7 @@ typedef struct {
     Lane address; /* of a load or a store */
 } Step;
 
-/* What the caller sees after a return. */
+/* What the caller sees after a return or an unwind. */
 typedef struct {
     Datum result;
     VEC(PlacedByte) written;           /* in the scenario's objects and in globals, by object and offset */
@@ -59,6 +76,8 @@ typedef struct {
     const PoisonOrigin *poison; /* if poison made it undefined */
     Observation seen, seen_again;
     VEC(Step) trace;
+    VEC(Happening) happenings;
+    uint64_t exception;                /* with END_UNWIND */
     VEC(Object) objects;               /* the scenario's, then the globals that it lacked, and the allocas */
     VEC(const Value *) object_origins; /* for each object, its alloca or global, or NULL */
     VEC(PlacedByte) read;              /* the initial bytes that it read, once each */

@@ -51,9 +51,44 @@ typedef struct {
 typedef struct {
     uint64_t address, size;
     bool is_read_only;
-    Str global;    /* the name of the variable or function that it is, or empty */
-    bool is_freed; /* before the run, so that others may overlap it */
+    Str global;      /* the name of the variable or function that it is, or empty */
+    bool is_freed;   /* before the run, so that others may overlap it */
+    bool is_on_heap; /* it may be freed */
+    /* If either is set, the object does not exist until a run makes it: an alloca, an allocating call, or a
+     * byval argument, of the source and of the target. The run gives it its size. Each execution takes the
+     * first such object that is still unused, if its address is aligned and free. */
+    const Value *makers[2];
 } Object;
+
+/* What a callee does that attributes may forbid. */
+typedef enum {
+    ACT_READS = 1,  /* through an argument; or of the call, memory that it finds by itself */
+    ACT_WRITES = 2, /* likewise. Through an argument it writes at least the first byte, perhaps as it was. */
+    ACT_FREES = 4,  /* an argument's object; or of the call, something that the function cannot reach */
+    ACT_KEEPS_ADDRESS = 8,
+    ACT_KEEPS_PROVENANCE = 16,
+    ACT_READS_INACCESSIBLE = 32,
+    ACT_WRITES_INACCESSIBLE = 64,
+    ACT_SYNCHRONIZES = 128,
+    ACT_CALLS_BACK = 256, /* into the function that called it */
+} Act;
+
+typedef enum { FATE_RETURNS, FATE_UNWINDS, FATE_NEVER_RETURNS } Fate;
+
+/* What the outside world does at one event, or in one closed call. */
+typedef struct {
+    const Instruction
+        *site;      /* of a closed call, whose executions take its deeds in turn; NULL for an event */
+    uint32_t event; /* the event's number in the run, from 0 */
+    Fate fate;
+    Datum result;                /* before the attributes of the call are applied. Missing lanes are zero. */
+    uint32_t acts;               /* a set of Act */
+    VEC(uint32_t) argument_acts; /* for each argument, as far as they go */
+    VEC(PlacedByte) writes;      /* those that the callee cannot reach or may not write are left out */
+    VEC(ObjectId) frees;         /* likewise */
+    uint64_t exception;          /* its address, which is not zero and identifies it */
+    VEC(const Value *) catchers; /* the clauses and catchpads, of either function, that take the exception */
+} Deed;
 
 /* A global that the objects lack gets a place of its own. A constant with a final initializer holds that.
  * Other bytes that `memory` lacks are zero, or the initializer's under `starts_program`. */
@@ -61,5 +96,10 @@ typedef struct {
     VEC(Datum) arguments;
     VEC(Object) objects; /* object N is at index N - 1 */
     VEC(PlacedByte) memory;
+    VEC(Deed)
+        deeds; /* without one, a callee returns zeros and does nothing, or never returns if it is noreturn */
+    VEC(Datum) variadic_arguments; /* as the va_arg instructions read them; past these they read zeros */
+    uint32_t apertures[2];         /* AMDGPU's high halves for group and private memory; 0 for a default */
+    uint32_t vscale;               /* 0 for the least that the function allows */
     bool starts_program;
 } Scenario;

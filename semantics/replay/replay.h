@@ -23,6 +23,11 @@ typedef struct {
     uint32_t looks; /* 1, or 2 when it takes two observations of one run to tell it from the source */
     Observation
         seen[2]; /* `written` holds only the byte that was compared, if any, and it may be unchanged */
+    /* For each event of the target in turn, the lanes of all its arguments, as one look at them gave. */
+    VEC(Datum) event_arguments;
+    /* The encoding allowed more than can happen, so the rest is only a hint: runs that differ in any way
+     * confirm a miscompile, and runs that agree contradict nothing. */
+    bool is_approximate;
 } Claim;
 
 /* How it is known that no other choice in the source would allow the target's run. */
@@ -32,14 +37,27 @@ typedef enum {
     SOURCE_CHOICES_REFUTED_BY_SOLVER
 } SourceChoices;
 
+typedef enum {
+    CALL_MISSING, /* the target leaves it out */
+    CALL_ADDED,
+    CALL_OTHER, /* another callee, type, ordering or bundle */
+    CALL_ARGUMENT,
+    CALL_MEMORY, /* the callee can read the bytes that differ */
+} CallFault;
+
 typedef struct {
     MismatchKind kind;
     Scenario scenario;
     Run source, target; /* with their traces */
     SourceChoices source_choices;
     uint32_t lane;                       /* the result's first lane that differs */
-    PlacedByte source_byte, target_byte; /* the first byte that differs, with KIND_MEMORY */
-    const PoisonOrigin *poison;          /* of the target's poison that is at fault, or NULL */
+    PlacedByte source_byte, target_byte; /* the first that differs, with KIND_MEMORY or CALL_MEMORY */
+    bool differs_in_freeing;             /* with KIND_MEMORY: only one side frees the object of those bytes */
+    /* With KIND_CALL: the happenings that differ, either of which may be NULL, and how they do. */
+    const Happening *source_happening, *target_happening;
+    CallFault call_fault;
+    uint32_t argument;          /* with CALL_ARGUMENT, whose `lane` differs */
+    const PoisonOrigin *poison; /* of the target's poison that is at fault, or NULL */
 } Counterexample;
 
 typedef enum {

@@ -1,0 +1,41 @@
+/* semantics/structure/library.h: which calls are of the C and C++ libraries, and what their standards
+ * promise. */
+#pragma once
+
+#include "ir/ir.h"
+
+/* clang-format off */
+#define LIBRARY_FUNCTIONS(X) /* those whose meaning is modelled */ \
+    X(MALLOC) X(CALLOC) X(REALLOC) X(ALIGNED_ALLOC) X(FREE) \
+    X(MEMCPY) X(MEMMOVE) X(MEMSET) X(MEMPCPY) X(BZERO) X(MEMCMP) X(BCMP) X(MEMCHR) \
+    X(STRLEN) X(STRNLEN) X(WCSLEN) X(STRCMP) X(STRNCMP) X(STRCHR) \
+    X(ABS) X(FFS) X(ISDIGIT) X(ISASCII) X(TOASCII)
+
+#define AS_LIBRARY_FUNCTION(name) LIBRARY_##name,
+typedef enum {
+    LIBRARY_NONE,  /* an optimizer may assume nothing of it */
+    LIBRARY_OTHER, /* an optimizer may know what it does */
+    LIBRARY_MATH,  /* it gives what an intrinsic does, and may set errno */
+    LIBRARY_FUNCTIONS(AS_LIBRARY_FUNCTION)
+    LIBRARY_COUNT
+} LibraryFunction;
+#undef AS_LIBRARY_FUNCTION
+/* clang-format on */
+
+typedef struct {
+    LibraryFunction function;
+    Intrinsic intrinsic; /* with LIBRARY_MATH */
+    bool may_set_errno;  /* with LIBRARY_MATH */
+} LibraryCall;
+
+/* LIBRARY_NONE under `nobuiltin` and "no-builtins", and for a callee that is local or has another type. */
+LibraryCall library_call(const Function *caller, const Instruction *call, const Function *callee);
+
+/* The attributes that hold of a library function whether or not it is declared with them. */
+typedef struct {
+    AttrSet attrs, result_attrs;
+    AttrSet *argument_attrs; /* one for each of the callee's parameters */
+} LibraryPromises;
+
+/* `library_call` has recognised the callee. The sets live in `arena`. */
+LibraryPromises library_promises(Arena *arena, const Function *callee);
