@@ -10,6 +10,8 @@ const char *show_ending(Arena *arena, const Run *run) {
     case END_RETURN:
         if (type->kind == TYPE_VOID) return "returns";
         return arena_printf(arena, "returns %s", show_datum(arena, run, type, run->seen.result, false));
+    case END_UNWIND: return "unwinds";
+    case END_NEVER: return "never returns";
     case END_TRAP: return run->trap ? arena_printf(arena, "traps with code %u", run->trap - 1) : "traps";
     case END_UNDEFINED: return arena_printf(arena, "undefined behaviour: %s", run->why);
     case END_OUT_OF_STEPS: return arena_printf(arena, "stopped: %s", run->why);

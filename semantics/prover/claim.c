@@ -22,8 +22,11 @@ static void read_object(Reader *r, uint64_t id) {
     const KnownObject *global = world_known_object(r->world, term);
     if (global && global->origin->kind == VALUE_BLOCK) return;
     Extent extent = world_extent(r->world, term);
-    Object object = {number(r, extent.address), number(r, extent.size), number(r, extent.is_read_only),
-                     global ? global->origin->name : (Str){0}, number(r, extent.is_freed)};
+    Object object = {.address = number(r, extent.address),
+                     .size = number(r, extent.size),
+                     .is_read_only = number(r, extent.is_read_only),
+                     .global = global ? global->origin->name : (Str){0},
+                     .is_freed = number(r, extent.is_freed)};
     add_object(r, id, object);
 }
 
