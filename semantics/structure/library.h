@@ -26,6 +26,7 @@ typedef struct {
     LibraryFunction function;
     Intrinsic intrinsic; /* with LIBRARY_MATH */
     bool may_set_errno;  /* with LIBRARY_MATH */
+    bool has_nsz; /* with LIBRARY_MATH: as if the call had that flag, for fmin and fmax take either zero */
 } LibraryCall;
 
 /* LIBRARY_NONE under `nobuiltin` and "no-builtins", and for a callee that is local or has another type. */
