@@ -219,8 +219,8 @@ static bool handle_unknown(Arena *arena, CommandBit command, const Typed *typed,
 }
 
 static bool is_flag(const char *word) {
-    bool is_number =
-        word[0] == '-' && (isdigit((unsigned char)word[1]) || word[1] == '.' || strcmp(word, "-inf") == 0);
+    bool is_number = word[0] == '-' && (isdigit((unsigned char)word[1]) || word[1] == '.' ||
+                                        strcmp(word, "-inf") == 0 || strcmp(word, "-nan") == 0);
     return word[0] == '-' && word[1] && !is_number;
 }
 

@@ -97,6 +97,9 @@ static const char *show_float(Arena *arena, const Type *type, Bits bits) {
         if (type->kind == TYPE_FLOAT ? strtof(text, NULL) == narrow.value : strtod(text, NULL) == value)
             break;
     }
+    /* %g takes an exponent as soon as the digits end before the point. */
+    double shortest = strtod(text, NULL);
+    if (strstr(text, "e+") && __builtin_fabs(shortest) < 1e15) text = arena_printf(arena, "%.0f", shortest);
     return strpbrk(text, ".ei") ? text : arena_printf(arena, "%s.0", text);
 }
 
