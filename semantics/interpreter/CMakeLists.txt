@@ -1,1 +1,1 @@
-lockstep_library(interpreter lockstep_ir)
+lockstep_library(interpreter lockstep_ir ${CMAKE_DL_LIBS})

@@ -1,5 +1,6 @@
 #include "semantics/interpreter/call.h"
 
+#include "semantics/interpreter/float.h"
 #include "semantics/interpreter/intrinsic.h"
 #include "semantics/interpreter/machine.h"
 #include "semantics/interpreter/memory.h"
@@ -134,7 +135,8 @@ static Content *pass_arguments(Machine *m, const Instruction *call) {
 static bool receive_result(Machine *m, const Instruction *call, Content *result) {
     Promises promises = {
         .holder = &call->value, .attrs = &call->call->result_attrs, .metadata = &call->metadata};
-    return keep_promises(m, &promises, call->value.type, result);
+    return (intrinsic_is_of_floats(inst_intrinsic(call)) || keep_fast_math(m, call, result)) &&
+           keep_promises(m, &promises, call->value.type, result);
 }
 
 static bool enter_body(Machine *m, const Instruction *call, const Function *callee,
@@ -166,7 +168,7 @@ bool execute_call(Machine *m, const Instruction *call, Content *result) {
         return unsupported(m, "a call of %s by another signature", name_of(m, &callee->global.value));
     if (site->bundles.count && kind != CALL_ASSUME)
         return unsupported(m, "the operand bundle \"%.*s\"", STR_ARG(site->bundles.items[0].tag));
-    if (!refuse_fast_math(m, call) || !shape_of(m, call->value.type)) return false;
+    if (!shape_of(m, call->value.type)) return false;
     Content *arguments = pass_arguments(m, call);
     if (!arguments) return false;
     if (kind == CALL_BODY) return enter_body(m, call, callee, arguments);

@@ -54,8 +54,9 @@ static Recipe *copy_recipe(Copier *copier, const Recipe *recipe) {
     copy->operands = NEW_ARRAY(copier->to, Content, recipe->operand_count);
     for (uint32_t i = 0; i < recipe->operand_count; i++)
         copy->operands[i] = copy_content(copier, recipe->operands[i]);
-    if (recipe->settled)
-        copy->settled = arena_copy(copier->to, recipe->settled, recipe->shape->count, sizeof(Bits));
+    if (recipe->settled) copy->settled = NEW_ARRAY(copier->to, Bits, recipe->settled_count);
+    for (uint32_t i = 0; i < recipe->settled_count; i++)
+        copy->settled[i] = bits_copy(copier->to, recipe->settled[i]);
     if (recipe->cells) {
         copy->cells = arena_copy(copier->to, recipe->cells, recipe->shape->size, sizeof(Cell));
         move_cells(copier, copy->cells, recipe->shape->size);

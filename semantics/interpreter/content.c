@@ -153,7 +153,8 @@ Bits use_draw(Use *use, uint32_t width) {
 bool use_settle(Use *use) {
     Recipe *recipe = use->recipe;
     if (use->is_probe && use->met_undef) return false;
-    if (!recipe->settled) recipe->settled = NEW_ARRAY(&use->m->heap, Bits, recipe->shape->count);
+    recipe->settled_count = recipe->shape->count;
+    if (!recipe->settled) recipe->settled = NEW_ARRAY(&use->m->heap, Bits, recipe->settled_count);
     Bits *choice = &recipe->settled[use->lane];
     if (!choice->width) *choice = choose(use->m, CHOICE_FIXED, recipe->origin, use->lane, 1);
     return choice->word;

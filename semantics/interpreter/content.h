@@ -42,7 +42,9 @@ struct Recipe {
     uint32_t depth; /* of the recipes under it */
     Promise promise;
     Cell *cells;   /* that a load read, as many as the shape has bytes */
-    Bits *settled; /* for each lane, the choice that all uses share, once it is made */
+    Bits *settled; /* for each lane, the choices that all uses share, once they are made */
+    uint32_t settled_count;
+    const struct FloatRow *float_row;
 };
 
 /* `Use use = {.m = m}` is a new use of whatever is pulled through it. */

@@ -2,6 +2,7 @@
 
 #include "semantics/interpreter/call.h"
 #include "semantics/interpreter/collect.h"
+#include "semantics/interpreter/float.h"
 #include "semantics/interpreter/machine.h"
 #include "semantics/interpreter/memory.h"
 #include "semantics/interpreter/observe.h"
@@ -19,8 +20,8 @@ static void jump(Machine *m, const Instruction *branch, const Value *target) {
     phi = first;
     for (uint32_t i = 0; i < count; i++, phi = phi->next) {
         start_step(m, phi);
-        if (!spend(m, 1) || !refuse_fast_math(m, phi) ||
-            !evaluate(m, phi_value_from(phi, branch->block), &incoming[i]))
+        if (!spend(m, 1) || !evaluate(m, phi_value_from(phi, branch->block), &incoming[i]) ||
+            !keep_fast_math(m, phi, &incoming[i]))
             return;
         m->step.result = datum_of(incoming[i]);
         trace_step(m);

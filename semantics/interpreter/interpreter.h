@@ -85,6 +85,8 @@ typedef struct {
     bool punned;            /* it loaded a stored pointer as a number, or the reverse */
     bool saw_stack_address; /* the outcome may depend on where an alloca lies */
     uint32_t trap;          /* with END_TRAP: 0 for llvm.trap, or one more than llvm.ubsantrap's code */
+    const char *estimate;   /* what it rests on and can only estimate, such as a sine; or NULL */
+    const char *licence;    /* what allows other runs than those of its choices, such as reassoc; or NULL */
     uint64_t steps;
     uint64_t untraced; /* instructions that ran before the trace's first */
 } Run;

@@ -2,6 +2,7 @@
 
 #include "semantics/interpreter/arithmetic.h"
 #include "semantics/interpreter/cells.h"
+#include "semantics/interpreter/float.h"
 #include "semantics/interpreter/machine.h"
 #include "semantics/interpreter/pointer.h"
 #include "semantics/interpreter/rearrange.h"
@@ -248,10 +249,14 @@ static const IntrinsicRow *row_of(const Use *use) {
     return &intrinsic_rows[inst_intrinsic(use->recipe->inst)];
 }
 
-bool intrinsic_is_pure(Intrinsic intrinsic) { return intrinsic_rows[intrinsic].rule != NULL; }
+bool intrinsic_is_pure(Intrinsic intrinsic) {
+    return intrinsic_rows[intrinsic].rule || intrinsic_is_of_floats(intrinsic);
+}
 
 Content compute_intrinsic(Machine *m, const Instruction *call, Content *arguments) {
-    const IntrinsicRow *row = &intrinsic_rows[inst_intrinsic(call)];
+    Intrinsic intrinsic = inst_intrinsic(call);
+    if (intrinsic_is_of_floats(intrinsic)) return compute_float_call(m, call, intrinsic, arguments, false);
+    const IntrinsicRow *row = &intrinsic_rows[intrinsic];
     Recipe recipe = {.rule = row->rule,
                      .kernel = row->kernel,
                      .inst = call,

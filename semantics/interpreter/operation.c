@@ -1,6 +1,7 @@
 #include "semantics/interpreter/operation.h"
 
 #include "semantics/interpreter/arithmetic.h"
+#include "semantics/interpreter/float.h"
 #include "semantics/interpreter/machine.h"
 #include "semantics/interpreter/operand.h"
 #include "semantics/interpreter/pointer.h"
@@ -42,22 +43,24 @@ static const OperationRow operation_rows[OP_COUNT] = {
     [OP_INSERTVALUE] = {rule_insertvalue, NULL, NULL},
 };
 
-bool refuse_fast_math(Machine *m, const Instruction *inst) {
-    return !(inst->flags & FLAGS_FAST_MATH) ||
-           unsupported(m, "fast-math flags on %s", op_info[inst->opcode].spelling);
+static bool execute_float(Machine *m, const Instruction *inst, Content *result) {
+    Content *operands = evaluate_operands(m, inst, inst->operands.count);
+    if (operands) *result = compute_float_instruction(m, inst, operands);
+    return !m->has_stopped;
 }
 
 bool execute_operation(Machine *m, const Instruction *inst, Content *result) {
     const OperationRow *row = &operation_rows[inst->opcode];
+    if (inst->opcode != OP_ATOMICRMW && is_float_instruction(inst)) return execute_float(m, inst, result);
     if (!row->rule) return unsupported(m, "the instruction %s", op_info[inst->opcode].spelling);
     Recipe recipe = {.rule = row->rule, .kernel = row->kernel, .inst = inst, .origin = m->current};
     recipe.shape = shape_of(m, inst->value.type);
-    if (!recipe.shape || !refuse_fast_math(m, inst)) return false;
+    if (!recipe.shape) return false;
     recipe.operand_count = inst->operands.count;
     recipe.operands = evaluate_operands(m, inst, recipe.operand_count);
     if (!recipe.operands || (row->check && !row->check(m, &recipe))) return false;
     *result = content_compute(m, &recipe);
-    return !m->has_stopped;
+    return keep_fast_math(m, inst, result);
 }
 
 static bool is_used(Machine *m, const Value *value) {

@@ -6,5 +6,3 @@
 /* Also for a constant expression. An opcode without a meaning here is unsupported. */
 bool execute_operation(Machine *m, const Instruction *inst, Content *result);
 bool execute_freeze(Machine *m, const Instruction *inst, Content *result);
-/* Stops the machine if fast-math flags could change the value, since floats are only bits here. */
-bool refuse_fast_math(Machine *m, const Instruction *inst);

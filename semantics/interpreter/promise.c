@@ -1,13 +1,19 @@
 #include "semantics/interpreter/promise.h"
 
+#include "semantics/interpreter/float.h"
 #include "semantics/interpreter/machine.h"
 #include "semantics/interpreter/operand.h"
 
 #include <inttypes.h>
 
 /* Each has a metadata kind of the same spelling. Those that make poison come first. */
-static const AttrKind promise_kinds[] = {ATTR_RANGE,   ATTR_NONNULL,         ATTR_ALIGN,
-                                         ATTR_NOUNDEF, ATTR_DEREFERENCEABLE, ATTR_DEREFERENCEABLE_OR_NULL};
+static const AttrKind promise_kinds[] = {ATTR_RANGE,
+                                         ATTR_NONNULL,
+                                         ATTR_ALIGN,
+                                         ATTR_NOFPCLASS,
+                                         ATTR_NOUNDEF,
+                                         ATTR_DEREFERENCEABLE,
+                                         ATTR_DEREFERENCEABLE_OR_NULL};
 
 /* An integer field of a metadata node. It has no width if there is no such thing. */
 static Bits field_bits(const Promise *promise, uint32_t index) {
@@ -33,6 +39,7 @@ static Range range_at(const Promise *promise, uint32_t index) {
 static bool suits_type(const Promise *promise, const Type *type) {
     const Type *scalar = type_scalar(type);
     if (promise->kind == ATTR_NOUNDEF) return true;
+    if (promise->kind == ATTR_NOFPCLASS) return promise->attr != NULL;
     if (promise->kind == ATTR_NONNULL) return scalar->kind == TYPE_POINTER;
     if (promise->kind != ATTR_RANGE)
         return scalar->kind == TYPE_POINTER && (promise->attr || field_bits(promise, 0).width) &&
@@ -111,8 +118,10 @@ static bool keep_strict_promise(Machine *m, const Promise *promise, Content *con
 
 static bool keep_promise(Machine *m, const Promises *promises, Promise promise, const Type *type,
                          Content *content) {
-    static const Kernel kernels[ATTR_COUNT] = {
-        [ATTR_RANGE] = kernel_range, [ATTR_NONNULL] = kernel_nonnull, [ATTR_ALIGN] = kernel_align};
+    static const Kernel kernels[ATTR_COUNT] = {[ATTR_RANGE] = kernel_range,
+                                               [ATTR_NONNULL] = kernel_nonnull,
+                                               [ATTR_ALIGN] = kernel_align,
+                                               [ATTR_NOFPCLASS] = kernel_nofpclass};
     if (!suits_type(&promise, type)) return unsupported(m, "a malformed %s", attr_spelling(promise.kind));
     promise.subject = promises->subject;
     if (!promise.subject && !as_function(promises->holder)) promise.subject = promises->holder;

@@ -22,6 +22,10 @@ static bool judge(Search *search, const Run *run) {
     if (!run_has_ended(run))
         return give_up(search, REPLAY_INCONCLUSIVE,
                        arena_printf(search->trials->arena, "the source could not be replayed: %s", run->why));
+    const char *doubt = run->estimate ? run->estimate : run->licence ? run->licence : target->estimate;
+    if (doubt)
+        return give_up(search, REPLAY_INCONCLUSIVE,
+                       arena_printf(search->trials->arena, "the difference may depend on %s", doubt));
     uint64_t distance = distance_from_source(search->trials->setting, run, target);
     if (run->saw_stack_address || (!distance && target->saw_stack_address))
         return give_up(search, REPLAY_INCONCLUSIVE, "the difference may depend on where an alloca lies");

@@ -80,6 +80,9 @@ static Replay not_found(Arena *arena, const Run *run) {
     if (!run_has_ended(run))
         return (Replay){.status = REPLAY_INCONCLUSIVE,
                         .reason = arena_printf(arena, "the target could not be replayed: %s", run->why)};
+    if (run->estimate)
+        return (Replay){.status = REPLAY_INCONCLUSIVE,
+                        .reason = arena_printf(arena, "the difference may depend on %s", run->estimate)};
     return (Replay){.status = REPLAY_CONTRADICTED,
                     .reason = "the target's only run is not the one that was claimed"};
 }
@@ -98,7 +101,7 @@ Replay search_target(Trials *trials) {
                                      : attempt <= 2 ? strategy_hints_in_order
                                                     : strategy_mutate);
         uint64_t distance = run_has_ended(&run) ? distance_from_claim(trials->setting, &run) : UINT64_MAX;
-        if (distance && !run.choices.count) {
+        if (distance && (!run.choices.count || run.estimate)) {
             outcome = not_found(trials->arena, &run);
             break;
         }

@@ -1,1 +1,1 @@
-lockstep_tests(interpreter lockstep_replay ir_test_helpers ${CMAKE_DL_LIBS})
+lockstep_tests(interpreter lockstep_replay ir_test_helpers m ${CMAKE_DL_LIBS})

@@ -177,8 +177,6 @@ static void indirectbr_goes_only_to_a_listed_block(void **state) {
 }
 
 static void what_is_not_modelled_is_named(void **state) {
-    EXPECT("float", "fadd float 1.0, 2.0", "unsupported: the instruction fadd");
-    EXPECT("float", "select nnan i1 true, float 1.0, float 2.0", "unsupported: fast-math flags on select");
     EXPECT("ptr", "inttoptr i64 1 to ptr", "unsupported: the instruction inttoptr");
     EXPECT("i1", "icmp eq ptr addrspace(1) null, null", "unsupported: *addrspace(1)");
     EXPECT("i1", "target datalayout = \"p:64:64:64:32\"\nicmp eq ptr null, null",

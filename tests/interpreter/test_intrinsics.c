@@ -132,7 +132,7 @@ static void traps_end_the_run_by_their_kind(void **state) {
 }
 
 static void other_intrinsics_are_unsupported(void **state) {
-    EXPECT_CALL("float", "sqrt.f32(float 4.0)", "unsupported: a call of @llvm.sqrt.f32");
+    EXPECT_CALL("float", "fptrunc.round.f32.f64(double 4.0, metadata !\"round.upward\")", "unsupported: *");
 }
 
 int main(void) {
