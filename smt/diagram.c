@@ -104,6 +104,7 @@ static Edge remember(Diagrams *diagrams, Edge first, Edge second, Edge third, Ed
 
 /* For operands in their standard form. */
 static Edge expand(Diagrams *diagrams, Edge f, Edge g, Edge h) {
+    if (diagrams->gate) return diagrams->gate(diagrams->gates, f, g, h);
     const Memo *memo = recall(diagrams, f, g, h);
     if (memo) return memo->result;
     if (!diagrams_spend(diagrams, 1)) return EDGE_FALSE;

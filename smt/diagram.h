@@ -29,6 +29,9 @@ typedef struct {
     uint32_t *buckets;
     struct DiagramMemo *memos;
     uint32_t count, capacity;
+    /* If not NULL, edges are another's gates, and this makes each that edge_ite does not simplify away. */
+    Edge (*gate)(void *gates, Edge condition, Edge then, Edge otherwise);
+    void *gates;
 } Diagrams;
 
 static inline bool deadline_has_passed(double deadline) {

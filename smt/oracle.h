@@ -7,7 +7,8 @@
 
 typedef struct Oracle Oracle;
 
-/* The oracle lives in `arena`. Terms may be added to the table between questions. */
+/* The oracle lives in `arena`. Terms may be added to the table between questions, and a question may add
+ * some of its own. */
 Oracle *oracle_new(Arena *arena, Terms *terms);
 /* Holds in all later questions. */
 void oracle_assume(Oracle *oracle, Term fact);

@@ -1,0 +1,102 @@
+#include "smt/oracle_state.h"
+
+Oracle *oracle_new(Arena *arena, Terms *terms) {
+    Oracle *oracle = NEW(arena, Oracle);
+    oracle->arena = oracle->gates.arena = arena;
+    oracle->terms = terms;
+    view_clear(oracle, VIEW_WORLD);
+    return oracle;
+}
+
+/* Each conjunct is a fact of its own, so that it joins a question alone. */
+void oracle_assume(Oracle *oracle, Term fact) {
+    TermList *stack = &oracle->load_stack;
+    VEC_PUSH(oracle->arena, stack, fact);
+    while (stack->count) {
+        Term next = stack->items[--stack->count];
+        if (intmap_get(&oracle->assumed, next.id)) continue;
+        intmap_put(oracle->arena, &oracle->assumed, next.id, true);
+        const TermNode *node = node_of(oracle, next);
+        if (node->kind != TERM_AND) VEC_PUSH(oracle->arena, &oracle->facts, next);
+        for (uint32_t i = 2; node->kind == TERM_AND && i-- > 0;)
+            VEC_PUSH(oracle->arena, stack, node->operands[i]);
+    }
+}
+
+static bool all_hold(Oracle *oracle, View view, const Term *conditions, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        if (!view_value(oracle, view, conditions[i]).word) return false;
+    return true;
+}
+
+static bool is_model(Oracle *oracle, View view, const Term *conditions, uint32_t count) {
+    return all_hold(oracle, view, conditions, count) &&
+           all_hold(oracle, view, oracle->facts.items, oracle->facts.count);
+}
+
+typedef struct {
+    Terms *terms;
+    Random random;
+} Inventor;
+
+static Bits invent(void *context, Arena *arena, Term term, const Bits *arguments) {
+    (void)arguments;
+    Inventor *inventor = context;
+    return bits_random(arena, width_of(inventor->terms, term), &inventor->random);
+}
+
+static Answer answer_with(Oracle *oracle, View view, Arena *models) {
+    Inventor *inventor = NEW(models, Inventor);
+    *inventor = (Inventor){oracle->terms, {random_next(&oracle->random)}};
+    Model *model = model_new(models, oracle->terms, (Completion){invent, inventor});
+    const Valuation *valuation = &oracle->views[view];
+    FOR_EACH (leaf, &valuation->leaves) {
+        const TermNode *node = node_of(oracle, *leaf);
+        Bits value = valuation->cells[leaf->id].value, arguments[MAX_OPERANDS];
+        for (uint32_t i = 0; i < node->operand_count; i++)
+            arguments[i] = valuation->cells[node->operands[i].id].value;
+        if (node->kind == TERM_VARIABLE)
+            model_set(model, *leaf, value);
+        else
+            model_set_point(model, (Symbol){node->detail}, arguments, node->operand_count, value);
+        if (!bits_equal(oracle->world[leaf->id], value))
+            oracle->world[leaf->id] = bits_copy(oracle->arena, value);
+    }
+    if (view != VIEW_WORLD) view_clear(oracle, VIEW_WORLD);
+    return (Answer){.kind = ANSWER_SATISFIABLE, .model = model};
+}
+
+static Answer give_up(Oracle *oracle) {
+    if (oracle->gates.is_full) return answer_unknown(GAVE_UP_MEMORY, "the memory limit");
+    if (deadline_has_passed(budget_of(oracle)->deadline)) return answer_unknown(GAVE_UP_TIME, "time limit");
+    return answer_unknown(GAVE_UP_WORK, "the work limit");
+}
+
+static Answer search(Oracle *oracle, Arena *models, const Term *conditions, uint32_t count) {
+    if (is_model(oracle, VIEW_WORLD, conditions, count)) return answer_with(oracle, VIEW_WORLD, models);
+    for (uint32_t i = 0; i < count; i++) oracle_require(oracle, conditions[i]);
+    /* Clauses that were made after the budget ended mean nothing. */
+    while (!budget_of(oracle)->exhausted) {
+        SatResult result = sat_solve(oracle->gates.sat, budget_of(oracle), UINT64_MAX);
+        if (result == SAT_REFUTED) return (Answer){.kind = ANSWER_UNSATISFIABLE};
+        if (result == SAT_UNKNOWN) break;
+        oracle->round++;
+        view_clear(oracle, VIEW_CHANGED);
+        if (is_model(oracle, VIEW_CHANGED, conditions, count))
+            return answer_with(oracle, VIEW_CHANGED, models);
+        if (!oracle_refine(oracle))
+            return answer_unknown(GAVE_UP_FAILURE, "a solution that cannot be mended");
+    }
+    return give_up(oracle);
+}
+
+Answer oracle_solve(Oracle *oracle, Arena *models, const Term *conditions, uint32_t count, uint64_t work,
+                    double deadline) {
+    oracle_grow(oracle);
+    oracle->question++;
+    oracle->round = oracle->roots.count = 0;
+    gates_start(&oracle->gates, &oracle->scratch, work, deadline);
+    Answer answer = search(oracle, models, conditions, count);
+    arena_free(&oracle->scratch);
+    return answer;
+}

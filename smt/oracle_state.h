@@ -1,0 +1,112 @@
+/* smt/oracle_state.h: the inside of the oracle, for its own files.
+ * The oracle keeps a world: values for the variables and applications. Each question starts with no clauses
+ * and loads only the terms that must differ from the world, or that such a difference breaks. A term is
+ * loaded as free bits, which only adds solutions, and is tied to its operands once a solution has it wrong.
+ */
+#pragma once
+
+#include "base/map.h"
+#include "smt/oracle.h"
+#include "smt/sat_gates.h"
+#include "smt/table.h"
+
+/* What a question knows of a term. */
+typedef struct {
+    uint32_t question; /* the rest is stale unless this is the present one */
+    uint16_t depth;    /* how many layers of operations, from it down, are to be built when it is loaded */
+    uint8_t strikes;   /* how often it was wrong */
+    bool is_free : 1;  /* its bits are not tied to its operands */
+    bool is_root : 1;
+    bool is_split : 1; /* an equation that a lemma has reduced to those of its operands */
+    Edge *bits;        /* NULL until it is loaded */
+} Slot;
+
+typedef enum {
+    VIEW_WORLD,   /* the true values in the world */
+    VIEW_CHANGED, /* the true values once the loaded variables and applications have the solution's */
+    VIEW_CLAIMED, /* every free term has the solution's value, right or wrong */
+    VIEW_COUNT
+} View;
+
+typedef struct {
+    Bits value;
+    uint32_t stamp;
+} Cell;
+
+/* Values of terms, computed on demand. The operand that a choice or a connective ignores is not looked at. */
+typedef struct {
+    Arena *arena;
+    Cell *cells; /* by term; valid if they bear the stamp */
+    uint32_t stamp;
+    IntMap points;   /* from the hash of a function and its arguments to the first term that applied it so */
+    TermList leaves; /* the variables and applications that have a value */
+} Valuation;
+
+typedef struct {
+    Term first, second;
+} TermPair;
+
+struct Oracle {
+    Arena *arena;
+    Terms *terms;
+    Random random;
+    TermList facts;
+    IntMap assumed;    /* the facts, and their conjunctions */
+    uint32_t capacity; /* of the arrays by term */
+    Bits *world;       /* by term; of width 0 until it is needed */
+    Valuation views[VIEW_COUNT];
+    uint32_t stamp;
+
+    /* Of the present question. */
+    Arena scratch;
+    uint32_t question, round;
+    Gates gates;
+    Slot *slots;
+    TermList roots; /* the conditions, and the facts and lemmas that have joined them */
+
+    /* What the claimed view has found amiss. */
+    TermList wrong;
+    VEC(TermPair) clashes; /* one function, equal arguments, different values */
+
+    TermList value_stack, load_stack;
+};
+
+static inline Slot *slot_of(Oracle *oracle, Term term) {
+    Slot *slot = &oracle->slots[term.id];
+    if (slot->question != oracle->question) *slot = (Slot){.question = oracle->question};
+    return slot;
+}
+static inline const TermNode *node_of(const Oracle *oracle, Term term) {
+    return &entry_of(oracle->terms, term)->node;
+}
+static inline bool is_leaf(const TermNode *node) {
+    return node->kind == TERM_VARIABLE || node->kind == TERM_APPLY;
+}
+static inline Diagrams *budget_of(Oracle *oracle) { return &oracle->gates.circuit.diagrams; }
+
+/* oracle_value.c */
+/* Makes room for the terms that were added to the table. */
+void oracle_grow(Oracle *oracle);
+void view_clear(Oracle *oracle, View view);
+Bits view_value(Oracle *oracle, View view, Term term);
+/* What the term's operation gives on the view's values of its operands. */
+Bits view_result(Oracle *oracle, View view, Term term);
+
+/* oracle_load.c */
+typedef enum {
+    COST_NONE,   /* wiring and connectives, which are always built */
+    COST_LINEAR, /* in the width, or not much more */
+    COST_HARD,   /* products and divisions */
+    COST_OPAQUE, /* there is no circuit for it */
+} Cost;
+Cost cost_of(const Oracle *oracle, Term term);
+Word oracle_load(Oracle *oracle, Term term);
+/* Has the term built, and not left free, when it is loaded, and so on for `depth` layers. */
+void oracle_plan(Oracle *oracle, Term term, uint32_t depth);
+void oracle_tie(Oracle *oracle, Term term);
+/* Makes the condition a root. False if it was one. */
+bool oracle_require(Oracle *oracle, Term condition);
+
+/* oracle_refine.c */
+/* Rules out the present solution, which is no model. False if it finds no way to. */
+bool oracle_refine(Oracle *oracle);
