@@ -16,6 +16,7 @@ static Lane apply_rule(Use *use, uint32_t lane) {
         result.object = NO_OBJECT;
     }
     assert(result.bits.width == width);
+    result.space = use->recipe->shape->lanes[lane].space;
     return result;
 }
 

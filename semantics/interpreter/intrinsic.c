@@ -6,6 +6,7 @@
 #include "semantics/interpreter/machine.h"
 #include "semantics/interpreter/pointer.h"
 #include "semantics/interpreter/rearrange.h"
+#include "semantics/interpreter/space.h"
 
 typedef struct {
     Rule rule;
@@ -234,6 +235,7 @@ static const IntrinsicRow intrinsic_rows[INTRINSIC_COUNT] = {
     [INTRINSIC_VECTOR_INTERLEAVE2] = {.rule = rule_interleave},
     [INTRINSIC_VECTOR_DEINTERLEAVE2] = {.rule = rule_deinterleave},
     [INTRINSIC_STEPVECTOR] = {.rule = rule_step_vector},
+    [INTRINSIC_VSCALE] = {.rule = rule_vscale},
     [INTRINSIC_ACTIVE_LANE_MASK] = {rule_lanewise, .kernel = kernel_lane_mask},
     [INTRINSIC_CTTZ_ELTS] = {.rule = rule_count_zero_lanes},
     [INTRINSIC_EXPECT] = {.rule = rule_first_operand},

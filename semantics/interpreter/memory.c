@@ -3,6 +3,7 @@
 #include "semantics/interpreter/machine.h"
 #include "semantics/interpreter/operand.h"
 #include "semantics/interpreter/promise.h"
+#include "semantics/interpreter/space.h"
 
 #include <inttypes.h>
 
@@ -204,9 +205,9 @@ bool execute_store(Machine *m, const Instruction *inst) {
 
 static bool allocate(Machine *m, const Value *origin, const Type *type, uint64_t count, uint64_t align,
                      Content *pointer) {
-    if (type_holds_scalable(type)) return unsupported(m, "a scalable vector on the stack");
     uint64_t size;
-    if (__builtin_mul_overflow(layout_alloc_size(m->layout, type), count, &size)) size = UINT64_MAX;
+    if (__builtin_mul_overflow(scaled_size(m, type, layout_alloc_size(m->layout, type)), count, &size))
+        size = UINT64_MAX;
     Lane *lane = NEW(&m->heap, Lane);
     if (!object_on_stack(m, origin, size, align, lane)) return false;
     *pointer = (Content){lane, 1, NULL};

@@ -1,15 +1,12 @@
 #include "semantics/interpreter/objects.h"
 
 #include "semantics/interpreter/machine.h"
+#include "semantics/interpreter/space.h"
 
 #include <assert.h>
 
 /* A run with few objects keeps them all, so that its trace can name each. */
 enum { OBJECTS_ALWAYS_KEPT = 4096, GAP = 16 };
-
-static uint64_t highest_address(const Machine *m) {
-    return m->pointer_width >= 64 ? UINT64_MAX : ((uint64_t)1 << m->pointer_width) - 1;
-}
 
 /* The index of the first extent that ends after the address. */
 static uint32_t extent_after(const Objects *objects, uint64_t address) {
@@ -30,15 +27,23 @@ static const Extent *obstacle(const Objects *objects, uint64_t address, uint64_t
     return overlaps ? &objects->taken.items[at] : NULL;
 }
 
-static bool fits(const Machine *m, uint64_t address, uint64_t size) {
-    return address && address <= highest_address(m) && size <= highest_address(m) - address;
+/* Of the pointer that a global, an alloca or an argument is. A block is in space 0. */
+static uint32_t space_of(const Value *origin) { return origin ? origin->type->address_space : 0; }
+
+static uint32_t flat_width(const Machine *m, const Value *origin) {
+    return space_of(origin) ? 64 : m->pointer_width;
+}
+
+static bool fits(const Machine *m, const Value *origin, uint64_t address, uint64_t size) {
+    return address && window_holds(space_window(m, space_of(origin)), address, size);
 }
 
 /* The first free and aligned address from `from` up, or 0. */
-static uint64_t first_room(const Machine *m, uint64_t from, uint64_t size, uint64_t align) {
+static uint64_t first_room(const Machine *m, const Value *origin, uint64_t from, uint64_t size,
+                           uint64_t align) {
     for (;;) {
         uint64_t address = (from + align - 1) & -align;
-        if (address < from || !fits(m, address, size)) return 0;
+        if (address < from || !fits(m, origin, address, size)) return 0;
         const Extent *taken = obstacle(&m->objects, address, size);
         if (!taken) return address;
         from = taken->end;
@@ -46,14 +51,16 @@ static uint64_t first_room(const Machine *m, uint64_t from, uint64_t size, uint6
 }
 
 /* Prefers an address with no more alignment than was asked for, so that a run cannot rest on luck. */
-static uint64_t find_room(Machine *m, uint64_t *next, uint64_t size, uint64_t align) {
-    uint64_t address = first_room(m, ((*next + align - 1) & -align) | align, size, align);
-    if (!address) address = first_room(m, 1, size, align);
-    if (!address || size > highest_address(m) / 2) {
+static uint64_t find_room(Machine *m, const Value *origin, uint64_t *next, uint64_t size, uint64_t align) {
+    Window window = space_window(m, space_of(origin));
+    uint64_t from = window.first + (*next & (window.last - window.first));
+    uint64_t address = first_room(m, origin, ((from + align - 1) & -align) | align, size, align);
+    if (!address) address = first_room(m, origin, window.first + 1, size, align);
+    if (!address || size > (window.last - window.first) / 2) {
         unsupported(m, "an object that does not fit in the address space");
         return 0;
     }
-    *next = address + size + GAP;
+    *next += address + size + GAP - from;
     return address;
 }
 
@@ -97,13 +104,14 @@ Allocation *object_at(const Machine *m, ObjectId id) {
 }
 
 static bool point_to(Machine *m, ObjectId id, Lane *pointer) {
-    *pointer = lane_of(bits_from_u64(&m->heap, m->pointer_width, object_at(m, id)->object.address));
-    pointer->object = id;
+    const Allocation *object = object_at(m, id);
+    *pointer = pointer_in_space(m, space_of(object->origin), object->object.address, id);
     return true;
 }
 
 static bool place_for_good(Machine *m, Allocation allocation, uint64_t align, Lane *pointer) {
-    allocation.object.address = find_room(m, &m->objects.next_global, allocation.object.size, align);
+    allocation.object.address =
+        find_room(m, allocation.origin, &m->objects.next_global, allocation.object.size, align);
     return allocation.object.address && point_to(m, add_object(m, allocation), pointer);
 }
 
@@ -137,11 +145,12 @@ bool object_of_block(Machine *m, const Block *block, Lane *pointer) {
 }
 
 bool object_on_stack(Machine *m, const Value *origin, uint64_t size, uint64_t align, Lane *pointer) {
-    uint64_t address = find_room(m, &m->objects.next_stack, size, align);
+    uint64_t address = find_room(m, origin, &m->objects.next_stack, size, align);
     if (!address) return false;
-    Choice choice = {CHOICE_STACK_ADDRESS, origin, 0, bits_from_u64(&m->heap, m->pointer_width, address)};
+    Choice choice = {CHOICE_STACK_ADDRESS, origin, 0,
+                     bits_from_u64(&m->heap, flat_width(m, origin), address)};
     Bits wish = ask_chooser(m, choice);
-    if (wish.word % align == 0 && fits(m, wish.word, size) && !obstacle(&m->objects, wish.word, size))
+    if (wish.word % align == 0 && fits(m, origin, wish.word, size) && !obstacle(&m->objects, wish.word, size))
         choice.value = wish;
     /* Half of the record is left for the choices that are sure to matter. */
     if (m->run.choices.count < MAX_RECORDED_CHOICES / 2) record_choice(m, choice);
@@ -177,7 +186,7 @@ void objects_release(Machine *m, uint32_t count) {
 }
 
 uint64_t pointer_offset(const Machine *m, Lane pointer) {
-    return (pointer.bits.word - object_at(m, pointer.object)->object.address) & highest_address(m);
+    return flat_address(m, pointer) - object_at(m, pointer.object)->object.address;
 }
 
 int64_t pointer_signed_offset(const Machine *m, Lane pointer) {
@@ -205,7 +214,7 @@ void address_is_seen(Machine *m, ObjectId id) {
 }
 
 bool pointer_is_null(Machine *m, Lane pointer) {
-    if (!pointer_is_within(m, pointer, 0)) address_is_seen(m, pointer.object);
+    if (pointer.space || !pointer_is_within(m, pointer, 0)) address_is_seen(m, pointer.object);
     return bits_is_zero(pointer.bits);
 }
 

@@ -2,6 +2,7 @@
 
 #include "semantics/interpreter/machine.h"
 #include "semantics/interpreter/operation.h"
+#include "semantics/interpreter/space.h"
 
 static void fill_uniformly(Machine *m, const Value *value, const Shape *shape, Lane *lanes) {
     Lane lane = {.state = value->kind == VALUE_UNDEF ? LANE_UNDEF : LANE_DEFINED};
@@ -61,6 +62,7 @@ static bool fill_constant(Machine *m, const Value *value, const Shape *shape, La
 bool evaluate(Machine *m, const Value *value, Content *content) {
     if (value->kind == VALUE_ARGUMENT || value->kind == VALUE_INSTRUCTION) {
         *content = top_frame(m)->registers[value->index];
+        mark_spaces(m, value->type, *content);
         return true;
     }
     if (value->kind == VALUE_EXPRESSION) return execute_operation(m, as_constant(value)->expression, content);
@@ -69,6 +71,7 @@ bool evaluate(Machine *m, const Value *value, Content *content) {
     Lane *lanes = NEW_ARRAY(&m->heap, Lane, shape->count);
     if (!fill_constant(m, value, shape, lanes)) return false;
     *content = content_with_undef(m, shape, lanes, m->current);
+    mark_spaces(m, value->type, *content);
     return true;
 }
 

@@ -6,6 +6,7 @@
 #include "semantics/interpreter/operand.h"
 #include "semantics/interpreter/pointer.h"
 #include "semantics/interpreter/rearrange.h"
+#include "semantics/interpreter/space.h"
 
 typedef struct {
     Rule rule;
@@ -33,6 +34,7 @@ static const OperationRow operation_rows[OP_COUNT] = {
     [OP_ICMP] = {rule_lanewise, kernel_compare, NULL},
     [OP_PTRTOINT] = {rule_lanewise, kernel_address, NULL},
     [OP_PTRTOADDR] = {rule_lanewise, kernel_address, NULL},
+    [OP_ADDRSPACECAST] = {rule_lanewise, kernel_space_cast, NULL},
     [OP_GETELEMENTPTR] = {rule_getelementptr, NULL, check_getelementptr},
     [OP_BITCAST] = {rule_bitcast, NULL, NULL},
     [OP_SELECT] = {rule_select, NULL, NULL},

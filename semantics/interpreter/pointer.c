@@ -2,6 +2,7 @@
 
 #include "semantics/interpreter/arithmetic.h"
 #include "semantics/interpreter/machine.h"
+#include "semantics/interpreter/space.h"
 
 #include <inttypes.h>
 
@@ -16,9 +17,7 @@ typedef struct {
 } Walk;
 
 bool check_getelementptr(Machine *m, const Recipe *recipe) {
-    if (recipe->inst->in_range) return unsupported(m, "getelementptr with inrange");
-    return !type_holds_scalable(recipe->inst->element_type) ||
-           unsupported(m, "getelementptr over a scalable vector");
+    return !recipe->inst->in_range || unsupported(m, "getelementptr with inrange");
 }
 
 static bool is_in_bounds(Machine *m, Lane pointer) {
@@ -56,8 +55,8 @@ static Lane check_offset(const Walk *walk, bool is_signed, Bits given, Bits inde
 /* The pointer after one more index, or poison. */
 static Lane advance(Walk *walk, Bits given, uint64_t size) {
     Machine *m = walk->use->m;
-    Bits index = bits_sext(NULL, given, m->pointer_width),
-         stride = bits_from_u64(NULL, m->pointer_width, size);
+    Bits index = bits_sext(NULL, given, walk->total.width),
+         stride = bits_from_u64(NULL, walk->total.width, size);
     Lane from = check_offset(walk, true, given, index, stride);
     if (!is_poison(from)) from = check_offset(walk, false, given, index, stride);
     if (is_poison(from)) return from;
@@ -78,7 +77,7 @@ static Lane advance(Walk *walk, Bits given, uint64_t size) {
 }
 
 static uint64_t stride_of(Machine *m, const Type *outer, const Type *element) {
-    uint64_t size = layout_alloc_size(m->layout, element);
+    uint64_t size = scaled_size(m, element, layout_alloc_size(m->layout, element));
     if (size == UINT64_MAX) unsupported(m, "getelementptr over a type of more than 2^64 bytes");
     /* The LangRef steps by the allocation size, and LLVM by the packed size. */
     if (outer && outer->kind == TYPE_VECTOR && layout_bit_size(m->layout, element) != 8 * size)
@@ -93,7 +92,7 @@ Lane rule_getelementptr(Use *use, uint32_t lane) {
     Lane *in = NEW_ARRAY(&m->heap, Lane, count);
     if (!use_operands(use, lane, count, in)) return in[0];
     if (!pointer_is_on_stack(m, in[0])) address_is_seen(m, in[0].object);
-    Walk walk = {.use = use, .pointer = in[0], .total = bits_from_u64(NULL, m->pointer_width, 0)};
+    Walk walk = {.use = use, .pointer = in[0], .total = bits_from_u64(NULL, in[0].bits.width, 0)};
     walk.signed_flag = inst->flags & FLAG_INBOUNDS ? FLAG_INBOUNDS : (Flag)(inst->flags & FLAG_NUSW);
     walk.unsigned_flag = (Flag)(inst->flags & FLAG_NUW);
     for (uint32_t i = 1; i < count; i++)
@@ -103,7 +102,8 @@ Lane rule_getelementptr(Use *use, uint32_t lane) {
     for (uint32_t i = 1; i < count && !is_poison(walk.pointer); i++) {
         if (type && type->kind == TYPE_STRUCT) {
             uint32_t field = (uint32_t)bits_clamped(in[i].bits);
-            Bits offset = bits_from_u64(NULL, m->pointer_width, layout_field_offset(m->layout, type, field));
+            Bits offset = bits_from_u64(NULL, in[0].bits.width,
+                                        scaled_size(m, type, layout_field_offset(m->layout, type, field)));
             walk.pointer = advance(&walk, offset, 1);
             type = type->members.items[field];
         } else {
@@ -127,7 +127,9 @@ Lane kernel_ptrmask(Use *use, const Lane *in) {
     return masked;
 }
 
-static bool is_plain_null(Lane pointer) { return pointer.object == NO_OBJECT && bits_is_zero(pointer.bits); }
+static bool is_plain_null(Lane pointer) {
+    return pointer.object == NO_OBJECT && !pointer.space && bits_is_zero(pointer.bits);
+}
 
 static bool answer_ignores_placement(const Machine *m, Lane a, Lane b, bool asks_order) {
     if (a.object == b.object)

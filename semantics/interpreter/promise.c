@@ -3,6 +3,7 @@
 #include "semantics/interpreter/float.h"
 #include "semantics/interpreter/machine.h"
 #include "semantics/interpreter/operand.h"
+#include "semantics/interpreter/space.h"
 
 #include <inttypes.h>
 
@@ -138,6 +139,7 @@ static bool keep_promise(Machine *m, const Promises *promises, Promise promise, 
 }
 
 bool keep_promises(Machine *m, const Promises *promises, const Type *type, Content *content) {
+    mark_spaces(m, type, *content);
     for (size_t k = 0; k < COUNT_OF(promise_kinds) && content->count; k++) {
         AttrKind kind = promise_kinds[k];
         const Attr *attr =

@@ -2,6 +2,7 @@
 
 #include "semantics/interpreter/cells.h"
 #include "semantics/interpreter/machine.h"
+#include "semantics/interpreter/space.h"
 
 static uint32_t lanes_in(const Use *use, uint32_t operand) { return use->recipe->operands[operand].count; }
 static Bits immediate(const Use *use, uint32_t operand) {
@@ -81,13 +82,14 @@ static bool part_fits(uint64_t start, uint32_t part, uint32_t whole) {
 static Lane part_overruns(Use *use) { return use_poison(use, NO_FLAG, "the index is out of range"); }
 
 Lane rule_vector_insert(Use *use, uint32_t lane) {
-    uint64_t start = bits_clamped(immediate(use, 2));
+    uint64_t start =
+        scaled_size(use->m, inst_operand(use->recipe->inst, 1)->type, bits_clamped(immediate(use, 2)));
     return part_fits(start, lanes_in(use, 1), lanes_in(use, 0)) ? overlay(use, lane, start)
                                                                 : part_overruns(use);
 }
 
 Lane rule_vector_extract(Use *use, uint32_t lane) {
-    uint64_t start = bits_clamped(immediate(use, 1));
+    uint64_t start = scaled_size(use->m, use->recipe->inst->value.type, bits_clamped(immediate(use, 1)));
     if (!part_fits(start, use->recipe->shape->count, lanes_in(use, 0))) return part_overruns(use);
     return use_operand(use, 0, (uint32_t)start + lane);
 }

@@ -28,6 +28,7 @@ typedef struct {
     ObjectId object;
     Bits bits;
     const PoisonOrigin *origin; /* of poison that the run made */
+    uint32_t space;             /* of a pointer. A run fills it in from the types. */
 } Lane;
 
 /* A value of any type, as its scalars in order: vectors, arrays and structs are flattened. */
@@ -97,7 +98,7 @@ typedef struct {
     VEC(Object) objects; /* object N is at index N - 1 */
     VEC(PlacedByte) memory;
     VEC(Deed)
-        deeds; /* without one, a callee returns zeros and does nothing, or never returns if it is noreturn */
+    deeds; /* without one, a callee returns zeros and does nothing, or never returns if it is noreturn */
     VEC(Datum) variadic_arguments; /* as the va_arg instructions read them; past these they read zeros */
     uint32_t apertures[2];         /* AMDGPU's high halves for group and private memory; 0 for a default */
     uint32_t vscale;               /* 0 for the least that the function allows */

@@ -12,12 +12,14 @@ typedef struct {
     uint32_t unit_offset, unit_size; /* in bytes */
     uint32_t low;                    /* the bit of its unit at which the lane starts */
     bool is_alone;                   /* in its unit, so that its poison is that of whole bytes */
+    uint32_t space;                  /* of a pointer */
 } LaneShape;
 
 typedef struct {
     LaneShape *lanes;
     uint32_t count;
-    uint32_t size; /* the bytes that a store writes */
+    uint32_t size;         /* the bytes that a store writes */
+    bool has_other_spaces; /* than 0 */
 } Shape;
 
 /* NULL, with the machine stopped, for a type that is not modelled or is too large. Void has no lanes. */

@@ -1,0 +1,92 @@
+#include "semantics/interpreter/space.h"
+
+#include "semantics/interpreter/machine.h"
+
+enum { AMDGPU_GLOBAL = 1, AMDGPU_GROUP = 3, AMDGPU_CONSTANT = 4, AMDGPU_PRIVATE = 5 };
+/* Above the addresses that a run gives its flat objects. */
+enum { DEFAULT_APERTURE = 0x10000 };
+
+static bool is_amdgpu(const Machine *m) {
+    return str_starts_with(m->module->triple, STR("amdgcn")) && m->pointer_width == 64;
+}
+
+static bool has_aperture(const Machine *m, uint32_t space) {
+    return (space == AMDGPU_GROUP || space == AMDGPU_PRIVATE) && is_amdgpu(m) &&
+           layout_pointer(m->layout, space).width == 32;
+}
+
+static bool has_known_place(const Machine *m, uint32_t space) {
+    bool is_flat = !space || space == AMDGPU_GLOBAL || space == AMDGPU_CONSTANT;
+    return has_aperture(m, space) ||
+           (is_flat && is_amdgpu(m) && layout_pointer(m->layout, space).width == 64);
+}
+
+static uint64_t aperture(const Machine *m, bool is_private) {
+    const uint32_t *given = m->scenario->apertures;
+    if (given[is_private]) return given[is_private];
+    uint32_t usual = DEFAULT_APERTURE + is_private;
+    return given[!is_private] == usual ? usual + 2 : usual;
+}
+
+Window space_window(const Machine *m, uint32_t space) {
+    uint32_t width = space ? layout_pointer(m->layout, space).width : m->pointer_width;
+    uint64_t first = has_aperture(m, space) ? aperture(m, space == AMDGPU_PRIVATE) << 32 : 0;
+    return (Window){first, width >= 64 ? UINT64_MAX : first + (UINT64_C(1) << width) - 1, width};
+}
+
+uint64_t flat_address(const Machine *m, Lane pointer) {
+    return pointer.bits.word + (pointer.space ? space_window(m, pointer.space).first : 0);
+}
+
+Lane pointer_in_space(const Machine *m, uint32_t space, uint64_t address, ObjectId object) {
+    uint32_t width = space_window(m, space).width;
+    return (Lane){
+        .object = object, .bits = bits_from_u64(NULL, width < 64 ? width : 64, address), .space = space};
+}
+
+void mark_spaces(Machine *m, const Type *type, Content content) {
+    if (!type_scalar(type)->address_space && !type_is_aggregate(type)) return;
+    const Shape *shape = content.count ? shape_of(m, type) : NULL;
+    for (uint32_t i = 0; shape && shape->has_other_spaces && i < content.count; i++)
+        content.lanes[i].space = shape->lanes[i].space;
+}
+
+Lane kernel_space_cast(Use *use, const Lane *in) {
+    Machine *m = use->m;
+    Lane from = in[0];
+    from.space = type_scalar(inst_operand(use->recipe->inst, 0)->type)->address_space;
+    uint32_t space = use->recipe->shape->lanes[0].space;
+    if (!has_known_place(m, from.space) || !has_known_place(m, space))
+        m->run.estimate = "where an address space lies";
+    uint64_t address = flat_address(m, from);
+    if (!pointer_is_within(m, from, 0) || !window_holds(space_window(m, space), address, 0))
+        address_is_seen(m, from.object);
+    if (has_aperture(m, from.space) && bits_is_all_ones(from.bits)) address = 0;
+    if (has_aperture(m, space) && !address) address = UINT64_MAX;
+    return pointer_in_space(m, space, address, from.object);
+}
+
+uint32_t machine_vscale(Machine *m) {
+    const Attr *range = attrs_find(&m->run.function->global.attrs, ATTR_VSCALE_RANGE);
+    uint64_t least = range && range->number ? range->number : 1;
+    uint64_t most = !range || !range->second      ? UINT32_MAX
+                    : range->second == UINT64_MAX ? least
+                                                  : range->second;
+    uint32_t vscale = m->scenario->vscale ? m->scenario->vscale : (uint32_t)least;
+    if (vscale < least || vscale > most)
+        undefined(m, NULL, "vscale is %u, which vscale_range forbids", vscale);
+    return vscale;
+}
+
+uint64_t scaled_size(Machine *m, const Type *type, uint64_t size) {
+    if (!type_holds_scalable(type)) return size;
+    return __builtin_mul_overflow(size, machine_vscale(m), &size) ? UINT64_MAX : size;
+}
+
+Lane rule_vscale(Use *use, uint32_t lane) {
+    uint32_t vscale = machine_vscale(use->m);
+    Bits bits = bits_from_u64(&use->m->heap, use->recipe->shape->lanes[lane].width, vscale);
+    return bits_clamped(bits) == vscale
+               ? lane_of(bits)
+               : use_poison(use, NO_FLAG, "vscale is %u, which does not fit", vscale);
+}
