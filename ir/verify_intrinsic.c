@@ -101,6 +101,33 @@ static const char *vector_problem(const Instruction *inst, Intrinsic intrinsic, 
     }
 }
 
+static bool is_fraction_and_exponent(const Type *pair, const Type *fraction) {
+    return pair->kind == TYPE_STRUCT && pair->members.count == 2 && pair->members.items[0] == fraction &&
+           has_integers(pair->members.items[1]) && types_have_same_lanes(pair->members.items[1], fraction);
+}
+
+static const char *float_problem(const Instruction *inst, Intrinsic intrinsic, const Type *first) {
+    enum { ALL_CLASSES = 1023 };
+    const Type *result = inst->value.type;
+    switch (intrinsic) {
+    case INTRINSIC_FREXP:
+        return is_fraction_and_exponent(result, first) ? NULL : "a result of fractions and exponents";
+    case INTRINSIC_LDEXP:
+        return types_have_same_lanes(operand_type(inst, 1), first) ? NULL : "an exponent for each lane";
+    case INTRINSIC_REDUCE_FADD:
+    case INTRINSIC_REDUCE_FMUL:
+        return operand_type(inst, 1)->element == first ? NULL : "a start value of the lanes' type";
+    case INTRINSIC_IS_FPCLASS:
+        if (immediate(inst, 1).word > ALL_CLASSES) return "a mask of 10 bits";
+        if (type_scalar(result)->width != 1) return "a result of i1";
+        break;
+    default: break;
+    }
+    return intrinsic > INTRINSIC_REDUCE_FMUL || types_have_same_lanes(result, first)
+               ? NULL
+               : "a result for each lane";
+}
+
 static const char *problem_with(const Layout *layout, const Instruction *inst, Intrinsic intrinsic) {
     const Type *result = inst->value.type,
                *first = inst->call->argument_count ? operand_type(inst, 0) : result;
@@ -133,7 +160,8 @@ static const char *problem_with(const Layout *layout, const Instruction *inst, I
                    ? NULL
                    : "an alloca or poison";
     }
-    default: return vector_problem(inst, intrinsic, first);
+    default:
+        return (intrinsic_is_of_floats(intrinsic) ? float_problem : vector_problem)(inst, intrinsic, first);
     }
 }
 

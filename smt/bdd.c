@@ -5,6 +5,7 @@
 #include "smt/cases.h"
 #include "smt/diagram.h"
 #include "smt/enumerate.h"
+#include "smt/float.h"
 #include "smt/lemma.h"
 #include "smt/walk.h"
 
@@ -120,6 +121,7 @@ Answer bdd_solve_until(Arena *arena, Terms *terms, Term goal, const Quantifier *
                        uint64_t work, double deadline) {
     Arena scratch = {0};
     Search search = {&scratch, terms, deadline};
+    goal = floats_lowered(terms, goal, FLOATS_KEPT);
     Blast result = count ? solve_whole(&search, (BlastGoal){goal, quantifiers, count, false}, &work)
                          : solve_unquantified(&search, goal, work);
     Answer answer = {.kind = result.kind, .model = result.model ? model_copy(arena, result.model) : NULL};

@@ -2,6 +2,7 @@
 
 #include "smt/circuit.h"
 #include "smt/facts.h"
+#include "smt/float_op.h"
 #include "smt/operation.h"
 #include "smt/order.h"
 #include "smt/walk.h"
@@ -76,7 +77,8 @@ static Word build_gate(Problem *problem, uint32_t index, const Word *operands) {
         return constant_word(problem, value);
     if (gate->node.kind == TERM_VARIABLE) return fresh_word(problem, index);
     if (!gate->levels) return circuit_operation(&problem->circuit, &gate->node, operands);
-    uint32_t hardness = gate->node.kind == TERM_APPLY ? UINT32_MAX : circuit_hardness(&gate->node, operands);
+    bool is_opaque = gate->node.kind == TERM_APPLY || is_float_kind(gate->node.kind);
+    uint32_t hardness = is_opaque ? UINT32_MAX : circuit_hardness(&gate->node, operands);
     bool is_hopeless = hardness >= 64 || (uint64_t)1 << hardness > problem->circuit.diagrams.work;
     if (problem->is_bound[index] && is_hopeless) problem->circuit.diagrams.exhausted = true;
     if (!is_hopeless && (hardness <= EASY || problem->builds_hard_terms || problem->is_bound[index]))

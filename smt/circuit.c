@@ -192,6 +192,7 @@ Word circuit_operation(Circuit *circuit, const TermNode *node, const Word *opera
     case TERM_CONCAT: return concatenate(circuit, a, b);
     case TERM_EXTRACT: return slice(a, node->detail, node->width);
     case TERM_SEXT: return extended(circuit, a, node->width, sign_of(a));
+    case TERM_WITH_NAN:
     case TERM_ITE: return choose(circuit, a.bits[0], b, operands[2]);
     case TERM_EQ: return one_bit(circuit, equal(&circuit->diagrams, a, b));
     case TERM_ULT:

@@ -1,5 +1,6 @@
 #include "smt/enumerate.h"
 
+#include "smt/float_op.h"
 #include "smt/table.h"
 #include "smt/walk.h"
 
@@ -11,7 +12,8 @@ static bool find_variables(Arena *arena, const Terms *terms, TermList cone, Term
     FOR_EACH (term, &cone) {
         TermNode node = term_node(terms, *term);
         bool is_overflow = node.kind == TERM_UMUL_OVERFLOWS || node.kind == TERM_SMUL_OVERFLOWS;
-        if (node.kind == TERM_APPLY ||
+        bool is_wide_float = is_float_kind(node.kind) && float_op_of(node.detail).from.precision > 24;
+        if (node.kind == TERM_APPLY || is_wide_float ||
             (is_overflow ? 2 * width_of(terms, node.operands[0]) : node.width) > 64)
             return false;
         if (node.kind != TERM_VARIABLE) continue;

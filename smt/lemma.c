@@ -1,5 +1,6 @@
 #include "smt/lemma.h"
 
+#include "smt/float_op.h"
 #include "smt/lemma_parts.h"
 #include "smt/operation.h"
 
@@ -69,6 +70,20 @@ static bool is_miscomputed(const Terms *terms, const StandIn *stand_in) {
     return is_wrong;
 }
 
+/* Only those that the solution breaks, since some tie words together that are otherwise apart. */
+static Term broken_float_lemmas(Terms *terms, const StandIn *stand_in) {
+    TermNode node = term_node(terms, stand_in->term);
+    Term values[MAX_OPERANDS] = {0}, broken = term_bool(terms, true);
+    for (uint32_t i = 0; i < node.operand_count; i++) values[i] = term_constant(terms, stand_in->operands[i]);
+    FloatLemmas truths = fp_lemmas(terms, &node, values, term_constant(terms, stand_in->value)), lemmas = {0};
+    for (uint32_t i = 0; i < truths.count; i++) {
+        if (!term_is_false(terms, truths.items[i])) continue;
+        if (!lemmas.count) lemmas = fp_lemmas(terms, &node, node.operands, stand_in->term);
+        broken = term_and(terms, broken, lemmas.items[i]);
+    }
+    return broken;
+}
+
 Term lemmas_against(Terms *terms, const StandIns *stand_ins, bool of_all) {
     Lemmas lemmas = {terms, term_bool(terms, true)};
     const StandIn *items = stand_ins->items;
@@ -84,6 +99,10 @@ Term lemmas_against(Terms *terms, const StandIns *stand_ins, bool of_all) {
     for (uint32_t i = 0, room = added ? 0 : MOST_LEMMAS; i < count && room; i++) {
         if (kind_of(terms, items[i].term) == TERM_APPLY || (!of_all && !is_miscomputed(terms, &items[i])))
             continue;
+        if (is_float_kind(kind_of(terms, items[i].term))) {
+            lemmas.all = term_and(terms, lemmas.all, broken_float_lemmas(terms, &items[i]));
+            continue;
+        }
         lemmas.all = term_and(terms, lemmas.all, lemma_about(terms, items[i].term));
         for (uint32_t j = 0; j < count && count <= MOST_LEMMAS; j++)
             if (j != i)

@@ -1,5 +1,7 @@
 #include "smt/operation.h"
 
+#include "smt/float_op.h"
+
 #include <stdlib.h>
 
 static Bits truth(bool value) { return (Bits){1, {value}}; }
@@ -32,6 +34,9 @@ Bits operation_value(Arena *arena, const TermNode *node, const Bits *operands) {
     case TERM_CONCAT: return bits_concat(arena, a, b);
     case TERM_EXTRACT: return bits_extract(arena, a, node->detail, node->width);
     case TERM_SEXT: return bits_sext(arena, a, node->width);
+    case TERM_FLOAT:
+    case TERM_FLOAT_SYMMETRIC: return soft_float_value(arena, node, operands);
+    case TERM_WITH_NAN:
     case TERM_ITE: return a.word ? b : operands[2];
     case TERM_EQ: return truth(bits_equal(a, b));
     case TERM_ULT: return truth(bits_ult(a, b));
@@ -50,6 +55,7 @@ bool operation_commutes(TermKind kind) {
         [TERM_ADD] = true,
         [TERM_MUL] = true,
         [TERM_EQ] = true,
+        [TERM_FLOAT_SYMMETRIC] = true,
         [TERM_UMUL_OVERFLOWS] = true,
         [TERM_SMUL_OVERFLOWS] = true,
     };

@@ -18,6 +18,7 @@ Cost cost_of(const Oracle *oracle, Term term) {
     case TERM_OR:
     case TERM_XOR:
     case TERM_ITE:
+    case TERM_WITH_NAN:
     case TERM_EQ: return is_connective(oracle, node) ? COST_NONE : COST_LINEAR;
     case TERM_ADD:
     case TERM_SHL:

@@ -1,5 +1,7 @@
 #include "smt/order.h"
 
+#include "smt/float_op.h"
+
 #include <stdlib.h>
 
 /* Groups by rank, the least on top. A zeroed span is empty. */
@@ -28,7 +30,7 @@ typedef struct {
 
 static bool may_be_hard(TermKind kind) {
     return (kind >= TERM_MUL && kind <= TERM_SREM) || kind == TERM_UMUL_OVERFLOWS ||
-           kind == TERM_SMUL_OVERFLOWS;
+           kind == TERM_SMUL_OVERFLOWS || is_float_kind(kind);
 }
 
 static bool is_shift(TermKind kind) { return kind >= TERM_SHL && kind <= TERM_ASHR; }
@@ -77,6 +79,7 @@ static int64_t displacement(const Order *order, const Gate *gate) {
 static void align_arithmetic(Order *order, uint32_t index) {
     const Gate *gate = &order->gates[index];
     TermKind kind = gate->node.kind;
+    if (is_float_kind(kind)) return;
     if (kind == TERM_APPLY || kind == TERM_CONCAT || kind == TERM_EXTRACT || is_count(kind)) return;
     if (kind >= TERM_EQ) align(order, gate->operands[0], gate->operands[1], 0);
     for (uint32_t i = 0; i < (is_shift(kind) ? 1 : gate->node.operand_count); i++)

@@ -29,16 +29,17 @@ Op binary_op(const Terms *terms, TermKind kind, Term a, Term b) {
 
 static Term fold_constants(Terms *terms, Op op) {
     if (op.kind == TERM_APPLY || !is_constant(terms, op.a)) return NO_TERM;
-    if (op.kind == TERM_ITE) return constant_of(terms, op.a).word ? op.b : op.c;
-    if (op.b.id && !is_constant(terms, op.b)) return NO_TERM;
+    if (op.kind == TERM_ITE || op.kind == TERM_WITH_NAN) return constant_of(terms, op.a).word ? op.b : op.c;
+    if ((op.b.id && !is_constant(terms, op.b)) || (op.c.id && !is_constant(terms, op.c))) return NO_TERM;
     TermNode node = table_node(terms, op);
-    Bits operands[MAX_OPERANDS] = {constant_of(terms, op.a), constant_of(terms, op.b.id ? op.b : op.a)};
+    Bits operands[MAX_OPERANDS] = {constant_of(terms, op.a), constant_of(terms, op.b.id ? op.b : op.a),
+                                   constant_of(terms, op.c.id ? op.c : op.a)};
     return term_constant(terms, operation_value(&terms->scratch, &node, operands));
 }
 
 static Op ordered(const Terms *terms, Op op) {
     if (!operation_commutes(op.kind) || !comes_before(terms, op.b, op.a)) return op;
-    return (Op){.kind = op.kind, .width = op.width, .a = op.b, .b = op.a};
+    return (Op){.kind = op.kind, .width = op.width, .detail = op.detail, .a = op.b, .b = op.a};
 }
 
 static Term known_value(Terms *terms, uint32_t width, const Facts *facts) {

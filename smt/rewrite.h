@@ -12,7 +12,7 @@
 #define ORDERS (KIND(ULT) | KIND(SLT))
 #define COMPARISONS (KIND(EQ) | ORDERS)
 #define OVERFLOWS (KIND(UMUL_OVERFLOWS) | KIND(SMUL_OVERFLOWS))
-#define OPERATIONS (~(KIND(CONSTANT) | KIND(VARIABLE) | KIND(APPLY)))
+#define OPERATIONS (~(KIND(CONSTANT) | KIND(VARIABLE) | KIND(APPLY) | KIND(WITH_NAN)))
 
 struct Rule {
     uint32_t kinds; /* those that it is tried on */

@@ -28,7 +28,8 @@ static bool is_logic(Op op) { return op.width == 1 && (BITWISE | KIND(NOT)) >> o
 
 static Term on_one_condition(Terms *terms, Op op) {
     Op a, b;
-    if (is_logic(op) || !match_cases(terms, op.a, &a) || !match_cases(terms, op.b, &b)) return NO_TERM;
+    if (is_logic(op) || op.c.id || !match_cases(terms, op.a, &a) || !match_cases(terms, op.b, &b))
+        return NO_TERM;
     if (a.a.id && b.a.id && !term_same(a.a, b.a)) return NO_TERM;
     Term then = with(terms, op, a.b, b.b), otherwise = with(terms, op, a.c, b.c);
     return term_ite(terms, a.a.id ? a.a : b.a, then, otherwise);

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "smt/channel.h"
+#include "smt/float.h"
 #include "smt/script.h"
 #include "smt/walk.h"
 #include "smt/z3_server.h"
@@ -129,7 +130,8 @@ static Answer ask(Solver *solver, Arena *arena, Arena *scratch, Terms *terms, Te
 
 Answer solver_solve(Solver *solver, Arena *arena, Terms *terms, Term goal, Budget budget) {
     Arena scratch = {0};
-    Answer answer = ask(solver, arena, &scratch, terms, goal, budget);
+    Answer answer =
+        ask(solver, arena, &scratch, terms, floats_lowered(terms, goal, FLOATS_AS_CIRCUITS), budget);
     arena_free(&scratch);
     return answer;
 }

@@ -3,6 +3,7 @@
 #include "smt/sample.h"
 
 #include <assert.h>
+#include <inttypes.h>
 
 enum { FIRST_BUCKET_COUNT = 256, FIRST_RECORD_COUNT = 64 };
 
@@ -150,4 +151,12 @@ Symbol term_symbol(Terms *terms, const char *name, uint32_t result_width) {
     if (!terms->symbols.count) VEC_PUSH(terms->arena, &terms->symbols, (SymbolInfo){0}); /* 0 is no symbol */
     VEC_PUSH(terms->arena, &terms->symbols, (SymbolInfo){name, result_width});
     return (Symbol){terms->symbols.count - 1};
+}
+
+Symbol term_shared_symbol(Terms *terms, const char *name, uint64_t number, uint32_t result_width) {
+    Str key = str_of(arena_printf(terms->arena, "%s %" PRIu64 " %" PRIu32, name, number, result_width));
+    Symbol *symbol = strmap_get(&terms->shared_symbols, key);
+    if (symbol) return *symbol;
+    strmap_put(terms->arena, &terms->shared_symbols, key, symbol = NEW(terms->arena, Symbol));
+    return *symbol = term_symbol(terms, name, result_width);
 }

@@ -1,6 +1,7 @@
 /* smt/table.h: the inside of a term table, for smt/ alone. Nothing here rewrites. */
 #pragma once
 
+#include "base/map.h"
 #include "smt/facts.h"
 
 /* An operation on terms, which need not be in the table. Operands that it lacks are NO_TERM. */
@@ -54,6 +55,9 @@ struct Terms {
     VEC(Bits) constants;
     VEC(const char *) names;
     VEC(SymbolInfo) symbols;
+    StrMap shared_symbols;
+    VEC(uint32_t) float_formats; /* the codes of those in use */
+    IntMap without_nans;
     Term *buckets;
     uint32_t bucket_count;
     Rewritten *rewritten; /* a hash table */

@@ -46,6 +46,9 @@ typedef enum {
     TERM_SLT,
     TERM_UMUL_OVERFLOWS,
     TERM_SMUL_OVERFLOWS,
+    TERM_FLOAT,           /* these three are built by smt/float.h */
+    TERM_FLOAT_SYMMETRIC, /* its operands commute */
+    TERM_WITH_NAN,        /* an ite that no rule looks into */
     TERM_KIND_COUNT
 } TermKind;
 
@@ -88,6 +91,8 @@ Term term_bool(Terms *terms, bool value);
 /* A new one on each call. The name is for dumps, is not copied, and need not be unique. */
 Term term_variable(Terms *terms, const char *name, uint32_t width, Marks marks);
 Symbol term_symbol(Terms *terms, const char *name, uint32_t result_width);
+/* The same one on each call with the same name, number and width. */
+Symbol term_shared_symbol(Terms *terms, const char *name, uint64_t number, uint32_t result_width);
 /* Takes 1 to MAX_OPERANDS arguments, of the same widths on each application of the symbol. */
 Term term_apply(Terms *terms, Symbol symbol, const Term *arguments, uint32_t count);
 

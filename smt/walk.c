@@ -72,7 +72,7 @@ static Term replace_operands(Terms *terms, const Substitution *substitution, Mar
     for (uint32_t i = 0; i < node.operand_count; i++) {
         Term operand = demand(terms, substitution, only, node.operands[i]);
         if (!operand.id) return NO_TERM;
-        if (node.kind == TERM_ITE && i == 0 && is_constant(terms, operand))
+        if ((node.kind == TERM_ITE || node.kind == TERM_WITH_NAN) && i == 0 && is_constant(terms, operand))
             return demand(terms, substitution, only, node.operands[term_is_true(terms, operand) ? 1 : 2]);
         changed |= !term_same(operand, node.operands[i]);
         node.operands[i] = operand;

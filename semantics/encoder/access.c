@@ -108,7 +108,7 @@ SymValue encode_load(Encoder *e, const Instruction *inst) {
     SymValue value = new_value(e, split.lane_count);
     FOR_EACH (piece, &split.pieces)
         if (piece->type) load_piece(e, span, piece, value.lanes + piece->first_lane);
-    return under_promises(e, used_again(e, value), NULL, inst);
+    return under_promises(e, inst->value.type, used_again(e, value), NULL, inst);
 }
 
 SymValue encode_store(Encoder *e, const Instruction *inst) {

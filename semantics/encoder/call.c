@@ -1,5 +1,5 @@
 /* semantics/encoder/call.c: calls of intrinsics, with their attributes, and those that compute nothing. */
-#include "semantics/encoder/internal.h"
+#include "semantics/encoder/float.h"
 #include "semantics/structure/annotation.h"
 
 enum { TRAP_PLAIN = 1, TRAP_SANITIZER = 0x100 };
@@ -96,7 +96,6 @@ static void screen_call(Encoder *e, const Instruction *inst, Intrinsic intrinsic
     if (!as_global(callee)) refuse(e, "an indirect call");
     if (intrinsic <= INTRINSIC_OTHER) refuse(e, "a call of @%.*s", STR_ARG(callee->name));
     if (site->convention.size) refuse(e, "an intrinsic with a calling convention");
-    if (inst->flags & FLAGS_FAST_MATH) refuse(e, "fast-math flags");
     if (site->bundles.count && intrinsic != INTRINSIC_ASSUME)
         refuse(e, "the operand bundle \"%.*s\"", STR_ARG(site->bundles.items[0].tag));
     bool traps = intrinsic == INTRINSIC_TRAP || intrinsic == INTRINSIC_UBSANTRAP;
@@ -115,8 +114,12 @@ SymValue encode_call(Encoder *e, const Instruction *inst) {
     SymValue *arguments = NEW_ARRAY(e->arena, SymValue, site->argument_count);
     for (uint32_t i = 0; i < site->argument_count; i++) {
         if (inst_operand(inst, i)->kind == VALUE_METADATA) continue;
-        arguments[i] = under_promises(e, use_operand(e, inst, i), &site->argument_attrs[i], NULL);
+        arguments[i] = under_promises(e, inst_operand(inst, i)->type, use_operand(e, inst, i),
+                                      &site->argument_attrs[i], NULL);
     }
-    SymValue result = encode_intrinsic(e, &(IntrinsicCall){inst, intrinsic, arguments});
-    return under_promises(e, result, &site->result_attrs, inst);
+    IntrinsicCall call = {inst, intrinsic, arguments};
+    SymValue result;
+    if (!encode_float_intrinsic(e, &call, &result))
+        result = under_fast_math(e, inst, encode_intrinsic(e, &call));
+    return under_promises(e, inst->value.type, result, &site->result_attrs, inst);
 }

@@ -1,5 +1,5 @@
 /* semantics/encoder/control.c: walks the blocks, unrolling loops into a graph of visits with no cycle. */
-#include "semantics/encoder/internal.h"
+#include "semantics/encoder/float.h"
 #include "semantics/encoder/region.h"
 
 #include <assert.h>
@@ -114,7 +114,7 @@ static SymValue encode_phi(Encoder *e, const Instruction *phi) {
         SymValue value = use_in(e, edge->from, phi_value_from(phi, edge->from->block));
         merged = i + 1 < edges->count ? select_value(e, edge->condition, value, merged) : value;
     }
-    return merged;
+    return under_fast_math(e, phi, merged);
 }
 
 static void add_edge(Encoder *e, const Value *block, Term condition) {
@@ -166,7 +166,8 @@ static void encode_indirectbr(Encoder *e, const Instruction *inst) {
 
 static void encode_ret(Encoder *e, const Instruction *inst) {
     SymValue value = inst->operands.count ? use_operand(e, inst, 0) : new_value(e, 0);
-    value = under_promises(e, value, &e->function->result_attrs, NULL);
+    value =
+        under_promises(e, e->function->global.value_type->element, value, &e->function->result_attrs, NULL);
     if (has_promise(e, &e->function->global.attrs, ATTR_NORETURN)) undefined_if(e, term_bool(e->terms, true));
     VEC_PUSH(e->arena, &e->unroller->returns, (Edge){e->visit, term_bool(e->terms, true)});
     VEC_PUSH(e->arena, &e->unroller->returned, value);
@@ -181,8 +182,6 @@ void end_by_trap(Encoder *e, Term code) {
 
 static void encode_step(Encoder *e, const Instruction *inst) {
     e->at = &inst->value;
-    if (inst->flags & FLAGS_FAST_MATH && inst->opcode != OP_CALL && op_info[inst->opcode].form == FORM_OTHER)
-        refuse(e, "fast-math flags");
     switch (inst->opcode) {
     case OP_BR: encode_br(e, inst); break;
     case OP_SWITCH: encode_switch(e, inst); break;

@@ -105,7 +105,7 @@ static void encode_side(Encoder *e) {
     FOR_EACH (argument, &e->function->arguments) {
         e->at = &(*argument)->value;
         SymValue value = argument_value(e, e->at->index);
-        e->arguments[e->at->index].value = under_promises(e, value, &(*argument)->attrs, NULL);
+        e->arguments[e->at->index].value = under_promises(e, e->at->type, value, &(*argument)->attrs, NULL);
     }
     encode_body(e);
     e->at = &e->function->global.value;

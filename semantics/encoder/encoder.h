@@ -49,6 +49,7 @@ typedef struct {
     const char *dropped_promise;
     /* If not NULL, a difference that was left out. That is sound for a counterexample only. */
     const char *dropped_difference;
+    struct FloatNotes *float_notes;
 } Encoding;
 
 /* Whether it may be poison or undef, with the function's behaviour still defined. */

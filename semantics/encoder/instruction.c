@@ -1,5 +1,5 @@
 /* semantics/encoder/instruction.c: sends each instruction to the code that gives its meaning. */
-#include "semantics/encoder/internal.h"
+#include "semantics/encoder/float.h"
 
 static SymValue encode_lanewise(Encoder *e, const Instruction *inst) {
     Form form = op_info[inst->opcode].form;
@@ -19,6 +19,10 @@ static SymValue encode_freeze(Encoder *e, const Instruction *inst) {
     return frozen(e, use_operand(e, inst, 0));
 }
 
+static SymValue encode_flagged_select(Encoder *e, const Instruction *inst) {
+    return under_fast_math(e, inst, encode_select(e, inst));
+}
+
 static SymValue (*const encoders[OP_COUNT])(Encoder *, const Instruction *) = {
     [OP_ICMP] = encode_lanewise,
     [OP_TRUNC] = encode_lanewise,
@@ -28,7 +32,15 @@ static SymValue (*const encoders[OP_COUNT])(Encoder *, const Instruction *) = {
     [OP_PTRTOADDR] = encode_lanewise,
     [OP_BITCAST] = encode_bitcast,
     [OP_FREEZE] = encode_freeze,
-    [OP_SELECT] = encode_select,
+    [OP_SELECT] = encode_flagged_select,
+    [OP_FNEG] = encode_float_instruction,
+    [OP_FCMP] = encode_float_instruction,
+    [OP_FPTRUNC] = encode_float_instruction,
+    [OP_FPEXT] = encode_float_instruction,
+    [OP_FPTOUI] = encode_float_instruction,
+    [OP_FPTOSI] = encode_float_instruction,
+    [OP_UITOFP] = encode_float_instruction,
+    [OP_SITOFP] = encode_float_instruction,
     [OP_EXTRACTELEMENT] = encode_extractelement,
     [OP_INSERTELEMENT] = encode_insertelement,
     [OP_SHUFFLEVECTOR] = encode_shufflevector,
@@ -43,6 +55,7 @@ static SymValue (*const encoders[OP_COUNT])(Encoder *, const Instruction *) = {
 
 SymValue encode_instruction(Encoder *e, const Instruction *inst) {
     if (op_info[inst->opcode].form == FORM_BINARY) return encode_lanewise(e, inst);
+    if (op_info[inst->opcode].form == FORM_FLOAT) return encode_float_instruction(e, inst);
     if (!encoders[inst->opcode]) refuse(e, "%s", op_info[inst->opcode].spelling);
     return encoders[inst->opcode](e, inst);
 }

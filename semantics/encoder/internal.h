@@ -135,7 +135,8 @@ Bits immediate(const Instruction *call, uint32_t index);
 /* promise.c */
 /* The value under the promises made of it by attributes and by an instruction's metadata. Either may be NULL.
  */
-SymValue under_promises(Encoder *e, SymValue value, const AttrSet *attrs, const Instruction *inst);
+SymValue under_promises(Encoder *e, const Type *type, SymValue value, const AttrSet *attrs,
+                        const Instruction *inst);
 bool has_promise(const Encoder *e, const AttrSet *set, AttrKind kind);
 /* These refuse or record the annotations that are not modelled. */
 void screen_call_attrs(Encoder *e, const AttrSet *set);

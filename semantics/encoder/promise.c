@@ -1,6 +1,6 @@
 /* semantics/encoder/promise.c: what attributes and metadata promise of values, and the screening of those
  * that are not modelled. */
-#include "semantics/encoder/internal.h"
+#include "semantics/encoder/float.h"
 #include "semantics/structure/annotation.h"
 
 /* Metadata is read into the attribute that says the same. */
@@ -63,8 +63,10 @@ static Term is_in_ranges(Encoder *e, Term bits, const Attr *attr) {
     return is_within;
 }
 
-static SymLane under_promise(Encoder *e, SymLane lane, const Attr *attr) {
+static SymLane under_promise(Encoder *e, const Type *scalar, SymLane lane, const Attr *attr) {
     Terms *t = e->terms;
+    if (attr->kind == ATTR_NOFPCLASS)
+        return poisoned_if(e, lane, is_of_float_class(e, scalar, lane.bits, attr->number));
     if (attr->kind == ATTR_RANGE) return poisoned_if(e, lane, term_not(t, is_in_ranges(e, lane.bits, attr)));
     if (!lane.object.id) return lane;
     if (attr->kind == ATTR_NONNULL) return poisoned_if(e, lane, term_is_zero(t, lane.bits));
@@ -84,7 +86,8 @@ static void require_extent(Encoder *e, SymLane pointer, const Attr *attr) {
     undefined_if(e, term_not(t, holds));
 }
 
-SymValue under_promises(Encoder *e, SymValue value, const AttrSet *attrs, const Instruction *inst) {
+SymValue under_promises(Encoder *e, const Type *type, SymValue value, const AttrSet *attrs,
+                        const Instruction *inst) {
     Promises promises = {0};
     gather_attrs(e, &promises, attrs);
     gather_metadata(e, &promises, inst);
@@ -93,7 +96,8 @@ SymValue under_promises(Encoder *e, SymValue value, const AttrSet *attrs, const 
     bool must_be_defined = false;
     FOR_EACH (attr, &promises) {
         must_be_defined |= attr->kind == ATTR_NOUNDEF || is_about_extent(attr);
-        for (uint32_t i = 0; i < value.count; i++) value.lanes[i] = under_promise(e, value.lanes[i], attr);
+        for (uint32_t i = 0; i < value.count; i++)
+            value.lanes[i] = under_promise(e, scalars_of(e, type).scalars[i], value.lanes[i], attr);
     }
     if (must_be_defined) value = well_defined(e, value);
     FOR_EACH (attr, &promises)

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "semantics/prover/goal.h"
 #include "semantics/prover/sample.h"
+#include "smt/float.h"
 
 /* Samples are budgeted in terms evaluated, diagrams in steps, and Z3 in its resource units. */
 enum { FIRST_SAMPLES = 16, MORE_SAMPLES = 256, LAST_SAMPLES = 16384, REPAIR_SAMPLES = 4 };
@@ -19,24 +20,28 @@ typedef struct {
     Abstraction abstraction;
     uint64_t work;
     uint32_t samples;
+    FloatLowering floats; /* a row that does not keep them is only for goals that round */
 } Attempt;
 
 /* The ladder above the rewriter. Each row is tried on every part that is still open. */
 static const Attempt ladder[] = {
-    {EFFORT_QUICK, RUNG_SAMPLES, WHOLE, FIRST_SAMPLE_WORK, FIRST_SAMPLES},
-    {EFFORT_QUICK, RUNG_BDD, WHOLE, SMALL_DIAGRAM, 0},
-    {EFFORT_QUICK, RUNG_BDD, {0, true}, SMALL_DIAGRAM, 0},
-    {EFFORT_QUICK, RUNG_BDD, {UINT32_MAX, true}, SMALL_DIAGRAM, 0},
-    {EFFORT_QUICK, RUNG_BDD, {1, true}, SMALL_DIAGRAM, 0},
-    {EFFORT_QUICK, RUNG_SAMPLES, WHOLE, MORE_SAMPLE_WORK, MORE_SAMPLES},
-    {EFFORT_QUICK, RUNG_BDD, WHOLE, MEDIUM_DIAGRAM, 0},
-    {EFFORT_BRIEF, RUNG_Z3, WHOLE, SHORT_QUERY, 0},
-    {EFFORT_BRIEF, RUNG_Z3, {UINT32_MAX, true}, SHORT_QUERY, 0},
-    {EFFORT_BRIEF, RUNG_Z3, {1, false}, SHORT_QUERY, 0},
-    {EFFORT_BRIEF, RUNG_SAMPLES, WHOLE, LAST_SAMPLE_WORK, LAST_SAMPLES},
-    {EFFORT_FULL, RUNG_BDD, WHOLE, LARGE_DIAGRAM, 0},
-    {EFFORT_FULL, RUNG_Z3, {3, false}, LONG_QUERY, 0},
-    {EFFORT_FULL, RUNG_Z3, WHOLE, 0, 0},
+    {EFFORT_QUICK, RUNG_SAMPLES, WHOLE, FIRST_SAMPLE_WORK, FIRST_SAMPLES, FLOATS_KEPT},
+    {EFFORT_QUICK, RUNG_BDD, WHOLE, SMALL_DIAGRAM, 0, FLOATS_KEPT},
+    {EFFORT_QUICK, RUNG_BDD, {0, true}, SMALL_DIAGRAM, 0, FLOATS_KEPT},
+    {EFFORT_QUICK, RUNG_BDD, {UINT32_MAX, true}, SMALL_DIAGRAM, 0, FLOATS_KEPT},
+    {EFFORT_QUICK, RUNG_BDD, {1, true}, SMALL_DIAGRAM, 0, FLOATS_KEPT},
+    {EFFORT_QUICK, RUNG_SAMPLES, WHOLE, MORE_SAMPLE_WORK, MORE_SAMPLES, FLOATS_KEPT},
+    {EFFORT_QUICK, RUNG_BDD, WHOLE, MEDIUM_DIAGRAM, 0, FLOATS_KEPT},
+    {EFFORT_QUICK, RUNG_BDD, WHOLE, MEDIUM_DIAGRAM, 0, FLOATS_EASY_AS_CIRCUITS},
+    {EFFORT_BRIEF, RUNG_Z3, WHOLE, SHORT_QUERY, 0, FLOATS_AS_FUNCTIONS},
+    {EFFORT_BRIEF, RUNG_Z3, WHOLE, SHORT_QUERY, 0, FLOATS_KEPT},
+    {EFFORT_BRIEF, RUNG_Z3, {UINT32_MAX, true}, SHORT_QUERY, 0, FLOATS_KEPT},
+    {EFFORT_BRIEF, RUNG_Z3, {1, false}, SHORT_QUERY, 0, FLOATS_KEPT},
+    {EFFORT_BRIEF, RUNG_SAMPLES, WHOLE, LAST_SAMPLE_WORK, LAST_SAMPLES, FLOATS_KEPT},
+    {EFFORT_FULL, RUNG_Z3, WHOLE, LONG_QUERY, 0, FLOATS_AS_FUNCTIONS},
+    {EFFORT_FULL, RUNG_BDD, WHOLE, LARGE_DIAGRAM, 0, FLOATS_KEPT},
+    {EFFORT_FULL, RUNG_Z3, {3, false}, LONG_QUERY, 0, FLOATS_KEPT},
+    {EFFORT_FULL, RUNG_Z3, WHOLE, 0, 0, FLOATS_KEPT},
 };
 
 /* What is known of a goal, and of all that are the same but for their variables' names. */
@@ -93,8 +98,9 @@ static bool try_samples(Climb *c, const Model *start, uint32_t count, uint64_t w
     return false;
 }
 
-static bool is_whole(Abstraction abstraction) {
-    return abstraction.depth == UINT32_MAX && !abstraction.hides_hard_terms;
+static bool is_whole(const Attempt *attempt) {
+    return attempt->abstraction.depth == UINT32_MAX && !attempt->abstraction.hides_hard_terms &&
+           attempt->floats != FLOATS_AS_FUNCTIONS;
 }
 
 static AnswerKind keep(Climb *c, Answer answer) {
@@ -106,14 +112,18 @@ static AnswerKind keep(Climb *c, Answer answer) {
 /* A model of the smaller goal counts once samples have completed it to one of the whole. */
 static AnswerKind try_part(Climb *c, const Attempt *attempt, Term part) {
     Decider *d = c->decider;
-    Term smaller = is_whole(attempt->abstraction)
+    Term smaller = is_whole(attempt) || attempt->floats != FLOATS_KEPT
                        ? sliced(d->terms, c->premise, part)
                        : abstracted(d->terms, c->premise, part, attempt->abstraction);
+    if (attempt->floats != FLOATS_KEPT) {
+        if (!goal_rounds_floats(d->terms, smaller)) return ANSWER_UNKNOWN;
+        smaller = floats_lowered(d->terms, smaller, attempt->floats);
+    }
     if (term_is_false(d->terms, smaller)) return ANSWER_UNSATISFIABLE;
     Record *record = record_of(d, smaller);
     if (record->is_unsatisfiable) return ANSWER_UNSATISFIABLE;
     uint64_t work = attempt->work ? attempt->work : UINT64_MAX;
-    if (record->is_satisfiable ? !is_whole(attempt->abstraction) : record->spent[attempt->rung] >= work)
+    if (record->is_satisfiable ? !is_whole(attempt) : record->spent[attempt->rung] >= work)
         return ANSWER_UNKNOWN;
     Answer answer = ask(d, attempt->rung, smaller, attempt->work);
     record->is_unsatisfiable = answer.kind == ANSWER_UNSATISFIABLE;
@@ -121,7 +131,7 @@ static AnswerKind try_part(Climb *c, const Attempt *attempt, Term part) {
     if (answer.kind == ANSWER_UNKNOWN) record->spent[attempt->rung] = work;
     if (answer.kind != ANSWER_SATISFIABLE) return keep(c, answer);
     if (try_samples(c, answer.model, REPAIR_SAMPLES, 0)) return ANSWER_SATISFIABLE;
-    if (!is_whole(attempt->abstraction)) return ANSWER_UNKNOWN;
+    if (!is_whole(attempt)) return ANSWER_UNKNOWN;
     return keep(c, ask(d, attempt->rung, term_and(d->terms, c->premise, part), attempt->work));
 }
 

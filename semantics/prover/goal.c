@@ -36,7 +36,8 @@ Term sliced(Terms *terms, Term premise, Term part) {
 static bool is_hard(const Terms *terms, TermNode node) {
     bool multiplies = (node.kind >= TERM_MUL && node.kind <= TERM_SREM) || node.kind == TERM_UMUL_OVERFLOWS ||
                       node.kind == TERM_SMUL_OVERFLOWS;
-    return multiplies && !term_is_constant(terms, node.operands[1], NULL);
+    return node.kind == TERM_FLOAT || node.kind == TERM_FLOAT_SYMMETRIC ||
+           (multiplies && !term_is_constant(terms, node.operands[1], NULL));
 }
 
 static bool is_connective(TermNode node) {

@@ -13,7 +13,7 @@ Term sliced(Terms *terms, Term premise, Term part);
 
 typedef struct {
     uint32_t depth;        /* of terms with several users that are looked into; UINT32_MAX for all */
-    bool hides_hard_terms; /* products, quotients and remainders of two unknowns */
+    bool hides_hard_terms; /* products, quotients and remainders of two unknowns, and floats that round */
 } Abstraction;
 
 /* Turns what lies deep under `part` into variables, in both, and slices the result. */

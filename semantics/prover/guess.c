@@ -151,7 +151,10 @@ static Term inverse(Terms *t, TermNode node, uint32_t which, Term other, Term wa
 static void solve(Matcher *m, TermNode node, Term wanted, uint32_t depth) {
     Terms *t = m->terms;
     uint32_t width = term_width(t, node.operands[0]);
-    if (node.kind == TERM_ITE) {
+    if (node.kind == TERM_WITH_NAN) {
+        match(m, node.operands[1], wanted, depth);
+        match(m, node.operands[2], wanted, depth);
+    } else if (node.kind == TERM_ITE) {
         match(m, node.operands[1], wanted, depth);
         match(m, node.operands[2], wanted, depth);
         if (m->solves && has_source_choice(t, node.operands[0]))
@@ -168,7 +171,7 @@ static void solve(Matcher *m, TermNode node, Term wanted, uint32_t depth) {
     } else if (node.kind == TERM_AND || node.kind == TERM_OR) {
         match(m, node.operands[0], wanted, depth);
         match(m, node.operands[1], wanted, depth);
-    } else if (node.operand_count == 2 && node.kind != TERM_APPLY) {
+    } else if (node.operand_count == 2 && node.kind != TERM_APPLY && node.kind < TERM_FLOAT) {
         Term first = node.operands[0], second = node.operands[1];
         uint32_t which = !has_source_choice(t, first) ||
                          (operation_commutes(node.kind) && term_node(t, second).kind == TERM_VARIABLE &&

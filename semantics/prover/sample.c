@@ -1,5 +1,7 @@
 #include "semantics/prover/sample.h"
 
+#include "smt/float.h"
+
 enum { MAX_OBJECT_BYTES = 1 << 12, SHARED_OBJECTS = 2 };
 
 typedef enum { PLAYS_NUMBER, PLAYS_FLAG, PLAYS_ADDRESS, PLAYS_OBJECT, PLAYS_PLACEMENT } Part;
@@ -72,6 +74,10 @@ static Bits near(Arena *arena, Bits value, uint32_t width, Random *random) {
 
 static Bits draw_number(Draw *draw, Arena *arena, uint32_t width, Random *random) {
     const Sampler *s = draw->sampler;
+    Bits edge;
+    if (draw->number % 3 && fp_draw(arena, s->encoding->world.terms, width, random, &edge) &&
+        !random_one_in(random, 4))
+        return edge;
     uint32_t way = draw->number % 4 == 0 ? 0 : random_below(random, 8);
     if (way == 0) return bits_from_i64(arena, width, (int64_t)random_below(random, 12) - 3);
     if (way <= 2 && s->constants.count)

@@ -110,7 +110,7 @@ static void z3_gives_each_term_the_same_value(void **state) {
     }
     solver_stop(solver);
     arena_free(&arena);
-    assert_int_equal(kinds, (1U << TERM_KIND_COUNT) - 1);
+    assert_int_equal(kinds, (1U << TERM_FLOAT) - 1);
 }
 
 static Bits next_number(void *context, Arena *arena, Term term, const Bits *arguments) {

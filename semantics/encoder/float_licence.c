@@ -1,0 +1,81 @@
+/* semantics/encoder/float_licence.c: reassoc, contract, arcp, afn and !fpmath allow other results than the
+ * exact one. So in the source they rule out a counterexample, and the target must have them from the source.
+ */
+#include "semantics/encoder/float_step.h"
+
+enum { FINGERPRINT_DEPTH = 3 };
+
+/* What the source's instructions allow. */
+typedef struct FloatNotes {
+    Flags on_all_that_round, on_any;
+    IntMap by_likeness; /* from a name or a fingerprint to the flags of those that have it */
+} FloatNotes;
+
+static bool may_round(const Instruction *inst) {
+    Intrinsic intrinsic = inst_intrinsic(inst);
+    if (inst->opcode != OP_CALL) return op_info[inst->opcode].form == FORM_FLOAT;
+    return intrinsic_is_of_floats(intrinsic) &&
+           (is_transcendental(intrinsic) || (intrinsic >= INTRINSIC_SQRT && intrinsic <= INTRINSIC_FMULADD) ||
+            intrinsic == INTRINSIC_REDUCE_FADD || intrinsic == INTRINSIC_REDUCE_FMUL);
+}
+
+/* It ignores the order of operands, and signs, since passes move these about and keep the flags. */
+static uint64_t fingerprint(const Value *value, uint32_t depth) {
+    const Instruction *inst = as_instruction(value);
+    if (as_global(value)) return hash_bytes(value->name.data, value->name.size);
+    if (value->kind == VALUE_ARGUMENT) return hash_combine(VALUE_ARGUMENT, value->index);
+    if (!inst) return 0;
+    if (inst->opcode == OP_FNEG && depth) return fingerprint(inst_operand(inst, 0), depth - 1);
+    uint64_t sum = 0;
+    bool looks_deeper = depth && inst->opcode != OP_PHI && inst->operands.count <= MAX_OPERANDS + 1;
+    for (uint32_t i = 0; looks_deeper && i < inst->operands.count; i++)
+        sum += fingerprint(inst_operand(inst, i), depth - 1);
+    return hash_combine(inst->opcode == OP_FSUB ? OP_FADD : inst->opcode, sum);
+}
+
+/* 0 for an instruction that is only numbered. */
+static uint64_t name_key(const Instruction *inst) {
+    Str name = inst->value.name;
+    return name.size && (name.data[0] < '0' || name.data[0] > '9') ? hash_bytes(name.data, name.size) : 0;
+}
+
+static void note_flags(Encoder *e, FloatNotes *notes, uint64_t key, Flags flags) {
+    if (key) intmap_put(e->arena, &notes->by_likeness, key, intmap_get(&notes->by_likeness, key) | flags);
+}
+
+static const FloatNotes *notes_of(Encoder *e) {
+    if (e->encoding->float_notes) return e->encoding->float_notes;
+    FloatNotes *notes = e->encoding->float_notes = NEW(e->arena, FloatNotes);
+    notes->on_all_that_round = FLAGS_REWRITING;
+    FOR_EACH (block, &e->world->functions[SIDE_SOURCE]->blocks)
+        FOR_EACH_INSTRUCTION (inst, *block) {
+            Flags flags = inst->flags & FLAGS_REWRITING;
+            if (may_round(inst)) notes->on_all_that_round &= flags;
+            if (!flags) continue;
+            notes->on_any |= flags;
+            note_flags(e, notes, name_key(inst), flags);
+            note_flags(e, notes, fingerprint(&inst->value, FINGERPRINT_DEPTH), flags);
+        }
+    return notes;
+}
+
+static Flags earned_flags(Encoder *e, const Instruction *inst) {
+    const FloatNotes *notes = notes_of(e);
+    if (!may_round(inst)) return notes->on_any;
+    return (notes->on_any & notes->on_all_that_round) |
+           (Flags)(name_key(inst) ? intmap_get(&notes->by_likeness, name_key(inst)) : 0) |
+           (Flags)intmap_get(&notes->by_likeness, fingerprint(&inst->value, FINGERPRINT_DEPTH));
+}
+
+void screen_rewriting_flags(Encoder *e, const Instruction *inst) {
+    Flags flags = inst->flags & FLAGS_REWRITING;
+    if (flags && e->side == SIDE_TARGET) flags &= ~earned_flags(e, inst);
+    if (!flags) return;
+    const char *spelling = flag_spelling((Flag)(flags & -flags));
+    if (e->side == SIDE_SOURCE)
+        for_proof_only(e, arena_printf(e->arena, "the flag %s", spelling));
+    else if (!e->encoding->dropped_difference)
+        e->encoding->dropped_difference =
+            located(e, arena_printf(e->arena, "unsupported: the flag %s, which the source lacks,", spelling),
+                    inst->value.where);
+}

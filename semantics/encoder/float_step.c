@@ -1,0 +1,215 @@
+#include "semantics/encoder/float_step.h"
+
+#include <assert.h>
+
+typedef enum { FOR_OUTPUT, FOR_INPUT } Direction;
+
+typedef struct {
+    Term flushes, keeps_sign;
+} DenormalMode;
+
+FloatStep step_new(Encoder *e, const Instruction *inst, uint32_t lane) {
+    return (FloatStep){.e = e, .inst = inst, .lane = lane, .poison = term_bool(e->terms, false)};
+}
+
+/* What depends on an undef argument is computed anew on each use, and so the source may choose anew. */
+static bool chooses_on_each_use(const FloatStep *step) {
+    return step->is_open && step->e->side == SIDE_SOURCE && step->e->options->has_undef_inputs;
+}
+
+static Term new_choice(FloatStep *step, Term usual, uint32_t number) {
+    Encoder *e = step->e;
+    if (!chooses_on_each_use(step)) return new_fixed_choice(e, usual, number);
+    SymChoice choice = {.usual = usual, .family = FAMILY_FIXED, .origin = e->at, .lane = number};
+    return world_add_choice(e->world, term_width(e->terms, usual), MARK_SOURCE | MARK_OPEN, choice);
+}
+
+Term step_choice(FloatStep *step, FloatChoice choice) {
+    return new_choice(step, term_bool(step->e->terms, false), step->lane + choice);
+}
+
+static DenormalMode denormal_mode(const FloatStep *step, const Type *scalar, Direction direction) {
+    Terms *t = step->e->terms;
+    const AttrSet *attrs = &step->inst->block->function->global.attrs;
+    const Attr *own =
+        scalar->kind == TYPE_FLOAT ? attrs_find_string(attrs, STR("denormal-fp-math-f32")) : NULL;
+    const Attr *attr = own ? own : attrs_find_string(attrs, STR("denormal-fp-math"));
+    Str mode = attr ? attr->value : STR("");
+    const char *comma = mode.size ? memchr(mode.data, ',', mode.size) : NULL;
+    if (comma) {
+        size_t first = (size_t)(comma - mode.data);
+        mode = direction == FOR_INPUT && first + 1 < mode.size ? str_after(mode, first + 1)
+                                                               : (Str){mode.data, first};
+    }
+    bool keeps_sign = str_equal(mode, STR("preserve-sign"));
+    bool flushes = keeps_sign || str_equal(mode, STR("positive-zero"));
+    if (flushes || !mode.size || str_equal(mode, STR("ieee")))
+        return (DenormalMode){term_bool(t, flushes), term_bool(t, keeps_sign)};
+    if (!str_equal(mode, STR("dynamic"))) refuse(step->e, "the denormal mode \"%.*s\"", STR_ARG(mode));
+    for_proof_only(step->e, "the dynamic denormal mode");
+    Term which = term_u64(t, 2, 2 * direction + (own != NULL));
+    Term state = term_apply(t, term_shared_symbol(t, "denormal.mode", 0, 2), &which, 1);
+    return (DenormalMode){term_extract(t, state, 0, 1), term_extract(t, state, 1, 1)};
+}
+
+static Float flushed(Terms *t, Float number, DenormalMode mode) {
+    if (term_is_false(t, mode.flushes)) return number;
+    Float zero = fp_with_sign(t, fp_zero(t, number.format), term_and(t, mode.keeps_sign, fp_sign(t, number)));
+    return fp_select(t, term_and(t, mode.flushes, fp_is_subnormal(t, number)), zero, number);
+}
+
+static void heed_flags(FloatStep *step, Float number) {
+    Terms *t = step->e->terms;
+    if (has_flag(step->e, step->inst, FLAG_NNAN))
+        step->poison = term_or(t, step->poison, fp_is_nan(t, number));
+    if (has_flag(step->e, step->inst, FLAG_NINF))
+        step->poison = term_or(t, step->poison, fp_is_infinite(t, number));
+}
+
+Term take_bits(FloatStep *step, SymLane lane) {
+    step->poison = term_or(step->e->terms, step->poison, lane.poison);
+    step->is_open |= term_marks(step->e->terms, lane.bits) & MARK_OPEN;
+    return lane.bits;
+}
+
+Float take_float(FloatStep *step, const Type *scalar, SymLane lane) {
+    Terms *t = step->e->terms;
+    Float taken = float_of_bits(step->e, scalar, take_bits(step, lane)), number = fp_without_nan(t, taken);
+    assert(step->taken_count < MAX_OPERANDS);
+    step->taken[step->taken_count++] = taken;
+    heed_flags(step, number);
+    return flushed(t, number, denormal_mode(step, scalar, FOR_INPUT));
+}
+
+/* Whether `nsz` changes the sign. */
+static Term zero_flips(FloatStep *step, Float number, FloatChoice choice) {
+    Terms *t = step->e->terms;
+    Term is_zero = has_flag(step->e, step->inst, FLAG_NSZ) ? fp_is_zero(t, number) : term_bool(t, false);
+    return term_is_false(t, is_zero) ? is_zero : term_and(t, is_zero, step_choice(step, choice));
+}
+
+Float with_either_zero(FloatStep *step, Float number, FloatChoice choice) {
+    Terms *t = step->e->terms;
+    Term flips = zero_flips(step, number, choice);
+    return term_is_false(t, flips) ? number : fp_with_sign(t, number, term_xor(t, fp_sign(t, number), flips));
+}
+
+static Float maybe_flushed(FloatStep *step, const Type *scalar, Float number) {
+    Terms *t = step->e->terms;
+    DenormalMode mode = denormal_mode(step, scalar, FOR_OUTPUT);
+    if (!term_is_false(t, mode.flushes) && !step->is_canonical) {
+        if (!step->flush.id) step->flush = step_choice(step, CHOICE_OF_FLUSH);
+        mode.flushes = term_and(t, mode.flushes, step->flush);
+    }
+    return flushed(t, number, mode);
+}
+
+Float passed_on(FloatStep *step, const Type *scalar, Float number) {
+    return flushed(step->e->terms, maybe_flushed(step, scalar, number),
+                   denormal_mode(step, scalar, FOR_INPUT));
+}
+
+SymLane give_bits(const FloatStep *step, Term bits) {
+    return (SymLane){.bits = bits, .poison = step->poison};
+}
+
+Term step_takes_signalling_nan(const FloatStep *step) {
+    Terms *t = step->e->terms;
+    Term any = term_bool(t, false);
+    for (uint32_t i = 0; i < step->taken_count; i++) any = term_or(t, any, is_signalling(t, step->taken[i]));
+    return any;
+}
+
+/* A fraction keeps its top bits in another format. */
+static Term fraction_in(Terms *t, Float a, FloatFormat format) {
+    uint32_t own = a.format.precision, wanted = format.precision;
+    Term fraction = fp_fraction(t, a);
+    return wanted > own ? term_concat(t, fraction, term_u64(t, wanted - own, 0))
+                        : term_extract(t, fraction, own - wanted, wanted - 1);
+}
+
+/* Whether a NaN may come of the operands. */
+static Term is_allowed(const FloatStep *step, Float nan) {
+    Terms *t = step->e->terms;
+    uint32_t payload_width = nan.format.precision - 2;
+    Term payload = term_extract(t, nan.bits, 0, payload_width),
+         is_quiet = term_extract(t, nan.bits, payload_width, 1);
+    Term allowed = term_and(t, is_quiet, term_is_zero(t, payload));
+    for (uint32_t i = 0; i < step->taken_count; i++) {
+        Term fraction = fraction_in(t, step->taken[i], nan.format);
+        Term may_signal =
+            term_and(t, term_bool(t, !step->is_canonical), term_not(t, term_is_negative(t, fraction)));
+        Term copies = term_and(t, term_eq(t, payload, term_extract(t, fraction, 0, payload_width)),
+                               term_or(t, is_quiet, may_signal));
+        allowed = term_or(t, allowed, term_and(t, fp_is_nan(t, fp_without_nan(t, step->taken[i])), copies));
+    }
+    return term_and(t, fp_is_nan(t, nan), allowed);
+}
+
+/* One fixed NaN cannot follow an operand that is undef, as `x * 1` must to be refined by `x`. So the source
+ * may also choose to pass such an operand on as it is. */
+static Float or_open_operand(FloatStep *step, Float nan) {
+    Terms *t = step->e->terms;
+    if (step->e->side != SIDE_SOURCE || step->is_canonical || chooses_on_each_use(step)) return nan;
+    for (uint32_t i = 0; i < step->taken_count; i++) {
+        Float operand = step->taken[i];
+        if (!(term_marks(t, operand.bits) & MARK_OPEN) || operand.format.precision != nan.format.precision)
+            continue;
+        Term is_nan = fp_is_nan(t, fp_without_nan(t, operand));
+        nan = fp_select(t, term_and(t, is_nan, step_choice(step, CHOICE_OF_VARIANT)), operand, nan);
+    }
+    return nan;
+}
+
+static Float chosen_nan(FloatStep *step, const Type *scalar) {
+    Encoder *e = step->e;
+    Terms *t = e->terms;
+    Float preferred = fp_nan(t, format_of(scalar));
+    Term choice = new_choice(step, bits_of_float(e, scalar, preferred), step->lane);
+    Float nan = float_ignoring_integer_bit(t, scalar, choice);
+    Term is_valid = term_eq(t, bits_of_float(e, scalar, nan), choice);
+    return or_open_operand(step, fp_select(t, term_and(t, is_valid, is_allowed(step, nan)), nan, preferred));
+}
+
+SymLane give_float(FloatStep *step, const Type *scalar, Float number) {
+    Terms *t = step->e->terms;
+    heed_flags(step, number);
+    number = with_either_zero(step, maybe_flushed(step, scalar, number), CHOICE_OF_RESULT_SIGN);
+    if (!has_flag(step->e, step->inst, FLAG_NNAN) && !term_is_false(t, fp_is_nan(t, number)))
+        number = fp_with_nan(t, number, chosen_nan(step, scalar).bits);
+    return give_bits(step, bits_of_float(step->e, scalar, number));
+}
+
+static Term signed_anew(Terms *t, Term bits, SignChange change, Term sign, Term flips) {
+    if (change != SIGN_GIVEN)
+        sign = term_xor(t, term_is_negative(t, bits), term_bool(t, change == SIGN_FLIPPED));
+    return term_concat(t, term_xor(t, sign, flips), term_extract(t, bits, 0, term_width(t, bits) - 1));
+}
+
+/* Heeds the flags, and tells whether they flip the sign. */
+static Term take_flips(FloatStep *step, const Type *scalar, SymLane lane, FloatChoice choice) {
+    take_bits(step, lane);
+    if (!(step->inst->flags & FLAGS_FAST_MATH)) return term_bool(step->e->terms, false);
+    if (scalar->kind == TYPE_PPC_FP128) refuse(step->e, "this operation on ppc_fp128");
+    Float number = fp_without_nan(step->e->terms, float_of_bits(step->e, scalar, lane.bits));
+    heed_flags(step, number);
+    return zero_flips(step, number, choice);
+}
+
+Term take_sign(FloatStep *step, const Type *scalar, SymLane lane) {
+    Term flips = take_flips(step, scalar, lane, CHOICE_OF_OPERAND_SIGN);
+    return term_xor(step->e->terms, term_is_negative(step->e->terms, lane.bits), flips);
+}
+
+SymLane with_sign_changed(FloatStep *step, const Type *scalar, SymLane lane, SignChange change, Term sign) {
+    Terms *t = step->e->terms;
+    Term flips = take_flips(step, scalar, lane, CHOICE_OF_RESULT_SIGN);
+    if (change == SIGN_KEPT && term_is_false(t, flips)) return give_bits(step, lane.bits);
+    if (scalar->kind == TYPE_X86_FP80) return give_bits(step, signed_anew(t, lane.bits, change, sign, flips));
+    Float number = fp_without_nan(t, (Float){format_of(scalar), lane.bits});
+    bool has_chosen_nan = !term_same(number.bits, lane.bits) && !has_flag(step->e, step->inst, FLAG_NNAN);
+    number.bits = signed_anew(t, number.bits, change, sign, flips);
+    if (has_chosen_nan)
+        number = fp_with_nan(t, number, signed_anew(t, lane.bits, change, sign, term_bool(t, false)));
+    return give_bits(step, number.bits);
+}

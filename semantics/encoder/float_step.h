@@ -1,0 +1,72 @@
+/* semantics/encoder/float_step.h: one floating-point operation on one lane. It takes its operands, computes
+ * on plain numbers, and gives a result; flags, denormal modes and NaNs are seen to on the way in and out. */
+#pragma once
+
+#include "semantics/encoder/float.h"
+#include "smt/float.h"
+
+typedef struct {
+    Encoder *e;
+    const Instruction *inst;
+    uint32_t lane;
+    Term poison;
+    Float taken[MAX_OPERANDS]; /* with their payloads */
+    uint32_t taken_count;
+    bool is_open;      /* an operand may depend on undef */
+    bool is_canonical; /* its NaN is quiet, and its result always flushed */
+    Term flush;        /* the choice, once it is made */
+} FloatStep;
+
+/* What is added to the lane in a choice's number. */
+typedef enum {
+    CHOICE_OF_RESULT_SIGN = 4096,
+    CHOICE_OF_OPERAND_SIGN = 8192,
+    CHOICE_OF_FLUSH = 12288,
+    CHOICE_OF_VARIANT = 16384
+} FloatChoice;
+
+enum { FLAGS_REWRITING = FLAG_REASSOC | FLAG_CONTRACT | FLAG_ARCP | FLAG_AFN };
+
+/* float_step.c */
+FloatStep step_new(Encoder *e, const Instruction *inst, uint32_t lane);
+Term step_choice(FloatStep *step, FloatChoice choice);
+/* An operand's bits, whatever its type. */
+Term take_bits(FloatStep *step, SymLane lane);
+/* An operand of a math operation. Its NaN has lost its payload. */
+Float take_float(FloatStep *step, const Type *scalar, SymLane lane);
+/* Under `nsz`, the number with a choice of its sign if it is zero. */
+Float with_either_zero(FloatStep *step, Float number, FloatChoice choice);
+/* What the next operation would take of a result that is not given. */
+Float passed_on(FloatStep *step, const Type *scalar, Float number);
+SymLane give_bits(const FloatStep *step, Term bits);
+SymLane give_float(FloatStep *step, const Type *scalar, Float number);
+Term step_takes_signalling_nan(const FloatStep *step);
+
+typedef enum { SIGN_KEPT, SIGN_FLIPPED, SIGN_GIVEN } SignChange;
+/* An operation that changes no other bit than the sign. */
+SymLane with_sign_changed(FloatStep *step, const Type *scalar, SymLane lane, SignChange change, Term sign);
+/* The sign of the second operand of copysign. */
+Term take_sign(FloatStep *step, const Type *scalar, SymLane lane);
+
+/* float_format.c. Neither of the first two takes a ppc_fp128. */
+FloatFormat format_of(const Type *scalar);
+Float float_of_bits(Encoder *e, const Type *scalar, Term bits);
+/* Whether the bits are a valid encoding or not. */
+Float float_ignoring_integer_bit(Terms *t, const Type *scalar, Term bits);
+Term bits_of_float(Encoder *e, const Type *scalar, Float a);
+Term is_signalling(Terms *t, Float a);
+/* Makes a mismatch `unknown`. */
+void for_proof_only(Encoder *e, const char *what);
+/* False unless the instruction takes or gives a ppc_fp128. */
+bool encode_double_double(Encoder *e, const IntrinsicCall *call, uint32_t count, SymValue *result);
+
+/* float.c: fadd to frem, and the minima and maxima. */
+SymLane float_binary(FloatStep *step, Opcode opcode, const Type *scalar, SymLane a, SymLane b);
+SymLane float_extremum(FloatStep *step, Intrinsic which, const Type *scalar, SymLane a, SymLane b);
+
+/* float_function.c: pow, sin and their kin. */
+bool is_transcendental(Intrinsic intrinsic);
+SymLane float_function(FloatStep *step, Intrinsic which, const Type *scalar, const SymLane *operands);
+
+/* float_licence.c: makes sure that flags which allow other results decide no verdict that they should not. */
+void screen_rewriting_flags(Encoder *e, const Instruction *inst);
