@@ -207,8 +207,9 @@ static bool handle_unknown(Arena *arena, CommandBit command, const Typed *typed,
     Suggestion suggestion = {.word = typed->name};
     for (const Option *option = table; option < table + COUNT_OF(table); option++)
         if (option->commands & command) suggestion_consider(&suggestion, option->name);
-    /* Flags of opt that resemble ours can be given with one dash. */
-    if (command == FOR_OPT && (!suggestion.best || (!typed->has_two_dashes && suggestion.distance))) {
+    /* Flags of opt that resemble ours can be given with one dash, as can -stats, which both have. */
+    bool is_ours = suggestion.best && !suggestion.distance && !str_equal(typed->name, STR("stats"));
+    if (command == FOR_OPT && (!suggestion.best || (!typed->has_two_dashes && !is_ours))) {
         VEC_PUSH(arena, &options->forwarded, typed->word);
         return true;
     }

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "workflows/files.h"
+#include "workflows/numbering.h"
 #include "workflows/workers.h"
 
 #include <ctype.h>
@@ -79,6 +80,14 @@ static Str check_job(void *context, Arena *scratch, uint32_t index) {
     options.finds_fix = true;
     options.may_be_interprocedural = job->may_be_interprocedural;
     Verdict verdict = check_pair(scratch, job->source, job->target, &options);
+    /* A proof holds for the pairing that it was given; a mismatch may only show that the pairing is wrong. */
+    if (verdict.outcome == OUTCOME_INVALID && numbering_is_in_doubt(job->source, job->target))
+        verdict =
+            (Verdict){.outcome = OUTCOME_UNKNOWN,
+                      .reason = "the modules number their unnamed globals differently, so a mismatch may "
+                                "come from pairing the wrong ones",
+                      .stats = verdict.stats,
+                      .seconds = verdict.seconds};
     return answer_with(batch, scratch, job, &verdict);
 }
 

@@ -3,13 +3,19 @@
 #include "workflows/dumps.h"
 #include "workflows/files.h"
 #include "workflows/load.h"
+#include "workflows/numbering.h"
 #include "workflows/pass_names.h"
 #include "workflows/steps.h"
+#include "workflows/survey.h"
+
+/* Below this, printing the module around every pass costs less than running opt twice. */
+enum { SURVEY_FROM_BYTES = 4 << 10 };
 
 typedef struct {
     const StockOpt *opt;
     Arena *arena;
     Diag *diag;
+    Survey survey;
     Steps steps;
     PassNames names;
     Str latest_text;
@@ -50,11 +56,16 @@ static Status take_dump(Session *session, const Dump *dump) {
     return STATUS_OK;
 }
 
+static bool next_dump(Session *session, DumpReader *reader, Dump *dump) {
+    return session->survey.runs.count
+               ? survey_next_dump(&session->survey, reader->stream, &session->next, dump)
+               : dumps_next(reader, &session->next, dump);
+}
+
 static Status follow_tool(Session *session, Tool *tool, Str *output) {
     DumpReader reader = {.stream = tool->messages};
     Status status = STATUS_OK;
-    for (Dump dump; status == STATUS_OK && dumps_next(&reader, &session->next, &dump);
-         arena_reset(&session->next))
+    for (Dump dump; status == STATUS_OK && next_dump(session, &reader, &dump); arena_reset(&session->next))
         status = take_dump(session, &dump);
     if (status != STATUS_OK)
         tool_abandon(session->arena, tool);
@@ -68,7 +79,9 @@ static Status follow_tool(Session *session, Tool *tool, Str *output) {
         /* What is written out is the end of the chain, whatever the dumps left out. */
         if (!session->steps.latest)
             steps_start(&session->steps, &session->next, session->steps.input, session->steps.input);
-        status = take_dump(session, &(Dump){.text = *output, .classes = reader.unreported});
+        Dump last = survey_last_dump(&session->survey, &session->next, *output);
+        if (!session->survey.runs.count) last.classes = reader.unreported;
+        status = take_dump(session, &last);
     }
     dumps_close(&reader);
     return status;
@@ -84,7 +97,6 @@ static Words command_for(Arena *arena, const StockOpt *opt, const Input *input) 
     Words command = {0};
     VEC_PUSH(arena, &command, opt->program);
     VEC_PUSH(arena, &command, "-S");
-    dumps_add_flags(arena, &command);
     FOR_EACH (flag, &opt->flags) VEC_PUSH(arena, &command, *flag);
     /* By its path if that is the same, since the path goes into the output. opt expands one that starts with
      * @. */
@@ -94,6 +106,15 @@ static Words command_for(Arena *arena, const StockOpt *opt, const Input *input) 
     return command;
 }
 
+/* Gives the numbered globals names, so that they can be followed from step to step. */
+static void pin_numbers(Arena *arena, Input *input) {
+    Source *source = NEW(arena, Source);
+    *source = (Source){input->module->source->path, numbering_pinned(arena, input->module)};
+    Diag ignored = {.arena = arena};
+    const Module *module = source->text.size ? module_read(arena, source, &ignored) : NULL;
+    if (module) *input = (Input){.module = module, .for_tools = source->text};
+}
+
 Status stock_opt_run(Arena *arena, const StockOpt *opt, Checker *checker, StockOptResult *result,
                      Diag *diag) {
     Input input;
@@ -101,17 +122,27 @@ Status stock_opt_run(Arena *arena, const StockOpt *opt, Checker *checker, StockO
         !defines_a_function(input.module, diag) || !pairing_fits(opt->pairing, input.module, diag) ||
         (opt->steps_folder && !folder_make(arena, opt->steps_folder, diag)))
         return STATUS_BAD_INPUT;
+    const Module *as_written = input.module;
+    pin_numbers(arena, &input);
     Words command = command_for(arena, opt, &input);
+    Str piped = input.is_as_on_disk ? STR("") : input.for_tools;
+    Survey survey = {0};
+    if (input.module->source->text.size >= SURVEY_FROM_BYTES) survey = survey_take(arena, &command, piped);
+    if (!survey.runs.count) dumps_add_flags(arena, &command);
     Tool tool;
-    if (!tool_start(arena, &tool, &command, input.is_as_on_disk ? STR("") : input.for_tools, diag))
-        return STATUS_BAD_INPUT;
     Session session = {.opt = opt,
                        .arena = arena,
                        .diag = diag,
+                       .survey = survey,
                        .steps = {.checker = checker, .pairing = opt->pairing, .input = input.module},
                        .names = {.arena = arena, .command = &command}};
-    Status status = follow_tool(&session, &tool, &result->output);
+    Status status = tool_start(arena, &tool, &command, piped, diag)
+                        ? follow_tool(&session, &tool, &result->output)
+                        : STATUS_BAD_INPUT;
+    survey_close(arena, &session.survey);
     result->step_count = session.steps.count;
+    if (status == STATUS_OK && input.module != as_written)
+        result->output = numbering_released(arena, as_written, session.steps.latest);
     steps_finish(&session.steps);
     arena_free(&session.next);
     return status;

@@ -75,6 +75,97 @@ static void many_steps_are_checked_in_order(void **state) {
     ASSERT_JSON(json, "69.step", "70");
 }
 
+/* Long enough to be surveyed. */
+static void write_padded(void **state, const char *module) {
+    write_file("f.ll", arena_printf(test_arena(state), "%s;%5000s\n", module, ""));
+}
+
+static const char *steps_of(void **state, Ran ran) {
+    const json_t *json = json_lines(state, ran);
+    Text steps = {.arena = test_arena(state)};
+    for (size_t i = 0; i < json_array_size(json); i++)
+        text_printf(&steps, "%s %s %s\n", json_at(state, json_array_get(json, i), "function"),
+                    json_at(state, json_array_get(json, i), "pass"),
+                    json_at(state, json_array_get(json, i), "verdict"));
+    return text_str(&steps).data;
+}
+
+static void a_survey_finds_the_same_steps(void **state) {
+    const char *module =
+        "define internal i8 @g(i8 %x) {\n %r = mul i8 %x, 4\n ret i8 %r\n}\n" COUNTING_LOOP("loop", "7")
+            I8_FUNCTION("f", "%r = call i8 @g(i8 %x)");
+    const char *pipelines[] = {"-O2", "--passes=cgscc(inline,function(loop(loop-deletion),simplifycfg))"};
+    for (size_t i = 0; i < COUNT_OF(pipelines); i++) {
+        write_file("f.ll", module);
+        const char *expected = steps_of(state, OPT(pipelines[i], "--json"));
+        ASSERT_HAS(expected, "f inline");
+        write_padded(state, module);
+        Ran ran = RUN_WITH((Setup){.setting = "TMPDIR=."}, LOCKSTEP_PROGRAM, "opt", "f.ll", "--with=opt-22",
+                           pipelines[i], "--json");
+        assert_string_equal(steps_of(state, ran), expected);
+        assert_string_equal(ran.err, "");
+        assert_int_equal(count_files("."), 1);
+    }
+}
+
+static void a_survey_is_only_a_shortcut(void **state) {
+    write_padded(state, GUARDED_INDEX);
+    ASSERT_RAN(OPT(CODEGENPREPARE), 1, "invalid: @slot, by codegenprepare");
+    ASSERT_RAN(RUN_WITH((Setup){.setting = "TMPDIR=missing"}, LOCKSTEP_PROGRAM, "opt", "f.ll",
+                        "--with=opt-22", CODEGENPREPARE),
+               1, "invalid: @slot, by codegenprepare");
+    write_script("old-opt", "#!/bin/sh\ncase \"$*\" in *pass-number*) exit 1;; esac\nexec opt-22 \"$@\"\n");
+    ASSERT_RAN(LOCKSTEP("opt", "f.ll", "--with=./old-opt", CODEGENPREPARE), 1,
+               "invalid: @slot, by codegenprepare");
+    write_script("blind-opt",
+                 "#!/bin/sh\ncase \"$*\" in *print-changed*) echo ' Running pass 1 A on f' >&2\n"
+                 "echo '*** IR Dump After A on f omitted because no change ***' >&2; exit;; esac\n"
+                 "exec opt-22 \"$@\"\n");
+    ASSERT_RAN(LOCKSTEP("opt", "f.ll", "--with=./blind-opt", CODEGENPREPARE), 1,
+               "invalid: @slot, by an unnamed pass");
+    ASSERT_RAN(OPT("--passes=no-such-pass"), 2, "unknown pass name");
+    ASSERT_HAS(OPT("--passes=print<domtree>").err, "DominatorTree for function");
+}
+
+#define NUMBERED(result)                                                                \
+    "@0 = private constant [2 x i8] c\"@2\"\ndefine internal i8 @1() {\n ret i8 1\n}\n" \
+    "define internal i8 @2() {\n ret i8 2\n}\n" I8_FUNCTION("f", "%r = call i8 @2()")   \
+        I8_FUNCTION("apart", result)
+
+static void numbered_globals_are_followed_when_opt_renumbers_them(void **state) {
+    write_file("f.ll", "source_filename = \"@1\"\n" NUMBERED("%r = add i8 %x, 0"));
+    ASSERT_RAN(OPT("--passes=globaldce", "--require=proof", "-o", "out.ll"), 0, "0 functions changed");
+    assert_string_equal(strchr(read_file(state, "out.ll"), '\n'),
+                        strchr(RUN_WITH((Setup){0}, "opt-22", "-S", "-passes=globaldce", "f.ll").out, '\n'));
+    ASSERT_RAN(OPT("--passes=dce", "--func=2"), 0, "0 functions changed");
+}
+
+static void renumbering_is_no_miscompile_in_two_files(void **state) {
+    const char *two = "define internal i8 @0() {\n ret i8 1\n}\ndefine internal i8 @1() {\n ret i8 2\n}\n";
+    write_file("a.ll", arena_printf(test_arena(state), "%s%s", two, DOUBLES));
+    write_file("b.ll", "define internal i8 @0() {\n ret i8 2\n}\n" I8_FUNCTION("f", "%r = mul i8 %x, 3"));
+    Ran ran = LOCKSTEP("check", "a.ll", "b.ll", "--intraprocedural");
+    ASSERT_RAN(ran, 1, "unknown: @0: the modules number their unnamed globals differently");
+    ASSERT_HAS(ran.out, "invalid: @f");
+    write_file("b.ll", "define internal i8 @0() {\n ret i8 2\n}\ndefine internal i8 @1() {\n ret i8 2\n}\n");
+    ASSERT_RAN(LOCKSTEP("check", "a.ll", "b.ll", "--intraprocedural"), 1, "invalid: @0");
+
+    write_file("a.ll", "@0 = private constant i8 1\n@1 = private constant i8 2\n" I8_FUNCTION(
+                           "f", "%r = load i8, ptr @0"));
+    write_file("b.ll", "@0 = private constant i8 2\n" I8_FUNCTION("f", "%r = load i8, ptr @0"));
+    ASSERT_RAN(LOCKSTEP("check", "a.ll", "b.ll", "--intraprocedural"), 3, "unknown: @f");
+}
+
+static void stats_with_one_dash_goes_to_opt(void **state) {
+    write_file("f.ll", DOUBLES);
+    write_script("telling-opt", "#!/bin/sh\necho \"$*\" >&2\nexec opt-22 \"$@\"\n");
+    Ran ran = LOCKSTEP("opt", "f.ll", "--with=./telling-opt", "--passes=dce", "-stats");
+    ASSERT_RAN(ran, 0, "1 valid");
+    ASSERT_HAS(ran.err, " -stats");
+    ASSERT_LACKS(ran.out, "rung");
+    ASSERT_RAN(OPT("--passes=dce", "-json"), 2, "did you mean '--json'?");
+}
+
 static void opt_is_given_a_clean_copy(void **state) {
     Setup pasted = {.input = "\xef\xbb\xbf" I8_FUNCTION("\"a on\\0Ab\"", "\xc2\xa0%r = mul i8 %x, 2")};
     Ran ran = RUN_WITH(pasted, LOCKSTEP_PROGRAM, "opt", "-", "--with", "opt-22", "--passes=instcombine", "-S",
@@ -150,6 +241,11 @@ int main(void) {
         IN_A_FOLDER(a_pass_that_deletes_its_loop_gets_its_own_step),
         IN_A_FOLDER(a_function_that_the_inliner_empties_is_no_miscompile),
         IN_A_FOLDER(many_steps_are_checked_in_order),
+        IN_A_FOLDER(a_survey_finds_the_same_steps),
+        IN_A_FOLDER(a_survey_is_only_a_shortcut),
+        IN_A_FOLDER(numbered_globals_are_followed_when_opt_renumbers_them),
+        IN_A_FOLDER(renumbering_is_no_miscompile_in_two_files),
+        IN_A_FOLDER(stats_with_one_dash_goes_to_opt),
         IN_A_FOLDER(opt_is_given_a_clean_copy),
         IN_A_FOLDER(the_output_is_written_only_on_exit_0),
         IN_A_FOLDER(no_change_escapes_between_input_and_output),
