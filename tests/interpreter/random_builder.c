@@ -42,6 +42,10 @@ const Sort *struct_sort(Builder *b, const Sort *first, const Sort *second) {
     return aggregate_sort(b, (Sort){.parts = {first, second}, .part_count = 2, .text = text});
 }
 
+/* LLVM 22 sign-extends a vector such as <1 x i9> at the end of a block, and takes it for zero-extended in the
+ * next. */
+uint32_t any_lanes(Builder *b) { return has(b, RANDOM_COMPILABLE) ? 2 + below(b, 3) : 1 + below(b, 4); }
+
 uint32_t any_width(Builder *b, uint32_t lanes) {
     static const uint32_t usual[] = {8, 8, 16, 32, 32, 64}, odd[] = {1, 2, 3, 4, 5, 7, 9, 13, 24, 33, 48, 63};
     static const uint32_t wide[] = {65, 80, 127, 128, 129, 192};
@@ -50,7 +54,7 @@ uint32_t any_width(Builder *b, uint32_t lanes) {
 }
 
 const Sort *new_integer_sort(Builder *b) {
-    uint32_t lanes = has(b, RANDOM_VECTORS) && one_in(b, 4) ? 1 + below(b, 4) : 0;
+    uint32_t lanes = has(b, RANDOM_VECTORS) && one_in(b, 4) ? any_lanes(b) : 0;
     return integer_sort(b, any_width(b, lanes), lanes);
 }
 
@@ -85,11 +89,15 @@ Operand *any_constant(Builder *b, const Sort *sort) {
     if (sort->kind == SORT_POINTER || one_in(b, 32)) return new_operand(b, sort, "zeroinitializer");
     if (sort->kind == SORT_INTEGER && !sort->lanes)
         return new_operand(b, sort, literal(b, bits_random_edgy(b->arena, sort->width, b->random)));
+    if (sort->kind == SORT_FLOAT && !sort->lanes)
+        return new_operand(b, sort, float_literal(b, sort->float_kind));
     const char *brackets = sort->lanes ? "<>" : sort->text[0] == '[' ? "[]" : "{}";
     Text text = {.arena = b->arena};
     text_add_char(&text, brackets[0]);
     for (uint32_t i = 0; i < sort->lanes + sort->part_count; i++) {
-        const Sort *part = sort->lanes ? integer_sort(b, sort->width, 0) : sort->parts[i];
+        const Sort *part = !sort->lanes               ? sort->parts[i]
+                           : sort->kind == SORT_FLOAT ? float_sort(b, sort->float_kind, 0)
+                                                      : integer_sort(b, sort->width, 0);
         text_printf(&text, "%s%s", i ? ", " : "", typed(any_constant(b, part)));
     }
     text_add_char(&text, brackets[1]);
@@ -156,7 +164,7 @@ Operand *any_scalar(Builder *b) {
 Operand *any_vector(Builder *b) {
     Operand *found = any_integers(b);
     if (found->sort->lanes) return found;
-    uint32_t lanes = 1 + below(b, 4);
+    uint32_t lanes = any_lanes(b);
     return converted(b, found, integer_sort(b, any_width(b, lanes), lanes));
 }
 
@@ -173,7 +181,7 @@ Operand *tamed(Builder *b, const char *opcode, Operand *operand, int64_t value) 
 
 Reach common_reach(Reach a, Reach b) {
     return (Reach){a.room < b.room ? a.room : b.room, a.align < b.align ? a.align : b.align,
-                   a.is_read_only || b.is_read_only, a.is_on_stack || b.is_on_stack};
+                   a.is_read_only || b.is_read_only, a.is_private || b.is_private};
 }
 
 const char *wide_range(Builder *b, uint32_t width, const char *prefix) {
@@ -185,6 +193,21 @@ const char *wide_range(Builder *b, uint32_t width, const char *prefix) {
 
 const char *new_name(Builder *b, const char *stem) {
     return arena_printf(b->arena, "%%%s%u", stem, b->name_count++);
+}
+
+const char *new_global_name(Builder *b, const char *stem) {
+    return arena_printf(b->arena, "@f%u.%s%u", b->module.function_number, stem, b->module.global_count++);
+}
+
+void declare_once(Builder *b, const char *line) {
+    if (strmap_get(&b->module.declared, str_of(line))) return;
+    strmap_put(b->arena, &b->module.declared, str_of(line), b);
+    text_printf(&b->module.declarations, "%s\n", line);
+}
+
+void start_block(Builder *b, const char *name) {
+    text_printf(&b->body, "%s:\n", name + 1);
+    b->block = name;
 }
 
 PRINTF_LIKE(3, 0) static void add_line(Builder *b, const char *name, const char *format, va_list arguments) {
@@ -211,18 +234,15 @@ Operand *emit(Builder *b, const Sort *sort, const char *format, ...) {
     return result;
 }
 
-Operand *emit_intrinsic(Builder *b, const Sort *result, const char *name, Operand *const *arguments,
-                        const char *bundles) {
+static Operand *emit_known_call(Builder *b, const Sort *result, const char *name, Operand *const *arguments,
+                                const char *bundles) {
     Text types = {.arena = b->arena}, values = {.arena = b->arena};
     for (uint32_t i = 0; arguments[i]; i++) {
         text_printf(&types, "%s%s", i ? ", " : "", arguments[i]->sort->text);
         text_printf(&values, "%s%s", i ? ", " : "", typed(arguments[i]));
     }
-    const char *head = arena_printf(b->arena, "%s @llvm.%s", result ? result->text : "void", name);
-    if (!strmap_get(&b->declared, str_of(head))) {
-        strmap_put(b->arena, &b->declared, str_of(head), b);
-        text_printf(&b->declarations, "declare %s(%s)\n", head, text_str(&types).data);
-    }
+    const char *head = arena_printf(b->arena, "%s @%s", result ? result->text : "void", name);
+    declare_once(b, arena_printf(b->arena, "declare %s(%s)", head, text_str(&types).data));
     if (!result) {
         emit_line(b, "call %s(%s)%s", head, text_str(&values).data, bundles);
         return NULL;
@@ -230,5 +250,23 @@ Operand *emit_intrinsic(Builder *b, const Sort *result, const char *name, Operan
     if (result->kind == SORT_INTEGER && one_in(b, 12))
         head =
             arena_printf(b->arena, "range(i%u%s) %s", result->width, wide_range(b, result->width, ""), head);
-    return emit(b, result, "call %s%s(%s)", sometimes(b, 24, "noundef "), head, text_str(&values).data);
+    const char *flags = result->kind == SORT_FLOAT ? fast_math_flags(b) : "";
+    return emit(b, result, "call%s %s%s(%s)%s", flags, sometimes(b, 24, "noundef "), head,
+                text_str(&values).data, bundles);
+}
+
+Operand *emit_intrinsic(Builder *b, const Sort *result, const char *name, Operand *const *arguments,
+                        const char *bundles) {
+    return emit_known_call(b, result, arena_printf(b->arena, "llvm.%s", name), arguments, bundles);
+}
+
+Operand *emit_overloaded(Builder *b, const Sort *result, const char *stem, const Sort *first,
+                         const Sort *second, Operand *const *arguments) {
+    const char *name = arena_printf(b->arena, "%s.%s%s%s", stem, first->suffix, second ? "." : "",
+                                    second ? second->suffix : "");
+    return emit_intrinsic(b, result, name, arguments, "");
+}
+
+Operand *emit_library_call(Builder *b, const Sort *result, const char *name, Operand *const *arguments) {
+    return emit_known_call(b, result, name, arguments, b->bundle);
 }

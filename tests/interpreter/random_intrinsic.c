@@ -1,16 +1,6 @@
 /* Calls of the integer and vector intrinsics. */
 #include "tests/interpreter/random_builder.h"
 
-#define ARGUMENTS(...) ((Operand *const[]){__VA_ARGS__, NULL})
-
-/* The name takes the suffixes of the sorts, of which the second may be NULL. */
-static Operand *call(Builder *b, const Sort *result, const char *stem, const Sort *first, const Sort *second,
-                     Operand *const *arguments) {
-    const char *name = arena_printf(b->arena, "%s.%s%s%s", stem, first->suffix, second ? "." : "",
-                                    second ? second->suffix : "");
-    return emit_intrinsic(b, result, name, arguments, "");
-}
-
 static Operand *immediate(Builder *b, uint32_t width, int64_t value) {
     return number(b, integer_sort(b, width, 0), value);
 }
@@ -35,19 +25,19 @@ static void add_lanewise(Builder *b) {
         if (i == 1 && sort->width > 128) operand = number(b, sort, below(b, 2 * sort->width));
         arguments[i + 1] = kind == 's' && !one_in(b, 6) ? tamed(b, "urem", operand, sort->width) : operand;
     }
-    call(b, sort, rows[row].name, sort, NULL, arguments);
+    emit_overloaded(b, sort, rows[row].name, sort, NULL, arguments);
 }
 
 static void add_byte_swap(Builder *b) {
     const Sort *sort = new_integer_sort(b);
     sort = integer_sort(b, (sort->width + 15) / 16 * 16, sort->lanes);
-    call(b, sort, "bswap", sort, NULL, ARGUMENTS(operand_of(b, sort)));
+    emit_overloaded(b, sort, "bswap", sort, NULL, ARGUMENTS(operand_of(b, sort)));
 }
 
 static void add_three_way(Builder *b) {
     Operand *left = any_integers(b), *right = operand_of(b, left->sort);
     const Sort *result = integer_sort(b, 2U << below(b, 5), left->sort->lanes);
-    call(b, result, one_in(b, 2) ? "scmp" : "ucmp", result, left->sort, ARGUMENTS(left, right));
+    emit_overloaded(b, result, one_in(b, 2) ? "scmp" : "ucmp", result, left->sort, ARGUMENTS(left, right));
 }
 
 static void add_with_overflow(Builder *b) {
@@ -55,7 +45,7 @@ static void add_with_overflow(Builder *b) {
     Operand *left = any_integers(b), *right = operand_of(b, left->sort);
     const Sort *result = struct_sort(b, left->sort, integer_sort(b, 1, left->sort->lanes));
     const char *name = arena_printf(b->arena, "%s.with.overflow", PICK(b, stems));
-    Operand *pair = call(b, result, name, left->sort, NULL, ARGUMENTS(left, right));
+    Operand *pair = emit_overloaded(b, result, name, left->sort, NULL, ARGUMENTS(left, right));
     for (uint32_t i = 0; i < 2; i++) emit(b, result->parts[i], "extractvalue %s, %u", typed(pair), i);
 }
 
@@ -64,7 +54,7 @@ static void add_fixed_point(Builder *b) {
     const Sort *sort = integer_sort(b, 8U << below(b, 4), 0);
     Operand *left = operand_of(b, sort), *right = operand_of(b, sort);
     Operand *scale = immediate(b, 32, has(b, RANDOM_CHOICES) ? below(b, sort->width) : 0);
-    call(b, sort, PICK(b, stems), sort, NULL, ARGUMENTS(left, right, scale));
+    emit_overloaded(b, sort, PICK(b, stems), sort, NULL, ARGUMENTS(left, right, scale));
 }
 
 static void add_either_answer(Builder *b) {
@@ -74,7 +64,7 @@ static void add_either_answer(Builder *b) {
         return;
     }
     Operand *operand = any_scalar(b);
-    call(b, answer, "is.constant", operand->sort, NULL, ARGUMENTS(operand));
+    emit_overloaded(b, answer, "is.constant", operand->sort, NULL, ARGUMENTS(operand));
 }
 
 static void add_assumption(Builder *b) {
@@ -87,29 +77,32 @@ static void add_reduction(Builder *b) {
     static const char *const stems[] = {"add", "mul", "and", "or", "xor", "smax", "smin", "umax", "umin"};
     Operand *vector = any_vector(b);
     const char *name = arena_printf(b->arena, "vector.reduce.%s", PICK(b, stems));
-    call(b, integer_sort(b, vector->sort->width, 0), name, vector->sort, NULL, ARGUMENTS(vector));
+    emit_overloaded(b, integer_sort(b, vector->sort->width, 0), name, vector->sort, NULL, ARGUMENTS(vector));
 }
 
 static void add_rearrangement(Builder *b) {
     Operand *vector = any_vector(b);
     const Sort *sort = vector->sort, *twice = integer_sort(b, sort->width, 2 * sort->lanes);
+    /* LLVM 22 moves the parts through memory as if each lane had whole bytes. */
+    if (has(b, RANDOM_COMPILABLE) && (sort->width < 8 || sort->width & (sort->width - 1))) return;
     uint32_t kind = below(b, sort->lanes <= 4 ? 6 : 2);
     Operand *half = immediate(b, 64, below(b, 2) * sort->lanes);
     if (kind == 0) {
-        call(b, sort, "vector.reverse", sort, NULL, ARGUMENTS(vector));
+        emit_overloaded(b, sort, "vector.reverse", sort, NULL, ARGUMENTS(vector));
     } else if (kind == 1) {
         Operand *other = operand_of(b, sort), *amount = immediate(b, 32, below(b, sort->lanes));
         const char *name = one_in(b, 2) ? "vector.splice.left" : "vector.splice.right";
-        call(b, sort, name, sort, NULL, ARGUMENTS(vector, other, amount));
+        emit_overloaded(b, sort, name, sort, NULL, ARGUMENTS(vector, other, amount));
     } else if (kind == 2) {
-        call(b, twice, "vector.interleave2", twice, NULL, ARGUMENTS(vector, operand_of(b, sort)));
+        emit_overloaded(b, twice, "vector.interleave2", twice, NULL, ARGUMENTS(vector, operand_of(b, sort)));
     } else if (kind == 3) {
-        call(b, struct_sort(b, sort, sort), "vector.deinterleave2", twice, NULL,
-             ARGUMENTS(operand_of(b, twice)));
+        emit_overloaded(b, struct_sort(b, sort, sort), "vector.deinterleave2", twice, NULL,
+                        ARGUMENTS(operand_of(b, twice)));
     } else if (kind == 4) {
-        call(b, twice, "vector.insert", twice, sort, ARGUMENTS(operand_of(b, twice), vector, half));
+        emit_overloaded(b, twice, "vector.insert", twice, sort,
+                        ARGUMENTS(operand_of(b, twice), vector, half));
     } else {
-        call(b, sort, "vector.extract", sort, twice, ARGUMENTS(operand_of(b, twice), half));
+        emit_overloaded(b, sort, "vector.extract", sort, twice, ARGUMENTS(operand_of(b, twice), half));
     }
 }
 
@@ -118,26 +111,26 @@ static void add_lane_counting(Builder *b) {
     const Sort *scalar = integer_sort(b, width, 0), *mask = integer_sort(b, 1, lanes);
     if (kind == 0) {
         const Sort *steps = integer_sort(b, width, lanes);
-        call(b, steps, "stepvector", steps, NULL, ARGUMENTS(NULL));
+        emit_overloaded(b, steps, "stepvector", steps, NULL, ARGUMENTS(NULL));
     } else if (kind == 1) {
         Operand *base = operand_of(b, scalar), *end = tamed(b, "add", base, below(b, lanes + 2));
-        call(b, mask, "get.active.lane.mask", mask, scalar, ARGUMENTS(base, end));
+        emit_overloaded(b, mask, "get.active.lane.mask", mask, scalar, ARGUMENTS(base, end));
     } else {
         Operand *vector = operand_of(b, mask), *flag = immediate(b, 1, one_in(b, 3));
-        call(b, scalar, "experimental.cttz.elts", scalar, mask, ARGUMENTS(vector, flag));
+        emit_overloaded(b, scalar, "experimental.cttz.elts", scalar, mask, ARGUMENTS(vector, flag));
     }
 }
 
 const Statement intrinsic_statements[] = {
-    {add_lanewise, 19, 0},
-    {add_byte_swap, 1, 0},
-    {add_three_way, 2, 0},
-    {add_with_overflow, 5, 0},
-    {add_fixed_point, 2, 0},
-    {add_assumption, 1, 0},
-    {add_either_answer, 1, RANDOM_CHOICES},
-    {add_reduction, 5, RANDOM_VECTORS},
-    {add_rearrangement, 4, RANDOM_VECTORS | RANDOM_AGGREGATES},
-    {add_lane_counting, 2, RANDOM_VECTORS},
+    {add_lanewise, 19, .features = 0},
+    {add_byte_swap, 1, .features = 0},
+    {add_three_way, 2, .features = 0},
+    {add_with_overflow, 5, .features = 0},
+    {add_fixed_point, 2, .features = 0},
+    {add_assumption, 1, .features = 0},
+    {add_either_answer, 1, .features = RANDOM_CHOICES},
+    {add_reduction, 5, .features = RANDOM_VECTORS},
+    {add_rearrangement, 4, .features = RANDOM_VECTORS | RANDOM_AGGREGATES},
+    {add_lane_counting, 2, .features = RANDOM_VECTORS},
     {0},
 };

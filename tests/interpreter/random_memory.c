@@ -1,17 +1,27 @@
 /* Pointers and accesses. An access usually stays within what is known of its pointer. */
 #include "tests/interpreter/random_builder.h"
 
-static Operand *new_alloca(Builder *b) {
+enum { ACCESS_TAGS = 3 };
+
+Operand *emit_alloca(Builder *b) {
     const char *type = one_in(b, 2) ? "[4 x i64]" : "i16, i8 16";
     Operand *slot = emit(b, pointer_sort(b), "alloca %s, align %u", type, RANDOM_ALIGN);
-    slot->reach = (Reach){RANDOM_ROOM, RANDOM_ALIGN, .is_on_stack = true};
-    if (has(b, RANDOM_UNDEF) && one_in(b, 4)) return slot;
-    Operand *content = any_constant(b, integer_sort(b, 64, RANDOM_ROOM / 8));
-    emit_line(b, "store %s, %s, align %u", typed(content), typed(slot), RANDOM_ALIGN);
+    slot->reach = (Reach){RANDOM_ROOM, RANDOM_ALIGN, .is_private = true};
     return slot;
 }
 
-static Operand *any_pointer(Builder *b, bool is_written) {
+void fill_with_constant(Builder *b, Operand *pointer) {
+    Operand *content = any_constant(b, integer_sort(b, 64, RANDOM_ROOM / 8));
+    emit_line(b, "store %s, %s, align %u", typed(content), typed(pointer), pointer->reach.align);
+}
+
+static Operand *new_alloca(Builder *b) {
+    Operand *slot = emit_alloca(b);
+    if (!has(b, RANDOM_UNDEF) || !one_in(b, 4)) fill_with_constant(b, slot);
+    return slot;
+}
+
+Operand *any_pointer(Builder *b, bool is_written) {
     Operand *found = find_value(b, SORT_POINTER);
     if (found && ((found->reach.room && !(is_written && found->reach.is_read_only)) || one_in(b, 16)))
         return found;
@@ -80,26 +90,48 @@ static uint32_t access_align(Builder *b, const Operand *pointer) {
 static const Sort *access_sort(Builder *b, const Operand *pointer, bool may_have_padding, bool may_be_odd) {
     bool is_aggregate = has(b, RANDOM_AGGREGATES) && may_have_padding && one_in(b, 6);
     const Sort *sort = is_aggregate ? new_aggregate_sort(b) : new_integer_sort(b);
-    bool suits =
-        (sort->size <= pointer->reach.room || one_in(b, 16)) && (may_be_odd || !sort->has_spare_bits);
+    if (has(b, RANDOM_FLOATS) && one_in(b, 3)) sort = new_float_sort(b);
+    /* Few strings of 80 bits are a well-formed x86_fp80. */
+    bool suits = sort->float_kind != TYPE_X86_FP80 && (sort->size <= pointer->reach.room || one_in(b, 16)) &&
+                 (may_be_odd || !sort->has_spare_bits);
     return suits ? sort : integer_sort(b, 8, 0);
+}
+
+/* The tags are of char, which aliases all, and of two types that do not alias each other. */
+static const char *access_tag(Builder *b) {
+    if (!has(b, RANDOM_ALIASING) || !one_in(b, 3)) return "";
+    if (!b->module.first_access_tag) {
+        uint32_t root = b->module.metadata_count;
+        text_printf(&b->module.declarations, "!%u = !{!\"root\"}\n", root);
+        for (uint32_t i = 0; i < ACCESS_TAGS; i++) {
+            uint32_t type = root + 1 + i;
+            text_printf(&b->module.declarations,
+                        "!%u = !{!\"type%u\", !%u, i64 0}\n!%u = !{!%u, !%u, i64 0}\n", type, i,
+                        root + (i > 0), type + ACCESS_TAGS, type, type);
+        }
+        b->module.first_access_tag = root + 1 + ACCESS_TAGS;
+        b->module.metadata_count = b->module.first_access_tag + ACCESS_TAGS;
+    }
+    return arena_printf(b->arena, ", !tbaa !%u", b->module.first_access_tag + below(b, ACCESS_TAGS));
 }
 
 static Operand *emit_load(Builder *b, const Sort *sort, Operand *pointer) {
     Text metadata = {.arena = b->arena};
     if (sort->kind == SORT_INTEGER && one_in(b, 8)) {
         const char *bounds = wide_range(b, sort->width, integer_sort(b, sort->width, 0)->text);
-        text_printf(&b->declarations, "!%u = !{%s}\n", b->metadata_count, bounds);
-        text_printf(&metadata, ", !range !%u", b->metadata_count++);
+        text_printf(&b->module.declarations, "!%u = !{%s}\n", b->module.metadata_count, bounds);
+        text_printf(&metadata, ", !range !%u", b->module.metadata_count++);
     }
     if (sort->kind == SORT_POINTER && one_in(b, 4)) text_printf(&metadata, ", !nonnull !{}");
     if (one_in(b, 12)) text_printf(&metadata, ", !noundef !{}");
+    text_printf(&metadata, "%s", access_tag(b));
     return emit(b, sort, "load %s, %s, align %u%s", sort->text, typed(pointer), access_align(b, pointer),
                 text_str(&metadata).data);
 }
 
 static void emit_store(Builder *b, Operand *value, Operand *pointer) {
-    emit_line(b, "store %s, %s, align %u", typed(value), typed(pointer), access_align(b, pointer));
+    const char *tag = access_tag(b);
+    emit_line(b, "store %s, %s, align %u%s", typed(value), typed(pointer), access_align(b, pointer), tag);
 }
 
 static void add_load(Builder *b) {
@@ -118,7 +150,7 @@ static void add_store(Builder *b) {
 static void add_pointer_in_memory(Builder *b) {
     Operand *slot = any_pointer(b, true), *held = one_in(b, 3) ? NULL : any_pointer(b, false);
     if (slot->reach.room < slot->sort->size) return;
-    if (held && held->reach.is_on_stack && !has(b, RANDOM_ADDRESSES)) held = NULL;
+    if (held && held->reach.is_private && !has(b, RANDOM_ADDRESSES) && !has(b, RANDOM_CALLS)) held = NULL;
     if (held) emit_store(b, held, slot);
     Operand *loaded = emit_load(b, slot->sort, slot);
     if (held) loaded->reach = held->reach;
@@ -157,15 +189,15 @@ static void add_pointer_assumption(Builder *b) {
 }
 
 const Statement memory_statements[] = {
-    {add_alloca, 2, RANDOM_MEMORY},
-    {add_stepping_gep, 7, RANDOM_MEMORY},
-    {add_field_gep, 5, RANDOM_MEMORY},
-    {add_vector_gep, 1, RANDOM_MEMORY | RANDOM_VECTORS},
-    {add_load, 16, RANDOM_MEMORY},
-    {add_store, 16, RANDOM_MEMORY},
-    {add_pointer_in_memory, 3, RANDOM_MEMORY},
-    {add_pointer_comparison, 2, RANDOM_MEMORY},
-    {add_address, 3, RANDOM_MEMORY | RANDOM_ADDRESSES},
-    {add_pointer_assumption, 1, RANDOM_MEMORY},
+    {add_alloca, 2, .features = RANDOM_MEMORY},
+    {add_stepping_gep, 7, .features = RANDOM_MEMORY},
+    {add_field_gep, 5, .features = RANDOM_MEMORY},
+    {add_vector_gep, 1, .features = RANDOM_MEMORY | RANDOM_VECTORS},
+    {add_load, 16, .features = RANDOM_MEMORY},
+    {add_store, 16, .features = RANDOM_MEMORY},
+    {add_pointer_in_memory, 3, .features = RANDOM_MEMORY},
+    {add_pointer_comparison, 2, .features = RANDOM_MEMORY},
+    {add_address, 3, .features = RANDOM_MEMORY | RANDOM_ADDRESSES},
+    {add_pointer_assumption, 1, .features = RANDOM_MEMORY},
     {0},
 };

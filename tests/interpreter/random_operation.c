@@ -81,7 +81,8 @@ static void add_select(Builder *b) {
     Operand *first = any_value(b), *second = operand_of(b, first->sort);
     uint32_t lanes = one_in(b, 3) ? 0 : first->sort->lanes;
     Operand *condition = lanes ? operand_of(b, integer_sort(b, 1, lanes)) : any_condition(b);
-    emit(b, first->sort, "select %s, %s, %s", typed(condition), typed(first), typed(second))->reach =
+    const char *flags = first->sort->kind == SORT_FLOAT ? fast_math_flags(b) : "";
+    emit(b, first->sort, "select%s %s, %s, %s", flags, typed(condition), typed(first), typed(second))->reach =
         common_reach(first->reach, second->reach);
 }
 
@@ -101,7 +102,7 @@ static void add_trip_through_float(Builder *b) {
 static void add_bitcast(Builder *b) {
     Operand *from = any_integers(b);
     uint32_t bits = from->sort->width * (from->sort->lanes ? from->sort->lanes : 1), lanes = below(b, 9);
-    while (lanes && bits % lanes) lanes--;
+    while (lanes && (bits % lanes || (lanes == 1 && has(b, RANDOM_COMPILABLE)))) lanes--;
     const Sort *to = integer_sort(b, lanes ? bits / lanes : bits, lanes);
     if (to->width <= 64 || (!lanes && has(b, RANDOM_WIDE)))
         emit(b, to, "bitcast %s to %s", typed(from), to->text);
@@ -112,16 +113,16 @@ static void add_element(Builder *b) {
     const Sort *lane = integer_sort(b, vector->sort->width, 0);
     Operand *index = operand_of(b, integer_sort(b, 8U << below(b, 4), 0));
     index = mostly_tamed(b, "urem", index, vector->sort->lanes);
-    if (one_in(b, 2))
-        emit(b, lane, "extractelement %s, %s", typed(vector), typed(index));
+    Operand *element = one_in(b, 2) ? operand_of(b, lane) : NULL;
+    if (element)
+        emit(b, vector->sort, "insertelement %s, %s, %s", typed(vector), typed(element), typed(index));
     else
-        emit(b, vector->sort, "insertelement %s, %s, %s", typed(vector), typed(operand_of(b, lane)),
-             typed(index));
+        emit(b, lane, "extractelement %s, %s", typed(vector), typed(index));
 }
 
 static void add_shuffle(Builder *b) {
     Operand *first = any_vector(b), *second = operand_of(b, first->sort);
-    uint32_t lanes = 1 + below(b, 4);
+    uint32_t lanes = any_lanes(b);
     Text mask = {.arena = b->arena};
     for (uint32_t i = 0; i < lanes; i++) {
         const char *picked = arena_printf(b->arena, "%u", below(b, 2 * first->sort->lanes));
@@ -143,26 +144,26 @@ static void add_member(Builder *b) {
         text_printf(&path, ", %u", index);
         member = member->parts[index];
     } while (member->kind == SORT_AGGREGATE && !one_in(b, 3));
-    if (inserts)
-        emit(b, aggregate->sort, "insertvalue %s, %s%s", typed(aggregate), typed(operand_of(b, member)),
-             path.data);
+    Operand *inserted = inserts ? operand_of(b, member) : NULL;
+    if (inserted)
+        emit(b, aggregate->sort, "insertvalue %s, %s%s", typed(aggregate), typed(inserted), path.data);
     else
         emit(b, member, "extractvalue %s%s", typed(aggregate), path.data);
 }
 
 const Statement operation_statements[] = {
-    {add_wrapping, 12, 0},
-    {add_bitwise, 8, 0},
-    {add_division, 5, 0},
-    {add_shift, 7, 0},
-    {add_cast, 6, 0},
-    {add_comparison, 5, 0},
-    {add_select, 5, 0},
-    {add_trip_through_float, 1, 0},
-    {add_freeze, 5, RANDOM_CHOICES},
-    {add_bitcast, 4, RANDOM_VECTORS},
-    {add_element, 4, RANDOM_VECTORS},
-    {add_shuffle, 3, RANDOM_VECTORS},
-    {add_member, 6, RANDOM_AGGREGATES},
+    {add_wrapping, 12, .features = 0},
+    {add_bitwise, 8, .features = 0},
+    {add_division, 5, .features = 0},
+    {add_shift, 7, .features = 0},
+    {add_cast, 6, .features = 0},
+    {add_comparison, 5, .features = 0},
+    {add_select, 5, .features = 0},
+    {add_trip_through_float, 1, .features = 0},
+    {add_freeze, 5, .features = RANDOM_CHOICES},
+    {add_bitcast, 4, .features = RANDOM_VECTORS},
+    {add_element, 4, .features = RANDOM_VECTORS},
+    {add_shuffle, 3, .features = RANDOM_VECTORS},
+    {add_member, 6, .features = RANDOM_AGGREGATES},
     {0},
 };

@@ -44,9 +44,11 @@ static void add_lanes(Drawing *d, const Type *type) {
         for (uint64_t i = 0; i < type_part_count(type); i++) add_lanes(d, type_part(type, i));
         return;
     }
-    Lane lane = type->kind == TYPE_POINTER
-                    ? any_pointer(d, true)
-                    : (Lane){.bits = bits_random_edgy(d->arena, type->width, d->random)};
+    Lane lane =
+        type->kind == TYPE_POINTER
+            ? any_pointer(d, true)
+            : (Lane){.bits = type_is_float(type) ? random_float(d->arena, d->random, type->kind)
+                                                 : bits_random_edgy(d->arena, type->width, d->random)};
     LaneState state = one_in(d, RANDOM_POISON, 32)  ? LANE_POISON
                       : one_in(d, RANDOM_UNDEF, 32) ? LANE_UNDEF
                                                     : LANE_DEFINED;
@@ -80,7 +82,7 @@ Scenario random_scenario(Arena *arena, Random *random, const RandomOptions *opti
     Drawing d = {.arena = arena, .random = random, .options = options, .layout = &module->layout};
     Str prefix = str_of(arena_printf(arena, "%.*s.", STR_ARG(function->global.value.name)));
     FOR_EACH (global, &module->globals)
-        if (str_starts_with((*global)->value.name, prefix))
+        if (str_starts_with((*global)->value.name, prefix) && (*global)->value.kind == VALUE_VARIABLE)
             add_object(&d, (Object){.size = RANDOM_ROOM,
                                     .is_read_only = (*global)->is_constant,
                                     .global = (*global)->value.name});

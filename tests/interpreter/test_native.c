@@ -45,7 +45,8 @@ static uint32_t read_value(Wrapper *w, const Type *type) {
     if (type->kind == TYPE_POINTER) return define(w, "load ptr, ptr %%w%u", next_slot(w, "in"));
     if (!has_parts(type)) {
         uint32_t wide = define(w, "load i%u, ptr %%w%u, align 8", slot_width(type), next_slot(w, "in"));
-        return define(w, "trunc i%u %%w%u to %s", slot_width(type), wide, name);
+        uint32_t bits = define(w, "trunc i%u %%w%u to i%u", slot_width(type), wide, type->width);
+        return define(w, "bitcast i%u %%w%u to %s", type->width, bits, name);
     }
     uint32_t whole = define(w, "freeze %s zeroinitializer", name);
     bool is_vector = type->kind == TYPE_VECTOR;
@@ -61,6 +62,10 @@ static void write_value(Wrapper *w, const Type *type, uint32_t value) {
     const char *name = type_to_string(w->out->arena, type);
     if (!has_parts(type)) {
         uint32_t slot = next_slot(w, "out"), width = slot_width(type);
+        if (type_is_float(type)) {
+            value = define(w, "bitcast %s %%w%u to i%u", name, value, type->width);
+            name = arena_printf(w->out->arena, "i%u", type->width);
+        }
         value = define(w, "%s %s %%w%u to i%u", type->kind == TYPE_POINTER ? "ptrtoint" : "zext", name, value,
                        width);
         text_printf(w->out, "  store i%u %%w%u, ptr %%w%u, align 8\n", width, value, slot);
@@ -111,6 +116,7 @@ static void *compile_and_load(Arena *arena, Str text) {
                                    "-fPIC",
                                    "-Wl,-Ttext-segment=0x20000000",
                                    input,
+                                   "-lm",
                                    "-o",
                                    output,
                                    NULL};
@@ -211,9 +217,11 @@ static void print_difference(Arena *arena, const Run *run, const char *differenc
 
 static void compare_batch(Arena *arena, uint32_t features, uint32_t least_percent_compared) {
     Native native = {.arena = arena};
-    Random random = {1};
+    const char *seed = getenv("LOCKSTEP_SEED");
+    Random random = {seed ? strtoull(seed, NULL, 10) : 1};
     /* What a load such as i7 makes of other bytes is lockstep's own choice. */
-    RandomOptions options = {features & ~(uint32_t)RANDOM_ODD_LOADS, SIZE, place, &native};
+    RandomOptions options = {(features & ~(uint32_t)RANDOM_ODD_LOADS) | RANDOM_COMPILABLE, SIZE, place,
+                             &native};
     Text text = {.arena = arena};
     Str functions = random_module(arena, &random, &options, FUNCTIONS);
     const Module *module = must_read(arena, functions.data);
@@ -252,10 +260,16 @@ static void so_do_runs_that_never_look_at_their_undef(void **state) {
     compare_batch(*state, RANDOM_EVERYTHING, 20);
 }
 
+static void so_do_floats(void **state) {
+    compare_batch(*state,
+                  (RANDOM_EVERYTHING | RANDOM_FLOATS) & ~(RANDOM_UNDEF | RANDOM_POISON | RANDOM_CHOICES), 30);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(defined_runs_agree_with_native_code),
         cmocka_unit_test(so_do_runs_that_never_look_at_their_undef),
+        cmocka_unit_test(so_do_floats),
     };
     return cmocka_run_group_tests(tests, arena_setup, arena_teardown);
 }
