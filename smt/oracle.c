@@ -1,5 +1,7 @@
 #include "smt/oracle_state.h"
 
+enum { FIRST_PATIENCE = 60, DIAGRAM_STEPS_PER_CONFLICT = 150 };
+
 Oracle *oracle_new(Arena *arena, Terms *terms) {
     Oracle *oracle = NEW(arena, Oracle);
     oracle->arena = oracle->gates.arena = arena;
@@ -72,12 +74,21 @@ static Answer give_up(Oracle *oracle) {
     return answer_unknown(GAVE_UP_WORK, "the work limit");
 }
 
+/* Search and diagrams take turns, with ever larger shares. */
+static SatResult solve_clauses(Oracle *oracle) {
+    for (;; oracle->patience *= 3) {
+        SatResult result = sat_solve(oracle->gates.sat, budget_of(oracle), oracle->patience);
+        if (result != SAT_UNKNOWN || budget_of(oracle)->exhausted) return result;
+        if (oracle_refute_core(oracle, oracle->patience * DIAGRAM_STEPS_PER_CONFLICT)) return SAT_REFUTED;
+    }
+}
+
 static Answer search(Oracle *oracle, Arena *models, const Term *conditions, uint32_t count) {
     if (is_model(oracle, VIEW_WORLD, conditions, count)) return answer_with(oracle, VIEW_WORLD, models);
     for (uint32_t i = 0; i < count; i++) oracle_require(oracle, conditions[i]);
     /* Clauses that were made after the budget ended mean nothing. */
     while (!budget_of(oracle)->exhausted) {
-        SatResult result = sat_solve(oracle->gates.sat, budget_of(oracle), UINT64_MAX);
+        SatResult result = solve_clauses(oracle);
         if (result == SAT_REFUTED) return (Answer){.kind = ANSWER_UNSATISFIABLE};
         if (result == SAT_UNKNOWN) break;
         oracle->round++;
@@ -94,7 +105,8 @@ Answer oracle_solve(Oracle *oracle, Arena *models, const Term *conditions, uint3
                     double deadline) {
     oracle_grow(oracle);
     oracle->question++;
-    oracle->round = oracle->roots.count = 0;
+    oracle->patience = FIRST_PATIENCE;
+    oracle->round = oracle->roots.count = oracle->free_bits.count = 0;
     gates_start(&oracle->gates, &oracle->scratch, work, deadline);
     Answer answer = search(oracle, models, conditions, count);
     arena_free(&oracle->scratch);

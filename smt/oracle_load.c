@@ -13,7 +13,8 @@ Cost cost_of(const Oracle *oracle, Term term) {
     case TERM_NOT:
     case TERM_CONCAT:
     case TERM_SEXT: return COST_NONE;
-    case TERM_EXTRACT: return node->width == 1 ? COST_LINEAR : COST_NONE;
+    case TERM_EXTRACT:
+        return node->width > 1 || loaded_slot(oracle, node->operands[0]) ? COST_NONE : COST_LINEAR;
     case TERM_AND:
     case TERM_OR:
     case TERM_XOR:
@@ -96,6 +97,8 @@ Word oracle_load(Oracle *oracle, Term term) {
                 continue;
             }
             if (is_free) word = free_word(oracle, term);
+            if (is_free && kind_of(oracle->terms, term) == TERM_EXTRACT)
+                VEC_PUSH(oracle->arena, &oracle->free_bits, term);
             slot->bits = word.bits;
             slot->is_free = is_free;
         }
@@ -135,6 +138,11 @@ void oracle_tie(Oracle *oracle, Term term) {
     for (uint32_t i = 0; i < word.width; i++) gates_equate(&oracle->gates, slot->bits[i], word.bits[i]);
     slot->bits = word.bits;
     slot->is_free = false;
+}
+
+void oracle_tie_bits(Oracle *oracle) {
+    FOR_EACH (bit, &oracle->free_bits)
+        if (slot_of(oracle, *bit)->is_free && cost_of(oracle, *bit) == COST_NONE) oracle_tie(oracle, *bit);
 }
 
 bool oracle_require(Oracle *oracle, Term condition) {

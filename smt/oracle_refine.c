@@ -1,7 +1,8 @@
 /* smt/oracle_refine.c: rules out a solution that is no model, with as few new clauses as it can. */
+#include "smt/operation.h"
 #include "smt/oracle_state.h"
 
-enum { PATIENCE = 4, DEEPEST_PLAN = 1000 };
+enum { PATIENCE = 4, LONGEST_SPLIT = 32, SPLITTING_ROUNDS = 12, DEEPEST_PLAN = 1000 };
 
 static Term operands_equal(Terms *terms, Term a, Term b) {
     TermNode first = term_node(terms, a), second = term_node(terms, b);
@@ -15,6 +16,66 @@ static bool require_congruence(Oracle *oracle, TermPair pair) {
     Terms *terms = oracle->terms;
     Term premise = operands_equal(terms, pair.first, pair.second);
     return oracle_require(oracle, term_implies(terms, premise, term_eq(terms, pair.first, pair.second)));
+}
+
+static bool look_equal(Oracle *oracle, Term a, Term b) {
+    return bits_equal(view_value(oracle, VIEW_CLAIMED, a), view_value(oracle, VIEW_CLAIMED, b));
+}
+
+static void require_reason(Oracle *oracle, Term reason, Term equation) {
+    oracle_require(oracle, term_implies(oracle->terms, reason, equation));
+}
+
+/* Returns the equation with the arm that the solution takes. */
+static Term split_choice(Oracle *oracle, Term equation, Term choice, Term other) {
+    Terms *terms = oracle->terms;
+    TermNode node = *node_of(oracle, choice);
+    Term condition = node.operands[0], then = term_eq(terms, node.operands[1], other);
+    Term otherwise = term_eq(terms, node.operands[2], other);
+    require_reason(oracle, term_and(terms, condition, then), equation);
+    require_reason(oracle, term_and(terms, term_not(terms, condition), otherwise), equation);
+    return view_value(oracle, VIEW_CLAIMED, condition).word ? then : otherwise;
+}
+
+/* For one operation on operands that look equal. Returns an equation of those, or NO_TERM. */
+static Term split_operation(Oracle *oracle, Term equation, Term a, Term b) {
+    Terms *terms = oracle->terms;
+    TermNode first = *node_of(oracle, a), second = *node_of(oracle, b);
+    if (first.kind != second.kind || first.detail != second.detail || !first.operand_count) return NO_TERM;
+    if (operation_commutes(first.kind) && !look_equal(oracle, first.operands[0], second.operands[0])) {
+        second.operands[0] = second.operands[1];
+        second.operands[1] = node_of(oracle, b)->operands[0];
+    }
+    for (uint32_t i = 0; i < first.operand_count; i++)
+        if (!look_equal(oracle, first.operands[i], second.operands[i])) return NO_TERM;
+    Term all = term_bool(terms, true), last = NO_TERM;
+    for (uint32_t i = 0; i < first.operand_count; i++) {
+        Term equal = term_eq(terms, first.operands[i], second.operands[i]);
+        if (!term_is_true(terms, equal)) last = equal;
+        all = term_and(terms, all, equal);
+    }
+    require_reason(oracle, all, equation);
+    return last;
+}
+
+/* The solution denies an equation whose sides are equal in it. Says why they are, in terms of whole words. */
+static bool split_equation(Oracle *oracle, Term equation) {
+    uint32_t root_count = oracle->roots.count;
+    for (uint32_t i = 0; i < LONGEST_SPLIT && equation.id && kind_of(oracle->terms, equation) == TERM_EQ;
+         i++) {
+        Slot *slot = slot_of(oracle, equation);
+        Term a = node_of(oracle, equation)->operands[0], b = node_of(oracle, equation)->operands[1];
+        if (slot->is_split || width_of(oracle->terms, a) == 1 || !look_equal(oracle, a, b)) break;
+        uint32_t before = oracle->roots.count;
+        bool splits_a =
+            kind_of(oracle->terms, a) == TERM_ITE && (kind_of(oracle->terms, b) != TERM_ITE || a.id > b.id);
+        Term next = splits_a                                ? split_choice(oracle, equation, a, b)
+                    : kind_of(oracle->terms, b) == TERM_ITE ? split_choice(oracle, equation, b, a)
+                                                            : split_operation(oracle, equation, a, b);
+        slot_of(oracle, equation)->is_split = oracle->roots.count > before;
+        equation = next;
+    }
+    return oracle->roots.count > root_count;
 }
 
 /* For an operation without a circuit: on these operands it has this value. */
@@ -45,10 +106,12 @@ static bool mend_terms(Oracle *oracle, uint32_t count, bool mends_hard_terms) {
         Term term = oracle->wrong.items[i];
         Cost cost = cost_of(oracle, term);
         Slot *slot = slot_of(oracle, term);
-        if (!slot->is_free || (cost >= COST_HARD && !mends_hard_terms && ++slot->strikes < PATIENCE))
+        if (!slot->is_free ||
+            ((cost >= COST_HARD || slot->is_split) && !mends_hard_terms && ++slot->strikes < PATIENCE))
             continue;
         slot->strikes = 0;
         has_mended = true;
+        if (oracle->round < SPLITTING_ROUNDS && split_equation(oracle, term)) continue;
         if (cost == COST_OPAQUE) {
             require_point(oracle, term);
         } else {
@@ -72,5 +135,7 @@ bool oracle_refine(Oracle *oracle) {
     FOR_EACH (fact, &broken) has_changed |= oracle_require(oracle, *fact);
     for (uint32_t i = 0; i < clash_count; i++)
         has_changed |= require_congruence(oracle, oracle->clashes.items[i]);
-    return has_changed || mend_terms(oracle, wrong_count, true);
+    has_changed = has_changed || mend_terms(oracle, wrong_count, true);
+    oracle_tie_bits(oracle);
+    return has_changed;
 }

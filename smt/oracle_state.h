@@ -52,6 +52,7 @@ struct Oracle {
     Random random;
     TermList facts;
     IntMap assumed;    /* the facts, and their conjunctions */
+    IntMap stand_ins;  /* from a term to the variable that stands for it in diagrams */
     uint32_t capacity; /* of the arrays by term */
     Bits *world;       /* by term; of width 0 until it is needed */
     Valuation views[VIEW_COUNT];
@@ -60,9 +61,12 @@ struct Oracle {
     /* Of the present question. */
     Arena scratch;
     uint32_t question, round;
+    uint64_t patience; /* the conflicts after which a search turns to diagrams */
     Gates gates;
     Slot *slots;
     TermList roots; /* the conditions, and the facts and lemmas that have joined them */
+
+    TermList free_bits; /* single bits of words, which were loaded before their words */
 
     /* What the claimed view has found amiss. */
     TermList wrong;
@@ -75,6 +79,10 @@ static inline Slot *slot_of(Oracle *oracle, Term term) {
     Slot *slot = &oracle->slots[term.id];
     if (slot->question != oracle->question) *slot = (Slot){.question = oracle->question};
     return slot;
+}
+static inline const Slot *loaded_slot(const Oracle *oracle, Term term) {
+    const Slot *slot = &oracle->slots[term.id];
+    return slot->question == oracle->question && slot->bits ? slot : NULL;
 }
 static inline const TermNode *node_of(const Oracle *oracle, Term term) {
     return &entry_of(oracle->terms, term)->node;
@@ -104,8 +112,14 @@ Word oracle_load(Oracle *oracle, Term term);
 /* Has the term built, and not left free, when it is loaded, and so on for `depth` layers. */
 void oracle_plan(Oracle *oracle, Term term, uint32_t depth);
 void oracle_tie(Oracle *oracle, Term term);
+/* Ties the single bits whose words have been loaded since, which costs nothing. */
+void oracle_tie_bits(Oracle *oracle);
 /* Makes the condition a root. False if it was one. */
 bool oracle_require(Oracle *oracle, Term condition);
+
+/* oracle_diagram.c */
+/* Whether decision diagrams of about that many steps prove that the roots have no model. */
+bool oracle_refute_core(Oracle *oracle, uint64_t work);
 
 /* oracle_refine.c */
 /* Rules out the present solution, which is no model. False if it finds no way to. */

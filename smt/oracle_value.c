@@ -32,11 +32,6 @@ static const Bits *known_value(const Valuation *valuation, Term term) {
     return cell->stamp == valuation->stamp ? &cell->value : NULL;
 }
 
-static const Slot *loaded_slot(const Oracle *oracle, Term term) {
-    const Slot *slot = &oracle->slots[term.id];
-    return slot->question == oracle->question && slot->bits ? slot : NULL;
-}
-
 static Bits solution_value(Oracle *oracle, const Edge *bits, uint32_t width) {
     uint64_t narrow = 0;
     uint64_t *words = width <= 64 ? &narrow : NEW_ARRAY(&oracle->scratch, uint64_t, bits_word_count(width));

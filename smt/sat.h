@@ -25,5 +25,7 @@ Edge sat_simplified(const Sat *sat, Edge literal);
 bool sat_phase(const Sat *sat, Edge literal);
 /* Makes the literal's phase true, unless it is known to be false. */
 void sat_prefer(Sat *sat, Edge literal);
+/* Whether its variable took part in a conflict, and not only in ones that are long past. */
+bool sat_is_busy(const Sat *sat, Edge literal);
 /* Takes its steps from `budget`, and stops when that is exhausted or after so many conflicts. */
 SatResult sat_solve(Sat *sat, Diagrams *budget, uint64_t conflicts);

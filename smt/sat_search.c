@@ -46,6 +46,8 @@ static void decay(Sat *sat) {
     sat->bump /= ceiling;
 }
 
+bool sat_is_busy(const Sat *sat, Edge literal) { return sat->variables[literal / 2].activity > 0; }
+
 static void backtrack(Sat *sat, uint32_t level) {
     if (level >= sat->levels.count) return;
     Level undone = sat->levels.items[level];
