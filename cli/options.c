@@ -119,7 +119,7 @@ static bool skip_rungs(const Use *use) {
     FOR_EACH (name, &names) {
         Rung rung = RUNG_IDENTICAL;
         while (rung < RUNG_COUNT && strcmp(rung_name(rung), *name) != 0) rung++;
-        if (rung == RUNG_COUNT) return refuse(use, "any of identical,rewriter,samples,bdd,z3");
+        if (rung == RUNG_COUNT) return refuse(use, "any of identical,rewriter,samples,bdd,sat,z3");
         use->options->settings.options.rung_is_off[rung] = true;
     }
     return true;
@@ -167,7 +167,7 @@ static const Option table[] = {
     {"jobs", "N", FOR_CHECKING, set_count, AT(settings.workers), "workers (default: one for each core)", 1, MAX_WORKERS, .letter = 'j'},
     {"solver-memory", "MB", FOR_CHECKING, set_count, AT(settings.solver_megabytes), "the limit for each solver (default 1024)", 1, 1 << 24},
     {"stats", NULL, FOR_CHECKING, set_switch, AT(settings.format.shows_stats), "show which rung decided, and the work done"},
-    {"skip-rung", "RUNG,...", FOR_CHECKING, skip_rungs, .help = "turn off any of identical,rewriter,samples,bdd,z3"},
+    {"skip-rung", "RUNG,...", FOR_CHECKING, skip_rungs, .help = "turn off any of identical,rewriter,samples,bdd,sat,z3"},
     {"dump-smt", "DIR", FOR_CHECKING, set_text, AT(settings.smt_folder), "write each Z3 query to a file in DIR"},
     {"json", NULL, FOR_ALL, set_switch, AT(settings.format.is_json), "JSON Lines on standard output, and nothing else there"},
     {"color", "auto|always|never", FOR_CHECKING | FOR_RUN, set_choice, AT(color), "auto: only on a terminal, and not with NO_COLOR"},

@@ -40,6 +40,7 @@ static json_t *json_of_stats(const CheckStats *stats) {
     json_put(json, "terms", json_integer(stats->terms));
     json_put(json, "samples", json_integer(stats->samples));
     json_put(json, "bdd_queries", json_integer(stats->bdd_queries));
+    json_put(json, "sat_queries", json_integer(stats->sat_queries));
     json_put(json, "z3_queries", json_integer(stats->z3_queries));
     json_put(json, "z3_seconds", json_real(stats->z3_seconds));
     return json;

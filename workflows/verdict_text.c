@@ -41,10 +41,11 @@ static const char *detail_of(Arena *arena, const Verdict *verdict) {
 
 static const char *stats_of(Arena *arena, const Verdict *verdict) {
     const CheckStats *stats = &verdict->stats;
-    return arena_printf(
-        arena, "rung %s; terms %u, samples %u, bdd queries %u, z3 queries %u (%.3f s); %.3f s in all",
-        rung_name(stats->decided_by), stats->terms, stats->samples, stats->bdd_queries, stats->z3_queries,
-        stats->z3_seconds, verdict->seconds);
+    return arena_printf(arena,
+                        "rung %s; terms %u, samples %u, bdd queries %u, sat queries %u, z3 queries %u (%.3f "
+                        "s); %.3f s in all",
+                        rung_name(stats->decided_by), stats->terms, stats->samples, stats->bdd_queries,
+                        stats->sat_queries, stats->z3_queries, stats->z3_seconds, verdict->seconds);
 }
 
 void verdict_add_text(Text *out, const Job *job, const Verdict *verdict, const Format *format) {

@@ -27,7 +27,8 @@ typedef struct {
 } Round;
 
 const char *rung_name(Rung rung) {
-    static const char *const names[RUNG_COUNT] = {"none", "identical", "rewriter", "samples", "bdd", "z3"};
+    static const char *const names[RUNG_COUNT] = {"none", "identical", "rewriter", "samples",
+                                                  "bdd",  "sat",       "z3"};
     return names[rung];
 }
 

@@ -8,7 +8,16 @@
 typedef enum { OUTCOME_VALID, OUTCOME_BOUNDED, OUTCOME_UNKNOWN, OUTCOME_INVALID } Outcome;
 
 /* The ladder, from the cheapest rung up. */
-typedef enum { RUNG_NONE, RUNG_IDENTICAL, RUNG_REWRITER, RUNG_SAMPLES, RUNG_BDD, RUNG_Z3, RUNG_COUNT } Rung;
+typedef enum {
+    RUNG_NONE,
+    RUNG_IDENTICAL,
+    RUNG_REWRITER,
+    RUNG_SAMPLES,
+    RUNG_BDD,
+    RUNG_SAT,
+    RUNG_Z3,
+    RUNG_COUNT
+} Rung;
 
 typedef struct {
     double timeout;                        /* in seconds */
@@ -22,7 +31,7 @@ typedef struct {
 
 typedef struct {
     Rung decided_by; /* the highest rung that the verdict needed */
-    uint32_t terms, samples, bdd_queries, z3_queries;
+    uint32_t terms, samples, bdd_queries, sat_queries, z3_queries;
     double z3_seconds;
 } CheckStats;
 
@@ -40,7 +49,7 @@ typedef struct {
     double seconds;
 } Verdict;
 
-/* "identical", "rewriter", "samples", "bdd", "z3"; "none" for RUNG_NONE. */
+/* "identical", "rewriter", "samples", "bdd", "sat", "z3"; "none" for RUNG_NONE. */
 const char *rung_name(Rung rung);
 
 /* Both functions are defined, in one module or in two. The verdict lives in `results`. */

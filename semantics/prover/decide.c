@@ -4,11 +4,13 @@
 #include "semantics/prover/goal.h"
 #include "semantics/prover/sample.h"
 #include "smt/float.h"
+#include "smt/oracle.h"
 
-/* Samples are budgeted in terms evaluated, diagrams in steps, and Z3 in its resource units. */
+/* Samples are budgeted in terms evaluated, diagrams and searches in steps, and Z3 in its resource units. */
 enum { FIRST_SAMPLES = 16, MORE_SAMPLES = 256, LAST_SAMPLES = 16384, REPAIR_SAMPLES = 4 };
 enum { FIRST_SAMPLE_WORK = 20000, MORE_SAMPLE_WORK = 60000, LAST_SAMPLE_WORK = 4000000 };
 enum { SMALL_DIAGRAM = 20000, MEDIUM_DIAGRAM = 300000, LARGE_DIAGRAM = 6000000 };
+enum { SHORT_SEARCH = 20000, LONG_SEARCH = 400000 };
 enum { SHORT_QUERY = 300000, LONG_QUERY = 3000000, MAX_PARTS = 48 };
 
 #define WHOLE \
@@ -33,6 +35,8 @@ static const Attempt ladder[] = {
     {EFFORT_QUICK, RUNG_SAMPLES, WHOLE, MORE_SAMPLE_WORK, MORE_SAMPLES, FLOATS_KEPT},
     {EFFORT_QUICK, RUNG_BDD, WHOLE, MEDIUM_DIAGRAM, 0, FLOATS_KEPT},
     {EFFORT_QUICK, RUNG_BDD, WHOLE, MEDIUM_DIAGRAM, 0, FLOATS_EASY_AS_CIRCUITS},
+    {EFFORT_QUICK, RUNG_SAT, WHOLE, SHORT_SEARCH, 0, FLOATS_KEPT},
+    {EFFORT_BRIEF, RUNG_SAT, WHOLE, LONG_SEARCH, 0, FLOATS_KEPT},
     {EFFORT_BRIEF, RUNG_Z3, WHOLE, SHORT_QUERY, 0, FLOATS_AS_FUNCTIONS},
     {EFFORT_BRIEF, RUNG_Z3, WHOLE, SHORT_QUERY, 0, FLOATS_KEPT},
     {EFFORT_BRIEF, RUNG_Z3, {UINT32_MAX, true}, SHORT_QUERY, 0, FLOATS_KEPT},
@@ -70,6 +74,13 @@ static Answer ask(Decider *d, Rung rung, Term goal, uint64_t work) {
     if (rung == RUNG_BDD) {
         d->stats->bdd_queries++;
         return bdd_solve_until(d->arena, d->terms, goal, NULL, 0, work, d->deadline);
+    }
+    if (rung == RUNG_SAT) {
+        d->stats->sat_queries++;
+        Arena scratch = {0};
+        Answer answer = oracle_solve(oracle_new(&scratch, d->terms), d->arena, &goal, 1, work, d->deadline);
+        arena_free(&scratch);
+        return answer;
     }
     double start = clock_seconds();
     Answer answer = solver_solve(d->options->solver, d->arena, d->terms, goal, (Budget){work, d->deadline});

@@ -86,13 +86,13 @@ static void stats_name_the_rung_and_any_can_be_skipped(void **state) {
     ASSERT_RAN(LOCKSTEP("check", "p.ll", "--stats"), 0, "rung identical");
     ASSERT_RAN(LOCKSTEP("check", "p.ll", "--stats", "--skip-rung=identical"), 0, "rung rewriter");
     write_i8_pair(state, WRAPS, NO_WRAP);
-    Ran ran = LOCKSTEP("check", "p.ll", "--stats", "--json", "--skip-rung=samples,bdd");
+    Ran ran = LOCKSTEP("check", "p.ll", "--stats", "--json", "--skip-rung=samples,bdd,sat");
     ASSERT_JSON(json_lines(state, ran), "0.stats.rung", "z3");
 }
 
 static void queries_are_dumped(void **state) {
     write_i8_pair(state, WRAPS, NO_WRAP);
-    ASSERT_RAN(LOCKSTEP("check", "p.ll", "--skip-rung=samples,bdd", "--dump-smt=new/queries"), 1, "invalid");
+    ASSERT_RAN(LOCKSTEP("check", "p.ll", "--skip-rung=samples,bdd,sat", "--dump-smt=new/queries"), 1, "invalid");
     ASSERT_HAS(read_file(state, "new/queries/0001-src-001.smt2"), "(check-sat");
     ASSERT_RAN(LOCKSTEP("check", "p.ll", "--dump-smt=p.ll"), 2, "is not a directory");
 }
@@ -101,7 +101,7 @@ static void the_limits_give_unknown(void **state) {
     write_file("p.ll", HARD_PAIR);
     ASSERT_RAN(LOCKSTEP("check", "p.ll", "--timeout=0.05"), 3, "time");
     ASSERT_RAN(LOCKSTEP("check", "p.ll", "-smt-to=50"), 3, "time");
-    ASSERT_RAN(LOCKSTEP("check", "p.ll", "--skip-rung=bdd", "--solver-memory=1"), 3, "memory");
+    ASSERT_RAN(LOCKSTEP("check", "p.ll", "--skip-rung=bdd,sat", "--solver-memory=1"), 3, "memory");
 }
 
 static void the_order_does_not_depend_on_the_workers(void **state) {
