@@ -95,8 +95,7 @@ static Answer search(Oracle *oracle, Arena *models, const Term *conditions, uint
         view_clear(oracle, VIEW_CHANGED);
         if (is_model(oracle, VIEW_CHANGED, conditions, count))
             return answer_with(oracle, VIEW_CHANGED, models);
-        if (!oracle_refine(oracle))
-            return answer_unknown(GAVE_UP_FAILURE, "a solution that cannot be mended");
+        if (!oracle_refine(oracle)) return answer_unknown(GAVE_UP_WORK, "an operation without a circuit");
     }
     return give_up(oracle);
 }

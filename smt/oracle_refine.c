@@ -2,21 +2,7 @@
 #include "smt/operation.h"
 #include "smt/oracle_state.h"
 
-enum { PATIENCE = 4, LONGEST_SPLIT = 32, SPLITTING_ROUNDS = 12, DEEPEST_PLAN = 1000 };
-
-static Term operands_equal(Terms *terms, Term a, Term b) {
-    TermNode first = term_node(terms, a), second = term_node(terms, b);
-    Term all = term_bool(terms, true);
-    for (uint32_t i = 0; i < first.operand_count; i++)
-        all = term_and(terms, all, term_eq(terms, first.operands[i], second.operands[i]));
-    return all;
-}
-
-static bool require_congruence(Oracle *oracle, TermPair pair) {
-    Terms *terms = oracle->terms;
-    Term premise = operands_equal(terms, pair.first, pair.second);
-    return oracle_require(oracle, term_implies(terms, premise, term_eq(terms, pair.first, pair.second)));
-}
+enum { PATIENCE = 4, MOST_POINTS = 24, LONGEST_SPLIT = 32, SPLITTING_ROUNDS = 12, DEEPEST_PLAN = 1000 };
 
 static bool look_equal(Oracle *oracle, Term a, Term b) {
     return bits_equal(view_value(oracle, VIEW_CLAIMED, a), view_value(oracle, VIEW_CLAIMED, b));
@@ -58,6 +44,12 @@ static Term split_operation(Oracle *oracle, Term equation, Term a, Term b) {
     return last;
 }
 
+static bool require_congruence(Oracle *oracle, TermPair pair) {
+    uint32_t root_count = oracle->roots.count;
+    split_operation(oracle, term_eq(oracle->terms, pair.first, pair.second), pair.first, pair.second);
+    return oracle->roots.count > root_count;
+}
+
 /* The solution denies an equation whose sides are equal in it. Says why they are, in terms of whole words. */
 static bool split_equation(Oracle *oracle, Term equation) {
     uint32_t root_count = oracle->roots.count;
@@ -97,6 +89,14 @@ static void require_point(Oracle *oracle, Term term) {
         Edge holds = edge_or(diagrams, edge_not(is_here), is_right);
         SAT_ADD(oracle->gates.sat, holds);
     }
+    /* If the value will not do, a neighbour of the operands is unlikely to. */
+    if (slot_of(oracle, term)->points++ % 2 == 0) return;
+    for (uint32_t i = 0; i < node->operand_count; i++) {
+        Word operand = oracle_load(oracle, node->operands[i]);
+        Bits value = bits_random(&oracle->scratch, operand.width, &oracle->random);
+        for (uint32_t j = 0; j < operand.width; j++)
+            sat_prefer(oracle->gates.sat, operand.bits[j] ^ !bits_test(value, j));
+    }
 }
 
 static bool mend_terms(Oracle *oracle, uint32_t count, bool mends_hard_terms) {
@@ -109,6 +109,7 @@ static bool mend_terms(Oracle *oracle, uint32_t count, bool mends_hard_terms) {
         if (!slot->is_free ||
             ((cost >= COST_HARD || slot->is_split) && !mends_hard_terms && ++slot->strikes < PATIENCE))
             continue;
+        if (slot->points == MOST_POINTS) continue;
         slot->strikes = 0;
         has_mended = true;
         if (oracle->round < SPLITTING_ROUNDS && split_equation(oracle, term)) continue;

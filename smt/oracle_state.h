@@ -15,6 +15,7 @@ typedef struct {
     uint32_t question; /* the rest is stale unless this is the present one */
     uint16_t depth;    /* how many layers of operations, from it down, are to be built when it is loaded */
     uint8_t strikes;   /* how often it was wrong */
+    uint8_t points;    /* how many of its values lemmas have given */
     bool is_free : 1;  /* its bits are not tied to its operands */
     bool is_root : 1;
     bool is_split : 1; /* an equation that a lemma has reduced to those of its operands */

@@ -46,22 +46,35 @@ static Bits world_value(Oracle *oracle, Term leaf) {
     return *value;
 }
 
-static bool is_same_point(const Valuation *valuation, const TermNode *a, const TermNode *b) {
-    if (a->kind != b->kind || a->detail != b->detail || a->width != b->width) return false;
-    for (uint32_t i = 0; i < a->operand_count; i++)
-        if (!bits_equal(valuation->cells[a->operands[i].id].value, valuation->cells[b->operands[i].id].value))
-            return false;
+/* Sets `arguments` to the operands' values, in an order of their own if the operation commutes. */
+static void read_point(const Valuation *valuation, const TermNode *node, Bits *arguments) {
+    for (uint32_t i = 0; i < node->operand_count; i++)
+        arguments[i] = valuation->cells[node->operands[i].id].value;
+    if (!operation_commutes(node->kind) || !bits_ult(arguments[1], arguments[0])) return;
+    arguments[1] = arguments[0];
+    arguments[0] = valuation->cells[node->operands[1].id].value;
+}
+
+static bool is_at_point(const Valuation *valuation, const TermNode *node, const TermNode *other,
+                        const Bits *arguments) {
+    if (node->kind != other->kind || node->detail != other->detail || node->width != other->width)
+        return false;
+    Bits own[MAX_OPERANDS] = {0};
+    read_point(valuation, node, own);
+    for (uint32_t i = 0; i < node->operand_count; i++)
+        if (!bits_equal(own[i], arguments[i])) return false;
     return true;
 }
 
 /* The first term that applied the same function to the same values. */
 static Term first_at_point(Oracle *oracle, Valuation *valuation, Term term) {
     const TermNode *node = node_of(oracle, term);
+    Bits arguments[MAX_OPERANDS] = {0};
+    read_point(valuation, node, arguments);
     uint64_t hash = pair_key(node->kind, node->detail);
-    for (uint32_t i = 0; i < node->operand_count; i++)
-        hash = hash_combine(hash, bits_hash(valuation->cells[node->operands[i].id].value));
+    for (uint32_t i = 0; i < node->operand_count; i++) hash = hash_combine(hash, bits_hash(arguments[i]));
     for (Term first; (first.id = (uint32_t)intmap_get(&valuation->points, hash)); hash++)
-        if (is_same_point(valuation, node, node_of(oracle, first))) return first;
+        if (is_at_point(valuation, node_of(oracle, first), node, arguments)) return first;
     intmap_put(valuation->arena, &valuation->points, hash, term.id);
     return term;
 }
