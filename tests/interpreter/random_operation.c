@@ -104,6 +104,8 @@ static void add_bitcast(Builder *b) {
     uint32_t bits = from->sort->width * (from->sort->lanes ? from->sort->lanes : 1), lanes = below(b, 9);
     while (lanes && (bits % lanes || (lanes == 1 && has(b, RANDOM_COMPILABLE)))) lanes--;
     const Sort *to = integer_sort(b, lanes ? bits / lanes : bits, lanes);
+    /* LLVM 22 folds a cast of constants wrongly unless one lane's width divides the other's. */
+    if (has(b, RANDOM_COMPILABLE) && to->width % from->sort->width && from->sort->width % to->width) return;
     if (to->width <= 64 || (!lanes && has(b, RANDOM_WIDE)))
         emit(b, to, "bitcast %s to %s", typed(from), to->text);
 }
