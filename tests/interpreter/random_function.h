@@ -64,3 +64,7 @@ Bits random_float(Arena *arena, Random *random, TypeKind kind);
  * one. `memory` holds every byte of them, in order, except those of constants. */
 Scenario random_scenario(Arena *arena, Random *random, const RandomOptions *options,
                          const Function *function);
+/* The same, and then the objects that runs make, and deeds that mostly keep to the source's attributes.
+ * `target` is NULL, or a copy of the source with small changes, in which values have the same names. */
+Scenario random_world(Arena *arena, Random *random, const RandomOptions *options, const Function *source,
+                      const Function *target);

@@ -1,74 +1,44 @@
 /* Checks random functions against copies with one change. The interpreter is the judge of each verdict. */
 #include "base/map.h"
-#include "semantics/replay/compare.h"
 #include "tests/interpreter/random_function.h"
 #include "tests/semantics/harness.h"
-#include "tests/testing.h"
+#include "tests/semantics/mutation.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { MUTANTS = 100, SCENARIOS = 24 };
 
-static const struct {
-    const char *from, *to;
-} changes[] = {
-    {"= add i", "= add nsw i"},
-    {"= sub i", "= sub nuw i"},
-    {"= shl i", "= shl nuw i"},
-    {"= or i", "= or disjoint i"},
-    {"= zext i", "= zext nneg i"},
-    {"= trunc i", "= trunc nsw i"},
-    {" nsw ", " "},
-    {" nuw ", " "},
-    {" exact ", " "},
-    {"= add ", "= sub "},
-    {"= xor ", "= or "},
-    {"= and ", "= or "},
-    {"= lshr ", "= ashr "},
-    {"= sext ", "= zext "},
-    {" ult ", " ule "},
-    {" slt ", " ult "},
-    {" eq ", " ne "},
-    {" inbounds ", " "},
-    {"\n  store ", "\n  ; store "},
-    {", align 1\n", ", align 2\n"},
-    {" undef", " poison"},
-    {" undef", " zeroinitializer"},
-    {" poison", " undef"},
-    {" noundef ", " "},
-};
-
-static const char *mutated(Arena *arena, Random *random, const char *text) {
-    const char *body = strstr(text, "define "), *place = NULL;
-    size_t change = 0;
-    uint32_t seen = 0;
-    for (size_t i = 0; i < COUNT_OF(changes); i++)
-        for (const char *at = body; (at = strstr(at, changes[i].from)); at++)
-            if (random_one_in(random, ++seen)) {
-                place = at;
-                change = i;
-            }
-    if (!place) return text;
-    return arena_printf(arena, "%.*s%s%s", (int)(place - text), text, changes[change].to,
-                        place + strlen(changes[change].from));
-}
-
+/* Only where every run of the source was tried. */
 static bool runs_tell_them_apart(const Function *source, const Function *target, Random *random,
                                  const RandomOptions *options) {
     Arena arena = {0};
     bool differ = false;
     for (uint32_t i = 0; i < SCENARIOS && !differ; i++) {
-        Scenario scenario = random_scenario(&arena, random, options, source);
-        Run before = interpret(&arena, source, &scenario, &(RunOptions){0}),
-            after = interpret(&arena, target, &scenario, &(RunOptions){0});
-        if (before.choices.count || before.saw_stack_address) continue;
-        Claim claim = {.scenario = scenario};
-        Setting setting = setting_of(&arena, &claim);
-        differ = distance_from_source(&setting, &before, &after) != 0;
+        arena_reset(&arena);
+        Claim claim = {.scenario = random_world(&arena, random, options, source, target),
+                       .looks = 1,
+                       .is_approximate = true};
+        Run run = interpret(&arena, target, &claim.scenario, &(RunOptions){0});
+        if (run.ending == END_UNSUPPORTED || run.ending == END_OUT_OF_STEPS) continue;
+        claim.ending = run.ending;
+        claim.seen[0] = run.seen;
+        Replay replay = replay_claim(&arena, source, target, &claim);
+        differ = replay.status == REPLAY_CONFIRMED &&
+                 replay.counterexample.source_choices != SOURCE_CHOICES_REFUTED_BY_SOLVER;
     }
     arena_free(&arena);
     return differ;
+}
+
+/* NULL, or what is wrong with it. */
+static const char *fault_in(const Verdict *verdict, const Function *source, const Function *target,
+                            bool is_copy, const RandomOptions *options) {
+    if (verdict->is_our_fault) return verdict->reason;
+    if (is_copy && verdict->outcome == OUTCOME_INVALID) return "but nothing was changed";
+    bool is_proved = verdict->outcome <= OUTCOME_BOUNDED;
+    return is_proved && runs_tell_them_apart(source, target, &(Random){1}, options) ? "but a run differs"
+                                                                                    : NULL;
 }
 
 static void check_mutants(Harness *harness, uint32_t features, uint32_t size) {
@@ -81,22 +51,25 @@ static void check_mutants(Harness *harness, uint32_t features, uint32_t size) {
     check.finds_fix = false;
     check.timeout = 0.5;
     check.source_unroll = RANDOM_BACK_EDGES;
-    uint32_t counts[OUTCOME_INVALID + 1] = {0};
+    uint32_t counts[OUTCOME_INVALID + 1] = {0}, faults = 0;
     for (uint32_t i = 0; i < MUTANTS; i++) {
-        const char *text = random_module(&harness->arena, &random, &options, 1).data,
-                   *mutant = mutated(&harness->arena, &random, text);
-        const Function *source = function_named(must_read_as(&harness->arena, "source.ll", text), "f0");
-        const Function *target = function_named(must_read_as(&harness->arena, "target.ll", mutant), "f0");
-        Verdict verdict = check_pair(&harness->arena, source, target, &check);
+        Arena arena = {0};
+        const char *text = random_module(&arena, &random, &options, 1).data;
+        const char *mutant = i % 16 ? mutated(&arena, &random, text) : text;
+        const Function *source = function_named(must_read_as(&arena, "source.ll", text), "f0");
+        const Function *target = function_named(must_read_as(&arena, "target.ll", mutant), "f0");
+        Verdict verdict = check_pair(&arena, source, target, &check);
         counts[verdict.outcome]++;
-        Random inputs = {i};
-        if (!verdict.is_our_fault &&
-            !(verdict.outcome <= OUTCOME_BOUNDED && runs_tell_them_apart(source, target, &inputs, &options)))
-            continue;
-        fprintf(stderr, "; source\n%s; target\n%s", text, mutant);
-        fail_msg("mutant %u is %s: %s", i, outcome_word(verdict.outcome),
-                 verdict.reason ? verdict.reason : "but a run differs");
+        const char *fault = fault_in(&verdict, source, target, mutant == text, &options);
+        if (fault)
+            fprintf(stderr, "; source\n%s; target\n%s; mutant %u is %s: %s\n", text, mutant, i,
+                    outcome_word(verdict.outcome), fault);
+        faults += fault != NULL;
+        arena_free(&arena);
     }
+    print_message("%u valid, %u bounded, %u unknown, %u invalid\n", counts[OUTCOME_VALID],
+                  counts[OUTCOME_BOUNDED], counts[OUTCOME_UNKNOWN], counts[OUTCOME_INVALID]);
+    assert_int_equal(faults, 0);
     assert_true(counts[OUTCOME_VALID] >= MUTANTS / 10 && counts[OUTCOME_INVALID] >= MUTANTS / 20);
 }
 
@@ -110,11 +83,16 @@ static void no_verdict_under_choices_is_wrong(void **state) {
 
 static void no_verdict_on_memory_is_wrong(void **state) { check_mutants(*state, RANDOM_EVERYTHING, 4); }
 
+static void no_verdict_on_floats_is_wrong(void **state) {
+    check_mutants(*state, RANDOM_ALL_FLOATS | RANDOM_VECTORS | RANDOM_POISON | RANDOM_CHOICES, 3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_verdict_on_values_is_wrong),
         cmocka_unit_test(no_verdict_under_choices_is_wrong),
         cmocka_unit_test(no_verdict_on_memory_is_wrong),
+        cmocka_unit_test(no_verdict_on_floats_is_wrong),
     };
     return cmocka_run_group_tests(tests, harness_start, harness_stop);
 }
