@@ -131,7 +131,7 @@ Content compute_float_call(Machine *m, const Instruction *call, Intrinsic intrin
                            bool may_set_errno) {
     Content result =
         compute_row(m, call, float_row_of_intrinsic(intrinsic), arguments, call->call->argument_count);
-    if (may_set_errno && !m->has_stopped && may_be_error(call, arguments[0].lanes[0], result.lanes[0]))
+    if (may_set_errno && result.lanes && may_be_error(call, arguments[0].lanes[0], result.lanes[0]))
         m->run.estimate = "errno";
     return result;
 }

@@ -142,7 +142,7 @@ static Lane kernel_transcendental(const FloatStep *step, const FloatRow *row) {
 
 static Lane kernel_compare(const FloatStep *step, const FloatRow *row) {
     (void)row;
-    return lane_of_bool(step->inst->predicate &
+    return lane_of_bool((uint32_t)step->inst->predicate &
                         real_compare(step->arena, operand(step, 0), operand(step, 1)));
 }
 
