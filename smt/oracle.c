@@ -95,7 +95,12 @@ static Answer search(Oracle *oracle, Arena *models, const Term *conditions, uint
         view_clear(oracle, VIEW_CHANGED);
         if (is_model(oracle, VIEW_CHANGED, conditions, count))
             return answer_with(oracle, VIEW_CHANGED, models);
-        if (!oracle_refine(oracle)) return answer_unknown(GAVE_UP_WORK, "an operation without a circuit");
+        if (oracle_refine(oracle)) continue;
+        /* The two views may differ in which application at a point came first. */
+        if (is_model(oracle, VIEW_CLAIMED, conditions, count) && !oracle->wrong.count &&
+            !oracle->clashes.count)
+            return answer_with(oracle, VIEW_CLAIMED, models);
+        return answer_unknown(GAVE_UP_WORK, "an operation without a circuit");
     }
     return give_up(oracle);
 }

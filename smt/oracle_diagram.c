@@ -46,7 +46,7 @@ static bool matters(Oracle *oracle, Term term, bool keeps_choices) {
 static Term stand_in(Oracle *oracle, Term term) {
     Terms *terms = oracle->terms;
     if (width_of(terms, term) == 1 && is_settled(oracle, term))
-        return term_bool(terms, sat_phase(oracle->gates.sat, slot_of(oracle, term)->bits[0]));
+        return term_bool(terms, sat_phase(oracle->gates.sat, oracle_load(oracle, term).bits[0]));
     if (kind_of(terms, term) == TERM_VARIABLE) return term;
     Term variable = {(uint32_t)intmap_get(&oracle->stand_ins, term.id)};
     if (!variable.id) variable = term_variable(terms, "stand_in", width_of(terms, term), 0);
@@ -59,8 +59,8 @@ static Term core_goal(Oracle *oracle, bool keeps_choices) {
     Arena *arena = &oracle->scratch;
     Substitution cuts = {0};
     IntMap visited = {0};
-    TermList found = {0};
-    FOR_EACH (root, &oracle->roots) VEC_PUSH(arena, &found, *root);
+    uint32_t count = oracle->roots.count;
+    TermList found = {arena_copy(arena, oracle->roots.items, count, sizeof(Term)), count, count};
     for (uint32_t i = 0; i < found.count; i++) {
         Term term = found.items[i];
         if (intmap_get(&visited, term.id) || is_constant(oracle->terms, term)) continue;
@@ -72,9 +72,9 @@ static Term core_goal(Oracle *oracle, bool keeps_choices) {
             for (uint32_t j = 0; j < node.operand_count; j++) VEC_PUSH(arena, &found, node.operands[j]);
     }
     diagrams_spend(budget_of(oracle), 4 * (uint64_t)found.count);
-    term_substitute(oracle->terms, &cuts, 0, found.items, oracle->roots.count);
+    term_substitute(oracle->terms, &cuts, 0, found.items, count);
     Term goal = term_bool(oracle->terms, true);
-    for (uint32_t i = 0; i < oracle->roots.count; i++) goal = term_and(oracle->terms, goal, found.items[i]);
+    for (uint32_t i = 0; i < count; i++) goal = term_and(oracle->terms, goal, found.items[i]);
     return goal;
 }
 

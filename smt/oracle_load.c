@@ -55,8 +55,8 @@ static Word free_word(Oracle *oracle, Term term) {
     Facts facts = word.width > 1 && word.width <= WIDEST_FACTS ? facts_of(oracle->terms, term) : (Facts){0};
     Wide known = facts.zeros | facts.ones;
     for (uint32_t i = 0; i < word.width; i++)
-        word.bits[i] =
-            known && known >> i & 1 ? facts.ones >> i & 1 : gates_input(&oracle->gates, bits_test(value, i));
+        word.bits[i] = known && known >> i & 1 ? (Edge)(facts.ones >> i & 1)
+                                               : gates_input(&oracle->gates, bits_test(value, i));
     return word;
 }
 
@@ -132,10 +132,10 @@ void oracle_plan(Oracle *oracle, Term term, uint32_t depth) {
 }
 
 void oracle_tie(Oracle *oracle, Term term) {
-    Word word = {0};
+    Word word = {0}, unbound = oracle_load(oracle, term);
     for (Term needed; (needed = build(oracle, term, &word)).id;) oracle_load(oracle, needed);
     Slot *slot = slot_of(oracle, term);
-    for (uint32_t i = 0; i < word.width; i++) gates_equate(&oracle->gates, slot->bits[i], word.bits[i]);
+    for (uint32_t i = 0; i < word.width; i++) gates_equate(&oracle->gates, unbound.bits[i], word.bits[i]);
     slot->bits = word.bits;
     slot->is_free = false;
 }

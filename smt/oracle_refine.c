@@ -2,7 +2,14 @@
 #include "smt/operation.h"
 #include "smt/oracle_state.h"
 
-enum { PATIENCE = 4, MOST_POINTS = 24, LONGEST_SPLIT = 32, SPLITTING_ROUNDS = 12, DEEPEST_PLAN = 1000 };
+enum {
+    PATIENCE = 4,
+    MOST_POINTS = 24,
+    LONGEST_SPLIT = 32,
+    NARROWEST_SPLIT = 9,
+    SPLITTING_ROUNDS = 6,
+    DEEPEST_PLAN = 1000
+};
 
 static bool look_equal(Oracle *oracle, Term a, Term b) {
     return bits_equal(view_value(oracle, VIEW_CLAIMED, a), view_value(oracle, VIEW_CLAIMED, b));
@@ -12,15 +19,30 @@ static void require_reason(Oracle *oracle, Term reason, Term equation) {
     oracle_require(oracle, term_implies(oracle->terms, reason, equation));
 }
 
-/* Returns the equation with the arm that the solution takes. */
-static Term split_choice(Oracle *oracle, Term equation, Term choice, Term other) {
+typedef struct {
+    Term condition, value;
+} Arm;
+
+/* The arm of a choice that the solution takes, or the other. Any other term is its own only arm. */
+static Arm arm_of(Oracle *oracle, Term term, bool is_taken) {
+    TermNode node = *node_of(oracle, term);
+    if (node.kind != TERM_ITE) return (Arm){term_bool(oracle->terms, true), term};
+    if (view_value(oracle, VIEW_CLAIMED, node.operands[0]).word == is_taken)
+        return (Arm){node.operands[0], node.operands[1]};
+    return (Arm){term_not(oracle->terms, node.operands[0]), node.operands[2]};
+}
+
+/* Returns the equation of the arms that the solution takes. */
+static Term split_choices(Oracle *oracle, Term equation, Term a, Term b) {
     Terms *terms = oracle->terms;
-    TermNode node = *node_of(oracle, choice);
-    Term condition = node.operands[0], then = term_eq(terms, node.operands[1], other);
-    Term otherwise = term_eq(terms, node.operands[2], other);
-    require_reason(oracle, term_and(terms, condition, then), equation);
-    require_reason(oracle, term_and(terms, term_not(terms, condition), otherwise), equation);
-    return view_value(oracle, VIEW_CLAIMED, condition).word ? then : otherwise;
+    Term equal = NO_TERM;
+    for (uint32_t is_taken = 0; is_taken < 2; is_taken++) {
+        Arm left = arm_of(oracle, a, is_taken), right = arm_of(oracle, b, is_taken);
+        equal = term_eq(terms, left.value, right.value);
+        require_reason(oracle, term_and(terms, term_and(terms, left.condition, right.condition), equal),
+                       equation);
+    }
+    return equal;
 }
 
 /* For one operation on operands that look equal. Returns an equation of those, or NO_TERM. */
@@ -52,19 +74,15 @@ static bool require_congruence(Oracle *oracle, TermPair pair) {
 
 /* The solution denies an equation whose sides are equal in it. Says why they are, in terms of whole words. */
 static bool split_equation(Oracle *oracle, Term equation) {
+    Terms *terms = oracle->terms;
     uint32_t root_count = oracle->roots.count;
-    for (uint32_t i = 0; i < LONGEST_SPLIT && equation.id && kind_of(oracle->terms, equation) == TERM_EQ;
-         i++) {
-        Slot *slot = slot_of(oracle, equation);
+    for (uint32_t i = 0; i < LONGEST_SPLIT && equation.id && kind_of(terms, equation) == TERM_EQ; i++) {
         Term a = node_of(oracle, equation)->operands[0], b = node_of(oracle, equation)->operands[1];
-        if (slot->is_split || width_of(oracle->terms, a) == 1 || !look_equal(oracle, a, b)) break;
+        if (width_of(terms, a) < NARROWEST_SPLIT || !look_equal(oracle, a, b)) break;
         uint32_t before = oracle->roots.count;
-        bool splits_a =
-            kind_of(oracle->terms, a) == TERM_ITE && (kind_of(oracle->terms, b) != TERM_ITE || a.id > b.id);
-        Term next = splits_a                                ? split_choice(oracle, equation, a, b)
-                    : kind_of(oracle->terms, b) == TERM_ITE ? split_choice(oracle, equation, b, a)
-                                                            : split_operation(oracle, equation, a, b);
-        slot_of(oracle, equation)->is_split = oracle->roots.count > before;
+        bool has_choice = kind_of(terms, a) == TERM_ITE || kind_of(terms, b) == TERM_ITE;
+        Term next = (has_choice ? split_choices : split_operation)(oracle, equation, a, b);
+        if (oracle->roots.count > before) slot_of(oracle, equation)->is_split = true;
         equation = next;
     }
     return oracle->roots.count > root_count;

@@ -84,7 +84,7 @@ static Bits leaf_value(Oracle *oracle, View view, Term term) {
     const TermNode *node = node_of(oracle, term);
     const Slot *slot = view == VIEW_WORLD ? NULL : loaded_slot(oracle, term);
     Term first = node->kind == TERM_APPLY ? first_at_point(oracle, valuation, term) : term;
-    if (view != VIEW_CLAIMED) VEC_PUSH(valuation->arena, &valuation->leaves, term);
+    VEC_PUSH(valuation->arena, &valuation->leaves, term);
     bool is_first = term_same(first, term);
     if (!is_first && (!slot || view != VIEW_CLAIMED)) return valuation->cells[first.id].value;
     Bits value = slot ? solution_value(oracle, slot->bits, node->width) : world_value(oracle, term);
@@ -154,7 +154,7 @@ Bits view_value(Oracle *oracle, View view, Term term) {
     if (known_value(valuation, term)) return valuation->cells[term.id].value;
     TermList *stack = &oracle->value_stack;
     for (uint32_t count = 0;;) {
-        Bits value;
+        Bits value = {0};
         Term needed = compute(oracle, view, term, &value);
         if (needed.id) {
             VEC_PUSH(oracle->arena, stack, term);
