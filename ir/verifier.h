@@ -34,6 +34,7 @@ void verify_constant(Verifier *v, const Value *value);
 
 /* verify_attribute.c. `call` is NULL for a function's own attributes. */
 void verify_attrs(Verifier *v, const Function *function, const Instruction *call);
+void verify_variable_attrs(Verifier *v, const Global *variable);
 
 /* verify_body.c */
 void verify_body(Verifier *v, const Function *function);

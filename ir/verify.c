@@ -89,6 +89,7 @@ bool is_all_zero(const Value *value) {
 }
 
 static void verify_variable(Verifier *v, const Global *variable) {
+    verify_variable_attrs(v, variable);
     const Type *type = variable->value_type;
     bool is_storable = type->kind > TYPE_TOKEN && type->kind != TYPE_FUNCTION && type->kind != TYPE_X86_AMX;
     REQUIRE(v, is_storable && !type_holds_scalable(type) && (type->is_sized || !variable->initializer),

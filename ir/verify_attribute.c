@@ -88,9 +88,26 @@ static bool may_be_returned_as(const Layout *layout, const Type *type, const Typ
                               layout_bit_size(layout, type) == layout_bit_size(layout, result));
 }
 
+static bool has_bundle(const Instruction *call, Str tag) {
+    FOR_EACH (bundle, &call->call->bundles)
+        if (str_equal(bundle->tag, tag)) return true;
+    return false;
+}
+
+/* What an attribute asks of the argument that a call passes. */
+static void verify_argument_attr(Verifier *v, const Instruction *call, const Attr *attr,
+                                 const Value *passed) {
+    if (attr->kind == ATTR_PREALLOCATED)
+        REQUIRE(v, has_bundle(call, STR("preallocated")) == !(call->flags & FLAG_MUSTTAIL),
+                "'preallocated' needs either its bundle or a musttail call");
+    if (attr->kind == ATTR_SWIFTERROR)
+        REQUIRE(v, !as_constant(passed), "'swifterror' needs an alloca or a parameter");
+}
+
 static void verify_parameter_attr(Verifier *v, const Site *site, const Attr *attr, uint32_t index,
                                   const Type *type) {
     bool is_intrinsic = site->function && site->function->intrinsic;
+    bool is_extra = index >= site->type->members.count;
     switch (attr->kind) {
     case ATTR_RETURNED:
         REQUIRE(v, may_be_returned_as(&v->module->layout, type, site->type->element),
@@ -105,9 +122,10 @@ static void verify_parameter_attr(Verifier *v, const Site *site, const Attr *att
     case ATTR_INALLOCA:
         REQUIRE(v, index + 1 >= site->type->members.count, "'inalloca' must be on the last parameter");
         break;
-    case ATTR_IMMARG: REQUIRE(v, is_intrinsic, "'immarg' applies only to intrinsics"); break;
+    case ATTR_IMMARG: REQUIRE(v, is_intrinsic || is_extra, "'immarg' applies only to intrinsics"); break;
     case ATTR_ELEMENTTYPE:
-        REQUIRE(v, site->call && (is_intrinsic || call_callee(site->call)->kind == VALUE_INLINE_ASM),
+        REQUIRE(v,
+                site->call && (is_intrinsic || is_extra || call_callee(site->call)->kind == VALUE_INLINE_ASM),
                 "'elementtype' applies only to calls of intrinsics and inline assembly");
         break;
     case ATTR_WRITABLE: {
@@ -131,8 +149,12 @@ static void verify_function_attr(Verifier *v, const Site *site, const Attr *attr
         REQUIRE(v, attrs_have(site->attrs, ATTR_NOINLINE), "'optnone' needs 'noinline'");
         break;
     case ATTR_JUMPTABLE:
-        REQUIRE(v, !site->call && site->function->global.significance == ADDRESS_UNNAMED,
+        REQUIRE(v, !site->function || site->function->global.significance == ADDRESS_UNNAMED,
                 "'jumptable' needs a function that is unnamed_addr");
+        break;
+    case ATTR_PREALLOCATED:
+        REQUIRE(v, !site->call || (site->function && site->function->intrinsic),
+                "a call can be 'preallocated' only if it is of llvm.call.preallocated.arg");
         break;
     case ATTR_BUILTIN: REQUIRE(v, site->call, "'builtin' applies only to calls"); break;
     case ATTR_SPECULATABLE:
@@ -164,6 +186,15 @@ static void verify_function_attr(Verifier *v, const Site *site, const Attr *attr
     }
 }
 
+void verify_variable_attrs(Verifier *v, const Global *variable) {
+    FOR_EACH (attr, &variable->attrs) {
+        v->where = attr->where;
+        REQUIRE(v, attr->kind == ATTR_ALIGN || attr_may_stand(attr->kind, ON_FUNCTION),
+                "'%s' does not apply to a variable", attr_spelling(attr->kind));
+    }
+    v->where = variable->value.where;
+}
+
 void verify_attrs(Verifier *v, const Function *function, const Instruction *call) {
     Location outer = v->where;
     Site site = {.function = function,
@@ -180,6 +211,8 @@ void verify_attrs(Verifier *v, const Function *function, const Instruction *call
             REQUIRE(v, !site.seen[attr->kind], "only one parameter can be '%s'", attr_spelling(attr->kind));
             site.seen[attr->kind] = is_for_one_parameter[attr->kind];
             verify_parameter_attr(v, &site, attr, i, type);
+            if (call && i < site.type->members.count)
+                verify_argument_attr(v, call, attr, inst_operand(call, i));
         }
     }
     verify_set(v, site.attrs, ON_FUNCTION, NULL);

@@ -45,6 +45,35 @@ static void verify_link(Verifier *v, const Instruction *inst) {
                 op_info[wanted].spelling);
 }
 
+/* Dominance rules such a cycle out only in blocks that can be reached. */
+static void verify_nesting(Verifier *v, const Instruction *pad) {
+    for (uint32_t depth = 0; pad && pad->opcode == OP_CLEANUPPAD; pad = linked_pad(pad))
+        REQUIRE(v, ++depth <= MAX_NESTING, "pads are nested in a cycle, or past the limit of %d levels",
+                MAX_NESTING);
+}
+
+static void verify_token_uses(Verifier *v, const Instruction *inst) {
+    Opcode opcode = inst->opcode;
+    if (opcode == OP_CALL || opcode == OP_INVOKE || opcode == OP_CATCHSWITCH || opcode == OP_CLEANUPPAD ||
+        opcode == OP_CATCHRET || opcode == OP_CLEANUPRET)
+        return;
+    FOR_EACH (operand, &inst->operands) {
+        const Instruction *pad = as_instruction(*operand);
+        REQUIRE(v, !pad || (pad->opcode != OP_CATCHPAD && pad->opcode != OP_CLEANUPPAD),
+                "'%s' cannot use the token of a %s", op_info[opcode].spelling, op_info[pad->opcode].spelling);
+    }
+}
+
+static void verify_filters(Verifier *v, const Instruction *inst) {
+    FOR_EACH (clause, &inst->operands) {
+        const Type *type = (*clause)->type;
+        bool is_list = (*clause)->kind == VALUE_AGGREGATE && type->kind == TYPE_ARRAY &&
+                       type->element->kind != TYPE_INTEGER && !type_is_float(type->element);
+        REQUIRE(v, type->kind != TYPE_ARRAY || is_list || is_all_zero(*clause),
+                "a filter must list its types, or be zeroinitializer");
+    }
+}
+
 static void verify_placement(Verifier *v, Handlers *handlers, const Instruction *inst) {
     const char *opcode = op_info[inst->opcode].spelling;
     REQUIRE(v, v->function->personality, "a function with '%s' needs a personality", opcode);
@@ -60,8 +89,10 @@ static void verify_placement(Verifier *v, Handlers *handlers, const Instruction 
         handlers->exception_type = type;
         REQUIRE(v, inst->operands.count || inst->flags & FLAG_CLEANUP,
                 "a landingpad needs a clause or 'cleanup'");
+        if (inst->opcode == OP_LANDINGPAD) verify_filters(v, inst);
     } else {
         verify_link(v, inst);
+        verify_nesting(v, inst);
     }
 }
 
@@ -146,6 +177,7 @@ void verify_exceptions(Verifier *v) {
             v->where = inst->value.where;
             if (inst->opcode != OP_INVOKE && concerns_exceptions(inst->opcode))
                 verify_placement(v, &handlers, inst);
+            verify_token_uses(v, inst);
         }
     }
     FOR_EACH (block, &function->blocks) {

@@ -54,6 +54,14 @@ static const Fault syntax_faults[] = {
 
 static const Fault global_faults[] = {
     {"`@g = common global i8 1", "start as zero"},
+    {"@g = global i8 0 #0\nattributes #0 = { `nonnull }", "does not apply to a variable"},
+    {"declare void @f(i8 `dead_on_unwind)", "does not apply to type i8"},
+    {"declare void @f(<2 x ptr> `dead_on_unwind)", "does not apply to type <2 x ptr>"},
+    {"declare `dead_on_unwind ptr @f()", "does not apply to a result"},
+    {"declare void @f(ptr) `dead_on_unwind", "does not apply to a function"},
+    {BODY("call void %p(ptr `swifterror null)"), "an alloca or a parameter"},
+    {BODY("call void %p(ptr `preallocated(i8) %p)"), "its bundle"},
+    {BODY("call void %p() `preallocated(i8)"), "llvm.call.preallocated.arg"},
     {"`@g = appending global i8 1", "must be an array"},
     {"`@g = internal hidden global i8 1", "no visibility"},
     {"`@g = external global <vscale x 1 x i8>", "cannot have type"},
@@ -63,8 +71,6 @@ static const Fault global_faults[] = {
     {"declare internal void `@f()", "must be external"},
     {"declare void `@f(token)", "only an intrinsic"},
     {"define void `@llvm.trap() { ret void }", "cannot be defined"},
-    {"declare void @f(i8 `dead_on_unwind)", "does not apply to type i8"},
-    {"declare `dead_on_unwind ptr @f()", "does not apply to a result"},
     {"declare void @f() #0\nattributes #0 = { `nonnull }", "does not apply to a function"},
     {"declare void @f(i8 `range(i16 0, 1))", "does not apply to type"},
     {"declare void @f(ptr `writable readnone)", "does not go with"},
@@ -143,6 +149,16 @@ static const Fault exception_faults[] = {
               "b: `cleanupret from %t unwind label %c\nc: cleanuppad within none []\nunreachable"), "one place"},
     {HANDLERS("`%t = cleanuppad within none []\ncleanupret from %t unwind label %a\n"
               "a: %u = cleanuppad within none []\ncleanupret from %u unwind label %pad"), "each other's"},
+    {HANDLERS("%t = cleanuppad within none []\n`freeze token %t\nunreachable"), "cannot use the token"},
+    {HANDLERS("landingpad i8 cleanup\nunreachable\na: `%t = cleanuppad within %u []\nunreachable\n"
+              "b: %u = cleanuppad within %t []\nunreachable"), "nested in a cycle"},
+    {HANDLERS("`landingpad i8 filter [1 x ptr] undef\nunreachable"), "must list its types"},
+    {HANDLERS("`landingpad i8 filter [1 x i8] [i8 1]\nunreachable"), "must list its types"},
+    {HANDLERS("%s = catchswitch within none [label %a] unwind to caller\nb: `cleanupret from %t unwind to caller\n"
+              "a: %t = catchpad within %s []\nbr label %b"), "token of a cleanuppad"},
+    {HANDLERS("%t = cleanuppad within none []\nunreachable\na: `catchpad within %t []\nunreachable"), "token of a catchswitch"},
+    {HANDLERS("%s = catchswitch within none [label %a] unwind to caller\na: catchpad within %s []\n"
+              "`call void @f() [\"funclet\"(token %s)]\nunreachable"), "takes a catchpad or a cleanuppad"},
     {"define i8 @f() personality ptr @f {\n%y = invoke i8 @f() to label %a unwind label %b\n"
      "b: landingpad i8 cleanup\nbr label %a\na: `ret i8 %y }", "does not dominate"},
 };
