@@ -1,8 +1,6 @@
-/* smt/float.c: the parts of a float, its tests, and its NaN. */
+/* smt/float.c: the parts of a float, its tests, and its edge values. */
 #include "smt/float_op.h"
 #include "smt/match.h"
-
-enum { DEEPEST_CHOICE = 64 };
 
 static void note_format(Terms *t, FloatFormat format) {
     FOR_EACH (code, &t->float_formats)
@@ -66,7 +64,7 @@ Term fp_is_nan(Terms *t, Float a) {
     Op op = op_of(t, fp_magnitude(t, a));
     if (op.kind == TERM_FLOAT) {
         FloatOp made = float_op_of(op.detail);
-        bool is_its_own = made.which != FLOAT_TO_INTEGER && format_same(made.to, a.format);
+        bool is_its_own = made.which < FLOAT_TO_INTEGER && format_same(made.to, a.format);
         if (is_its_own && made.which == FLOAT_OF_INTEGER) return term_bool(t, false);
         if (is_its_own && made.which >= FLOAT_SQRT) return fp_is_nan(t, fp_of_magnitude(t, made.from, op.a));
     }
@@ -109,27 +107,6 @@ Term fp_equal(Terms *t, Float a, Float b) {
     Term x = fp_magnitude(t, a), y = fp_magnitude(t, b);
     Term are_zeros = term_and(t, term_is_zero(t, x), term_is_zero(t, y));
     return term_or(t, are_zeros, term_and(t, term_eq(t, x, y), term_eq(t, fp_sign(t, a), fp_sign(t, b))));
-}
-
-Float fp_with_nan(Terms *t, Float a, Term nan) {
-    Op op = {TERM_WITH_NAN, width_of(t, nan), format_code(a.format), fp_is_nan(t, a), nan, a.bits};
-    return (Float){a.format, rewrite(t, op)};
-}
-
-static Term without_nan(Terms *t, uint32_t code, Term bits, uint32_t depth) {
-    Op op = op_of(t, bits);
-    if (op.kind == TERM_WITH_NAN && op.detail == code) return op.c;
-    if (op.kind != TERM_ITE || depth == DEEPEST_CHOICE) return bits;
-    Term known = {(uint32_t)intmap_get(&t->without_nans, pair_key(code, bits.id))};
-    if (known.id) return known;
-    Term then = without_nan(t, code, op.b, depth + 1), otherwise = without_nan(t, code, op.c, depth + 1);
-    Term result = term_ite(t, op.a, then, otherwise);
-    intmap_put(t->arena, &t->without_nans, pair_key(code, bits.id), result.id);
-    return result;
-}
-
-Float fp_without_nan(Terms *t, Float a) {
-    return (Float){a.format, without_nan(t, format_code(a.format), a.bits, 0)};
 }
 
 static uint64_t drawn_exponent(FloatFormat format, Random *random) {

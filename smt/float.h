@@ -69,6 +69,29 @@ Term fp_to_integer(Terms *terms, Float a, uint32_t width, bool is_signed);
 Float fp_with_nan(Terms *terms, Float a, Term nan);
 /* The same number, and a NaN if `a` is one, but without the payloads that fp_with_nan gave it. */
 Float fp_without_nan(Terms *terms, Float a);
+/* A term that equals `a` whenever that is a NaN. */
+Float fp_if_nan(Terms *terms, Float a);
+
+/* The bits below the quiet bit, and whether a NaN may have them with that bit set, and with it clear. */
+typedef struct {
+    Term bits, may_be_quiet, may_signal;
+} Payload;
+
+enum { MOST_PAYLOADS = 16 };
+/* Room for what MAX_OPERANDS calls of the next two add. */
+typedef struct {
+    FloatFormat format;
+    Payload items[MOST_PAYLOADS];
+    uint32_t count;
+} Payloads;
+
+/* Adds the payload of `a`, which may have another format, for when it is a NaN and the condition holds. */
+void fp_add_own_payload(Terms *terms, Payloads *set, Term condition, Float a);
+/* The same, but in place of a NaN that was picked it adds those that it was picked from, while they are few.
+ */
+void fp_add_payloads(Terms *terms, Payloads *set, Term condition, Float a);
+/* `wanted` if it is a NaN with one of the payloads, or else the NaN of fp_nan with its sign. */
+Float fp_picked_nan(Terms *terms, const Payloads *set, Float wanted);
 
 typedef enum {
     FLOATS_KEPT,

@@ -2,7 +2,7 @@
 #include "smt/float_op.h"
 #include "smt/match.h"
 
-enum { COMMON_INTEGER_WIDTH = 64, DEEPEST_NARROWING = 4 };
+enum { COMMON_INTEGER_WIDTH = 64, DEEPEST_CHOICE = 4 };
 
 Term fp_operation(Terms *t, FloatOp op, uint32_t width, Term a, Term b, Term c) {
     TermKind kind = op.which <= FLOAT_MUL ? TERM_FLOAT_SYMMETRIC : TERM_FLOAT;
@@ -24,7 +24,7 @@ static bool match_maker(Terms *t, Float a, Op *term, FloatOp *op) {
     *term = op_of(t, is_float_kind(kind_of(t, a.bits)) ? a.bits : fp_magnitude(t, a));
     *op = float_op_of(term->detail);
     bool is_whole = term->width == format_width(a.format);
-    return is_float_kind(term->kind) && op->which != FLOAT_TO_INTEGER && format_same(op->to, a.format) &&
+    return is_float_kind(term->kind) && op->which < FLOAT_TO_INTEGER && format_same(op->to, a.format) &&
            is_whole == (op->which == FLOAT_ADD || op->which == FLOAT_FMA);
 }
 
@@ -62,7 +62,8 @@ bool fp_was_widened(Terms *t, Float a, FloatFormat *format) {
     return holds(op.to, op.from);
 }
 
-static bool narrowed(Terms *t, Float a, FloatFormat format, uint32_t depth, Float *narrow) {
+bool fp_narrowed(Terms *t, Float a, FloatFormat format, Float *narrow) {
+    if (!holds(a.format, format)) return false;
     Term magnitude = fp_magnitude(t, a), sign = fp_sign(t, a);
     Op term;
     FloatOp op;
@@ -70,7 +71,7 @@ static bool narrowed(Terms *t, Float a, FloatFormat format, uint32_t depth, Floa
         *narrow = converted(t, a, format);
         return term_same(fp_magnitude(t, converted(t, *narrow, a.format)), magnitude);
     }
-    if (!depth || !match_maker(t, a, &term, &op)) return false;
+    if (!match_maker(t, a, &term, &op)) return false;
     if (op.which == FLOAT_CONVERT && holds(format, op.from) && holds(op.to, op.from)) {
         *narrow = fp_convert(t, fp_of_parts(t, op.from, sign, term.a), format);
         return true;
@@ -79,15 +80,7 @@ static bool narrowed(Terms *t, Float a, FloatFormat format, uint32_t depth, Floa
         *narrow = of_unsigned(t, sign, term.a, format);
         return true;
     }
-    if (op.which != FLOAT_INTEGRAL || format.precision > (uint32_t)format_bias(format) ||
-        !narrowed(t, fp_of_parts(t, op.from, sign, term.a), format, depth - 1, narrow))
-        return false;
-    *narrow = fp_integral(t, *narrow, op.rounding);
-    return true;
-}
-
-bool fp_narrowed(Terms *t, Float a, FloatFormat format, Float *narrow) {
-    return holds(a.format, format) && narrowed(t, a, format, DEEPEST_NARROWING, narrow);
+    return false;
 }
 
 static bool has_magnitude(Terms *t, Float a, Float constant) {
@@ -155,16 +148,33 @@ Float fp_sqrt(Terms *t, Float a) {
     return on_magnitude(t, plain_op(FLOAT_SQRT, a.format), fp_sign(t, a), square, NO_TERM);
 }
 
-Float fp_integral(Terms *t, Float a, Rounding rounding) {
-    Op term;
+static bool is_integral(Terms *t, Float a, uint32_t depth) {
+    Op term = op_of(t, fp_magnitude(t, a));
     FloatOp op;
-    if (match_maker(t, a, &term, &op) && (op.which == FLOAT_INTEGRAL || op.which == FLOAT_OF_INTEGER))
-        return a;
+    if (term.kind == TERM_ITE)
+        return depth && is_integral(t, fp_of_magnitude(t, a.format, term.b), depth - 1) &&
+               is_integral(t, fp_of_magnitude(t, a.format, term.c), depth - 1);
+    return match_maker(t, a, &term, &op) && (op.which == FLOAT_INTEGRAL || op.which == FLOAT_OF_INTEGER);
+}
+
+/* A widened float is rounded in its own format, where no integer near it overflows. */
+static bool rounds_narrowly(Terms *t, Float a, Float *narrow) {
+    FloatFormat format;
+    return fp_was_widened(t, a, &format) && format.precision <= (uint32_t)format_bias(format) &&
+           fp_narrowed(t, a, format, narrow);
+}
+
+Float fp_integral(Terms *t, Float a, Rounding rounding) {
+    Float narrow;
+    if (rounds_narrowly(t, a, &narrow)) return fp_convert(t, fp_integral(t, narrow, rounding), a.format);
+    if (is_integral(t, a, DEEPEST_CHOICE)) return a;
     return on_magnitude(t, (FloatOp){FLOAT_INTEGRAL, rounding, a.format, a.format}, fp_sign(t, a), a,
                         NO_TERM);
 }
 
 Float fp_toward(Terms *t, Float a, Term grows) {
+    Float narrow;
+    if (rounds_narrowly(t, a, &narrow)) return fp_convert(t, fp_toward(t, narrow, grows), a.format);
     Term up = fp_magnitude(t, fp_integral(t, a, ROUND_FROM_ZERO));
     Term down = fp_magnitude(t, fp_integral(t, a, ROUND_TO_ZERO));
     return fp_of_parts(t, a.format, fp_sign(t, a), term_ite(t, grows, up, down));

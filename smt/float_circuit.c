@@ -231,6 +231,7 @@ static Term packed_with_sign(Terms *t, FloatFormat format, Number a) {
 
 Term fp_circuit(Terms *t, const TermNode *node, const Term *operands) {
     FloatOp op = float_op_of(node->detail);
+    if (op.which == FLOAT_PICK) return fp_pick_circuit(t, op.to, operands);
     if (op.which == FLOAT_OF_INTEGER) return rounded(t, op.to, (Scaled){operands[0], exponent_of(t, 0)});
     Number a = unpacked(t, op.from, operands[0]),
            b = op.which <= FLOAT_FMA ? unpacked(t, op.from, operands[1]) : a;
@@ -249,8 +250,7 @@ Term fp_circuit(Terms *t, const TermNode *node, const Term *operands) {
     case FLOAT_REM: a = modulus(t, op.from, a, b); break;
     case FLOAT_SQRT: a.value = root(t, a.value); break;
     case FLOAT_SCALE: a.value.exponent = term_add(t, a.value.exponent, operands[1]); break;
-    case FLOAT_CONVERT:
-    case FLOAT_OF_INTEGER: break;
+    default: break;
     }
     return packed(t, op.to, a);
 }

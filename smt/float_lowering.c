@@ -39,9 +39,11 @@ Term floats_lowered(Terms *t, Term goal, FloatLowering lowering) {
         Term operands[MAX_OPERANDS] = {0};
         for (uint32_t j = 0; j < node.operand_count; j++)
             operands[j] = lowered[cone_find(&cone, node.operands[j])];
-        bool rounds = is_float_kind(node.kind);
+        bool rounds = node_rounds(&node);
         if (node.kind == TERM_WITH_NAN)
             lowered[i] = term_ite(t, operands[0], operands[1], operands[2]);
+        else if (!rounds && is_float_kind(node.kind))
+            lowered[i] = fp_circuit(t, &node, operands);
         else if (rounds && lowering == FLOATS_AS_FUNCTIONS)
             lowered[i] = as_function(t, &node, operands, &lemmas);
         else if (rounds && (lowering == FLOATS_AS_CIRCUITS ||
@@ -62,7 +64,7 @@ bool goal_rounds_floats(Terms *t, Term goal) {
     Arena scratch = {0};
     TermList cone = term_cone(&scratch, t, &goal, 1, 0);
     bool rounds = false;
-    FOR_EACH (term, &cone) rounds |= is_float_kind(kind_of(t, *term));
+    FOR_EACH (term, &cone) rounds |= node_rounds(&entry_of(t, *term)->node);
     arena_free(&scratch);
     return rounds;
 }

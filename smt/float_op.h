@@ -16,8 +16,9 @@ typedef enum {
     FLOAT_SCALE, /* by a signed power of EXPONENT_WIDTH bits, of at most LARGEST_SCALE */
     FLOAT_CONVERT,
     FLOAT_OF_INTEGER, /* unsigned */
-    FLOAT_TO_INTEGER, /* the low bits of the truncation; the top exponent counts as any other */
     FLOAT_INTEGRAL,
+    FLOAT_TO_INTEGER, /* the low bits of the truncation; the top exponent counts as any other */
+    FLOAT_PICK,       /* no rounding: the first if it is a NaN that the second allows, else the third */
 } FloatOperator;
 
 enum { EXPONENT_WIDTH = 20, LARGEST_SCALE = 1 << 16 };
@@ -48,6 +49,10 @@ static inline FloatOp float_op_of(uint32_t detail) {
     return (FloatOp){detail & 15, detail >> 4 & 3, format_of_code(detail >> 8), format_of_code(detail >> 20)};
 }
 
+static inline bool node_rounds(const TermNode *node) {
+    return is_float_kind(node->kind) && float_op_of(node->detail).which != FLOAT_PICK;
+}
+
 /* Operands that it lacks are NO_TERM. */
 Term fp_operation(Terms *terms, FloatOp op, uint32_t width, Term a, Term b, Term c);
 Float fp_of_parts(Terms *terms, FloatFormat format, Term sign, Term magnitude);
@@ -64,6 +69,9 @@ Bits soft_float_rounded(Arena *arena, FloatFormat format, Bits significand, int6
 
 /* float_circuit.c: the operation in bit-vector terms. */
 Term fp_circuit(Terms *terms, const TermNode *node, const Term *operands);
+
+/* float_nan.c: the second operand is a Payload: may_be_quiet ++ may_signal ++ bits. */
+Term fp_pick_circuit(Terms *terms, FloatFormat format, const Term *operands);
 
 /* lemma_float.c: what holds if `result` is the operation's. The same operation always gives as many. */
 enum { MOST_FLOAT_LEMMAS = 16 };

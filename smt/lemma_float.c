@@ -162,6 +162,10 @@ static void about_integer(Study *s, Term integer) {
 FloatLemmas fp_lemmas(Terms *t, const TermNode *node, const Term *operands, Term result) {
     FloatOp op = float_op_of(node->detail);
     Study s = {.terms = t, .op = op, .guard = term_bool(t, true)};
+    if (op.which == FLOAT_PICK) {
+        always(&s, term_eq(t, result, fp_circuit(t, node, operands)));
+        return s.lemmas;
+    }
     if (op.which != FLOAT_TO_INTEGER) s.r = view_of(t, op.to, result);
     if (op.which != FLOAT_OF_INTEGER) s.a = s.b = s.c = view_of(t, op.from, operands[0]);
     if (op.which <= FLOAT_FMA) s.b = view_of(t, op.from, operands[1]);

@@ -172,6 +172,13 @@ static Bits packed_with_sign(Arena *arena, FloatFormat format, Number a) {
     return bits_concat(arena, (Bits){1, {a.is_negative && !a.is_nan}}, packed(arena, format, a));
 }
 
+static bool is_picked(Arena *arena, FloatFormat format, Bits wanted, Bits payload) {
+    uint32_t width = format.precision - 2;
+    return bits_test(payload, width + bits_test(wanted, width)) &&
+           bits_is_all_ones(bits_extract(arena, wanted, width + 1, format.exponent_width)) &&
+           bits_equal(bits_zext(arena, wanted, width), bits_zext(arena, payload, width));
+}
+
 /* Samples spend most of their time on these, which the host computes alike. False for a NaN. */
 static bool by_host(FloatOp op, const Bits *operands, Bits *result) {
     if (FLT_EVAL_METHOD != 0 || op.which > FLOAT_DIV ||
@@ -190,6 +197,7 @@ Bits soft_float_value(Arena *arena, const TermNode *node, const Bits *operands) 
     FloatOp op = float_op_of(node->detail);
     Bits result;
     if (by_host(op, operands, &result)) return result;
+    if (op.which == FLOAT_PICK) return operands[is_picked(arena, op.to, operands[0], operands[1]) ? 0 : 2];
     if (op.which == FLOAT_OF_INTEGER) return soft_float_rounded(arena, op.to, operands[0], 0);
     Number a = unpacked(arena, op.from, operands[0]);
     Number b = op.which <= FLOAT_FMA ? unpacked(arena, op.from, operands[1]) : a;
@@ -205,8 +213,7 @@ Bits soft_float_value(Arena *arena, const TermNode *node, const Bits *operands) 
     case FLOAT_SQRT: a = root(arena, a); break;
     case FLOAT_SCALE: a.exponent += bits_to_i64(operands[1]); break;
     case FLOAT_INTEGRAL: a = integral(arena, a, op.rounding); break;
-    case FLOAT_CONVERT:
-    case FLOAT_OF_INTEGER: break;
+    default: break;
     }
     return packed(arena, op.to, a);
 }

@@ -49,6 +49,7 @@ typedef struct {
     const char *dropped_promise;
     /* If not NULL, a difference that was left out. That is sound for a counterexample only. */
     const char *dropped_difference;
+    const char *dispute; /* if not NULL, why a mismatch that is not replayable is no counterexample */
     struct FloatNotes *float_notes;
 } Encoding;
 

@@ -1,5 +1,5 @@
 /* semantics/encoder/float.c: the floating-point instructions. */
-#include "semantics/encoder/float_step.h"
+#include "semantics/encoder/float_notes.h"
 
 enum { HOLDS_IF_EQUAL = 1, HOLDS_IF_GREATER = 2, HOLDS_IF_LESS = 4, HOLDS_IF_UNORDERED = 8 };
 
@@ -10,7 +10,30 @@ SymLane float_binary(FloatStep *step, Opcode opcode, const Type *scalar, SymLane
     Float x = take_float(step, scalar, a), y = take_float(step, scalar, b);
     if (opcode == OP_FSUB) y = fp_negated(t, y);
     if (opcode == OP_FDIV) y = with_either_zero(step, y, CHOICE_OF_OPERAND_SIGN);
-    return give_float(step, scalar, operations[opcode](t, x, y));
+    Float result = operations[opcode](t, x, y);
+    if (opcode == OP_FDIV && step->e->side == SIDE_SOURCE &&
+        (step->inst->flags & (FLAG_ARCP | FLAG_REASSOC)) == FLAG_ARCP)
+        result = fp_select(t, step_choice(step, CHOICE_OF_VARIANT),
+                           fp_mul(t, x, fp_div(t, fp_power_of_two(t, x.format, 0), y)), result);
+    Algebra algebra = {.opcode = opcode, .scalar = scalar, .operands = (SymLane[]){a, b}, .count = 2};
+    return under_algebra(step, &algebra, give_float(step, scalar, result));
+}
+
+/* The LangRef both orders the zeros of minnum and says that it may return either. It also makes a NaN that a
+ * `select nnan` does not choose poison, as LLVM assumes only where it turns that select into minnum. */
+static Term is_nan_by_signalling(FloatStep *step, Float x, Float y) {
+    Encoder *e = step->e;
+    Terms *t = e->terms;
+    Term signals = has_flag(e, step->inst, FLAG_NNAN) ? term_bool(t, false) : step_takes_signalling_nan(step);
+    if (!term_is_false(t, signals)) signals = term_and(t, signals, step_choice(step, CHOICE_OF_VARIANT));
+    if (e->side == SIDE_TARGET && float_notes(e)->selects_without_nans)
+        disputed_if(e, signals, "a signalling NaN that `select nnan` does not choose");
+    if (e->side == SIDE_SOURCE && !has_flag(e, step->inst, FLAG_NSZ))
+        disputed_if(e,
+                    term_and(t, term_and(t, fp_is_zero(t, x), fp_is_zero(t, y)),
+                             term_xor(t, fp_sign(t, x), fp_sign(t, y))),
+                    "the order of two zeros in minnum or maxnum");
+    return signals;
 }
 
 SymLane float_extremum(FloatStep *step, Intrinsic which, const Type *scalar, SymLane a, SymLane b) {
@@ -30,9 +53,14 @@ SymLane float_extremum(FloatStep *step, Intrinsic which, const Type *scalar, Sym
         is_nan = term_or(t, is_x_nan, is_y_nan);
     else if (!has_flag(step->e, step->inst, FLAG_NNAN))
         result = fp_select(t, is_x_nan, y, fp_select(t, is_y_nan, x, result));
-    if ((which == INTRINSIC_MINNUM || which == INTRINSIC_MAXNUM) && !has_flag(step->e, step->inst, FLAG_NNAN))
-        is_nan = term_and(t, step_takes_signalling_nan(step), step_choice(step, CHOICE_OF_VARIANT));
+    if (which == INTRINSIC_MINNUM || which == INTRINSIC_MAXNUM) is_nan = is_nan_by_signalling(step, x, y);
+    step->may_absorb_nans = which != INTRINSIC_MINIMUM && which != INTRINSIC_MAXIMUM;
     return give_float(step, scalar, fp_select(t, is_nan, fp_nan(t, x.format), result));
+}
+
+static SymLane negate(FloatStep *step, const Type *scalar, SymLane a) {
+    Algebra algebra = {.opcode = OP_FNEG, .scalar = scalar, .operands = &a, .count = 1};
+    return under_algebra(step, &algebra, with_sign_changed(step, scalar, a, SIGN_FLIPPED, NO_TERM));
 }
 
 static SymLane compare(FloatStep *step, const Type *scalar, SymLane a, SymLane b) {
@@ -81,7 +109,7 @@ SymValue encode_float_instruction(Encoder *e, const Instruction *inst) {
         FloatStep step = step_new(e, inst, i);
         SymLane a = operands[0].lanes[i], b = operands[1].lanes[i];
         switch (op_info[inst->opcode].form) {
-        case FORM_UNARY: result.lanes[i] = with_sign_changed(&step, to, a, SIGN_FLIPPED, NO_TERM); break;
+        case FORM_UNARY: result.lanes[i] = negate(&step, to, a); break;
         case FORM_COMPARE: result.lanes[i] = compare(&step, from, a, b); break;
         case FORM_CAST: result.lanes[i] = cast(&step, from, to, a); break;
         default: result.lanes[i] = float_binary(&step, inst->opcode, to, a, b);

@@ -16,6 +16,16 @@ void for_proof_only(Encoder *e, const char *what) {
     if (!e->encoding->dropped_promise) e->encoding->dropped_promise = located(e, what, e->at->where);
 }
 
+void disputed_if(Encoder *e, Term condition, const char *what) {
+    Terms *t = e->terms;
+    condition = term_and(t, e->reached, condition);
+    if (term_is_false(t, condition)) return;
+    e->world->replayable = term_and(t, e->world->replayable, term_not(t, condition));
+    if (!e->encoding->dispute)
+        e->encoding->dispute =
+            located(e, arena_printf(e->arena, "the functions may differ only on %s", what), e->at->where);
+}
+
 static Term integer_bit_for(Terms *t, Term head) {
     return term_not(t, term_is_zero(t, term_extract(t, head, 0, X87_EXPONENT_WIDTH)));
 }
@@ -33,8 +43,7 @@ Float float_of_bits(Encoder *e, const Type *scalar, Term bits) {
     Term is_valid = term_eq(t, term_extract(t, bits, X87_INTEGER_BIT, 1), integer_bit_for(t, head));
     Term packed = float_ignoring_integer_bit(t, scalar, bits).bits;
     if (term_is_true(t, is_valid)) return (Float){format_of(scalar), packed};
-    if (!(term_marks(t, is_valid) & MARK_SOURCE))
-        e->world->replayable = term_and(t, e->world->replayable, is_valid);
+    disputed_if(e, term_not(t, is_valid), "an invalid encoding of x86_fp80");
     Term reading = term_apply(t, term_shared_symbol(t, "x87.invalid", 0, term_width(t, packed)), &bits, 1);
     return (Float){format_of(scalar), term_ite(t, is_valid, packed, reading)};
 }

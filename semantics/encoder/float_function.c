@@ -133,6 +133,7 @@ SymLane float_function(FloatStep *step, Intrinsic which, const Type *scalar, con
     Float x = take_float(step, scalar, operands[0]), result;
     if (which != INTRINSIC_POWI && which != INTRINSIC_POW && which != INTRINSIC_ATAN2)
         return give_float(step, scalar, of_one_operand(step, which, x));
+    step->may_absorb_nans = true;
     x = with_either_zero(step, x, CHOICE_OF_OPERAND_SIGN);
     if (which == INTRINSIC_POWI)
         result = integer_power(step, x, take_bits(step, operands[1]));

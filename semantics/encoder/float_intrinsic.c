@@ -1,5 +1,5 @@
 /* semantics/encoder/float_intrinsic.c: the floating-point intrinsics whose results are specified. */
-#include "semantics/encoder/float_step.h"
+#include "semantics/encoder/float_notes.h"
 
 /* One lane of a call. */
 typedef struct {
@@ -141,6 +141,11 @@ static SymValue encode_lanes(Encoder *e, const IntrinsicCall *call) {
         for (uint32_t i = 0; i < inst->call->argument_count; i++)
             c.operands[i] = lane_or_scalar(call->arguments[i], lane);
         result.lanes[lane] = encode_lane(&c);
+        if (c.intrinsic != INTRINSIC_FMA && c.intrinsic != INTRINSIC_FMULADD &&
+            !is_transcendental(c.intrinsic))
+            continue;
+        Algebra algebra = {OP_CALL, c.intrinsic, c.to, c.operands, inst->call->argument_count};
+        result.lanes[lane] = under_algebra(&c.step, &algebra, result.lanes[lane]);
     }
     return result;
 }

@@ -1,15 +1,9 @@
 /* semantics/encoder/float_licence.c: reassoc, contract, arcp, afn and !fpmath allow other results than the
  * exact one. So in the source they rule out a counterexample, and the target must have them from the source.
  */
-#include "semantics/encoder/float_step.h"
+#include "semantics/encoder/float_notes.h"
 
 enum { FINGERPRINT_DEPTH = 3 };
-
-/* What the source's instructions allow. */
-typedef struct FloatNotes {
-    Flags on_all_that_round, on_any;
-    IntMap by_likeness; /* from a name or a fingerprint to the flags of those that have it */
-} FloatNotes;
 
 static bool may_round(const Instruction *inst) {
     Intrinsic intrinsic = inst_intrinsic(inst);
@@ -43,7 +37,7 @@ static void note_flags(Encoder *e, FloatNotes *notes, uint64_t key, Flags flags)
     if (key) intmap_put(e->arena, &notes->by_likeness, key, intmap_get(&notes->by_likeness, key) | flags);
 }
 
-static const FloatNotes *notes_of(Encoder *e) {
+FloatNotes *float_notes(Encoder *e) {
     if (e->encoding->float_notes) return e->encoding->float_notes;
     FloatNotes *notes = e->encoding->float_notes = NEW(e->arena, FloatNotes);
     notes->on_all_that_round = FLAGS_REWRITING;
@@ -51,6 +45,7 @@ static const FloatNotes *notes_of(Encoder *e) {
         FOR_EACH_INSTRUCTION (inst, *block) {
             Flags flags = inst->flags & FLAGS_REWRITING;
             if (may_round(inst)) notes->on_all_that_round &= flags;
+            notes->selects_without_nans |= inst->opcode == OP_SELECT && inst->flags & FLAG_NNAN;
             if (!flags) continue;
             notes->on_any |= flags;
             note_flags(e, notes, name_key(inst), flags);
@@ -60,7 +55,7 @@ static const FloatNotes *notes_of(Encoder *e) {
 }
 
 static Flags earned_flags(Encoder *e, const Instruction *inst) {
-    const FloatNotes *notes = notes_of(e);
+    const FloatNotes *notes = float_notes(e);
     if (!may_round(inst)) return notes->on_any;
     return (notes->on_any & notes->on_all_that_round) |
            (Flags)(name_key(inst) ? intmap_get(&notes->by_likeness, name_key(inst)) : 0) |

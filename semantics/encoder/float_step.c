@@ -9,7 +9,11 @@ typedef struct {
 } DenormalMode;
 
 FloatStep step_new(Encoder *e, const Instruction *inst, uint32_t lane) {
-    return (FloatStep){.e = e, .inst = inst, .lane = lane, .poison = term_bool(e->terms, false)};
+    return (FloatStep){.e = e,
+                       .inst = inst,
+                       .lane = lane,
+                       .poison = term_bool(e->terms, false),
+                       .poison_of_flags = term_bool(e->terms, false)};
 }
 
 /* What depends on an undef argument is computed anew on each use, and so the source may choose anew. */
@@ -60,10 +64,10 @@ static Float flushed(Terms *t, Float number, DenormalMode mode) {
 
 static void heed_flags(FloatStep *step, Float number) {
     Terms *t = step->e->terms;
-    if (has_flag(step->e, step->inst, FLAG_NNAN))
-        step->poison = term_or(t, step->poison, fp_is_nan(t, number));
-    if (has_flag(step->e, step->inst, FLAG_NINF))
-        step->poison = term_or(t, step->poison, fp_is_infinite(t, number));
+    Term breaks = has_flag(step->e, step->inst, FLAG_NNAN) ? fp_is_nan(t, number) : term_bool(t, false);
+    if (has_flag(step->e, step->inst, FLAG_NINF)) breaks = term_or(t, breaks, fp_is_infinite(t, number));
+    step->poison_of_flags = term_or(t, step->poison_of_flags, breaks);
+    step->poison = term_or(t, step->poison, breaks);
 }
 
 Term take_bits(FloatStep *step, SymLane lane) {
@@ -120,32 +124,6 @@ Term step_takes_signalling_nan(const FloatStep *step) {
     return any;
 }
 
-/* A fraction keeps its top bits in another format. */
-static Term fraction_in(Terms *t, Float a, FloatFormat format) {
-    uint32_t own = a.format.precision, wanted = format.precision;
-    Term fraction = fp_fraction(t, a);
-    return wanted > own ? term_concat(t, fraction, term_u64(t, wanted - own, 0))
-                        : term_extract(t, fraction, own - wanted, wanted - 1);
-}
-
-/* Whether a NaN may come of the operands. */
-static Term is_allowed(const FloatStep *step, Float nan) {
-    Terms *t = step->e->terms;
-    uint32_t payload_width = nan.format.precision - 2;
-    Term payload = term_extract(t, nan.bits, 0, payload_width),
-         is_quiet = term_extract(t, nan.bits, payload_width, 1);
-    Term allowed = term_and(t, is_quiet, term_is_zero(t, payload));
-    for (uint32_t i = 0; i < step->taken_count; i++) {
-        Term fraction = fraction_in(t, step->taken[i], nan.format);
-        Term may_signal =
-            term_and(t, term_bool(t, !step->is_canonical), term_not(t, term_is_negative(t, fraction)));
-        Term copies = term_and(t, term_eq(t, payload, term_extract(t, fraction, 0, payload_width)),
-                               term_or(t, is_quiet, may_signal));
-        allowed = term_or(t, allowed, term_and(t, fp_is_nan(t, fp_without_nan(t, step->taken[i])), copies));
-    }
-    return term_and(t, fp_is_nan(t, nan), allowed);
-}
-
 /* One fixed NaN cannot follow an operand that is undef, as `x * 1` must to be refined by `x`. So the source
  * may also choose to pass such an operand on as it is. */
 static Float or_open_operand(FloatStep *step, Float nan) {
@@ -161,22 +139,36 @@ static Float or_open_operand(FloatStep *step, Float nan) {
     return nan;
 }
 
-static Float chosen_nan(FloatStep *step, const Type *scalar) {
+/* A NaN is picked from all the payloads that reach it through math operations, so that no choice on the way
+ * matters. A run of the interpreter makes those choices too, and there they must carry the payload along. */
+static Float chosen_nan(FloatStep *step, const Type *scalar, Term is_nan) {
     Encoder *e = step->e;
     Terms *t = e->terms;
-    Float preferred = fp_nan(t, format_of(scalar));
+    Payloads far = {.format = format_of(scalar)}, near = far;
+    Term condition = step->may_absorb_nans ? is_nan : term_bool(t, true);
+    for (uint32_t i = 0; i < step->taken_count; i++) {
+        fp_add_payloads(t, &far, condition, step->taken[i]);
+        if (e->side == SIDE_TARGET) fp_add_own_payload(t, &near, condition, step->taken[i]);
+    }
+    for (uint32_t i = 0; step->is_canonical && i < MOST_PAYLOADS; i++)
+        far.items[i].may_signal = near.items[i].may_signal = term_bool(t, false);
+    Float preferred = fp_nan(t, far.format);
     Term choice = new_choice(step, bits_of_float(e, scalar, preferred), step->lane);
-    Float nan = float_ignoring_integer_bit(t, scalar, choice);
-    Term is_valid = term_eq(t, bits_of_float(e, scalar, nan), choice);
-    return or_open_operand(step, fp_select(t, term_and(t, is_valid, is_allowed(step, nan)), nan, preferred));
+    Float wanted = float_ignoring_integer_bit(t, scalar, choice), nan = fp_picked_nan(t, &far, wanted);
+    if (e->side == SIDE_SOURCE) return or_open_operand(step, nan);
+    Term is_as_run = term_and(t, term_eq(t, bits_of_float(e, scalar, nan), choice),
+                              term_eq(t, nan.bits, fp_picked_nan(t, &near, wanted).bits));
+    is_as_run = term_or(t, is_as_run, term_eq(t, nan.bits, preferred.bits));
+    e->world->replayable = term_and(t, e->world->replayable, term_implies(t, is_nan, is_as_run));
+    return nan;
 }
 
 SymLane give_float(FloatStep *step, const Type *scalar, Float number) {
     Terms *t = step->e->terms;
     heed_flags(step, number);
     number = with_either_zero(step, maybe_flushed(step, scalar, number), CHOICE_OF_RESULT_SIGN);
-    if (!has_flag(step->e, step->inst, FLAG_NNAN) && !term_is_false(t, fp_is_nan(t, number)))
-        number = fp_with_nan(t, number, chosen_nan(step, scalar).bits);
+    Term is_nan = has_flag(step->e, step->inst, FLAG_NNAN) ? term_bool(t, false) : fp_is_nan(t, number);
+    if (!term_is_false(t, is_nan)) number = fp_with_nan(t, number, chosen_nan(step, scalar, is_nan).bits);
     return give_bits(step, bits_of_float(step->e, scalar, number));
 }
 
@@ -201,15 +193,26 @@ Term take_sign(FloatStep *step, const Type *scalar, SymLane lane) {
     return term_xor(step->e->terms, term_is_negative(step->e->terms, lane.bits), flips);
 }
 
+/* The number and its NaN change alike, and stay apart. */
+static Float resigned(Terms *t, Float a, SignChange change, Term sign, Term flips, uint32_t depth) {
+    Float number = fp_without_nan(t, a);
+    TermNode node = term_node(t, a.bits);
+    if (term_same(number.bits, a.bits)) return (Float){a.format, signed_anew(t, a.bits, change, sign, flips)};
+    if (node.kind == TERM_ITE && depth && term_is_false(t, flips))
+        return fp_select(t, node.operands[0],
+                         resigned(t, (Float){a.format, node.operands[1]}, change, sign, flips, depth - 1),
+                         resigned(t, (Float){a.format, node.operands[2]}, change, sign, flips, depth - 1));
+    number.bits = signed_anew(t, number.bits, change, sign, flips);
+    return fp_with_nan(t, number, signed_anew(t, fp_if_nan(t, a).bits, change, sign, term_bool(t, false)));
+}
+
 SymLane with_sign_changed(FloatStep *step, const Type *scalar, SymLane lane, SignChange change, Term sign) {
+    enum { DEEPEST_CHOICE = 3 };
     Terms *t = step->e->terms;
     Term flips = take_flips(step, scalar, lane, CHOICE_OF_RESULT_SIGN);
-    if (change == SIGN_KEPT && term_is_false(t, flips)) return give_bits(step, lane.bits);
     if (scalar->kind == TYPE_X86_FP80) return give_bits(step, signed_anew(t, lane.bits, change, sign, flips));
-    Float number = fp_without_nan(t, (Float){format_of(scalar), lane.bits});
-    bool has_chosen_nan = !term_same(number.bits, lane.bits) && !has_flag(step->e, step->inst, FLAG_NNAN);
-    number.bits = signed_anew(t, number.bits, change, sign, flips);
-    if (has_chosen_nan)
-        number = fp_with_nan(t, number, signed_anew(t, lane.bits, change, sign, term_bool(t, false)));
-    return give_bits(step, number.bits);
+    Float a = {format_of(scalar), lane.bits};
+    if (has_flag(step->e, step->inst, FLAG_NNAN)) a = fp_without_nan(t, a);
+    if (change == SIGN_KEPT && term_is_false(t, flips)) return give_bits(step, a.bits);
+    return give_bits(step, resigned(t, a, change, sign, flips, DEEPEST_CHOICE).bits);
 }

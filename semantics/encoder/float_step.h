@@ -9,12 +9,13 @@ typedef struct {
     Encoder *e;
     const Instruction *inst;
     uint32_t lane;
-    Term poison;
+    Term poison, poison_of_flags;
     Float taken[MAX_OPERANDS]; /* with their payloads */
     uint32_t taken_count;
-    bool is_open;      /* an operand may depend on undef */
-    bool is_canonical; /* its NaN is quiet, and its result always flushed */
-    Term flush;        /* the choice, once it is made */
+    bool is_open;         /* an operand may depend on undef */
+    bool may_absorb_nans; /* it may give a number for a NaN operand */
+    bool is_canonical;    /* its NaN is quiet, and its result always flushed */
+    Term flush;           /* the choice, once it is made */
 } FloatStep;
 
 /* What is added to the lane in a choice's number. */
@@ -57,6 +58,8 @@ Term bits_of_float(Encoder *e, const Type *scalar, Float a);
 Term is_signalling(Terms *t, Float a);
 /* Makes a mismatch `unknown`. */
 void for_proof_only(Encoder *e, const char *what);
+/* Makes a mismatch `unknown` if it needs the condition, under which the LangRef can be read in two ways. */
+void disputed_if(Encoder *e, Term condition, const char *what);
 /* False unless the instruction takes or gives a ppc_fp128. */
 bool encode_double_double(Encoder *e, const IntrinsicCall *call, uint32_t count, SymValue *result);
 

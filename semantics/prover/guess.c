@@ -152,7 +152,6 @@ static void solve(Matcher *m, TermNode node, Term wanted, uint32_t depth) {
     Terms *t = m->terms;
     uint32_t width = term_width(t, node.operands[0]);
     if (node.kind == TERM_WITH_NAN) {
-        match(m, node.operands[1], wanted, depth);
         match(m, node.operands[2], wanted, depth);
     } else if (node.kind == TERM_ITE) {
         match(m, node.operands[1], wanted, depth);
@@ -181,6 +180,22 @@ static void solve(Matcher *m, TermNode node, Term wanted, uint32_t depth) {
     }
 }
 
+/* A NaN is picked by a choice of its own width, whose sign the source may have flipped since. */
+static void match_nan(Matcher *m, Term nan, Term wanted) {
+    Terms *t = m->terms;
+    uint32_t width = term_width(t, nan);
+    Term sign = term_is_negative(t, nan);
+    if (term_node(t, sign).kind == TERM_NOT)
+        wanted =
+            term_concat(t, term_not(t, term_is_negative(t, wanted)), term_extract(t, wanted, 0, width - 1));
+    TermList variables = marked_variables(&m->arena, t, &(TermList){&nan, 1, 1}, MARK_SOURCE, 0);
+    FOR_EACH (variable, &variables) {
+        const SymChoice *choice = world_choice(m->world, *variable);
+        if (choice->family == FAMILY_FIXED && term_is_constant(t, choice->usual, NULL))
+            match(m, *variable, wanted, 0);
+    }
+}
+
 static void match(Matcher *m, Term source, Term target, uint32_t depth) {
     Terms *t = m->terms;
     if (!has_source_choice(t, source) || depth > MAX_MATCH_DEPTH ||
@@ -196,6 +211,10 @@ static void match(Matcher *m, Term source, Term target, uint32_t depth) {
     intmap_put(&m->arena, &m->matched, source.id, true);
     bool is_alike = shape_of_term(m, source) == shape_of_term(m, target);
     bool is_same_kind = node.kind == term_node(t, target).kind;
+    if (node.kind == TERM_WITH_NAN &&
+        !(is_same_kind &&
+          shape_of_term(m, node.operands[1]) == shape_of_term(m, term_node(t, target).operands[1])))
+        match_nan(m, node.operands[1], target);
     if (is_same_kind && (is_alike || !m->solves))
         match_operands(m, source, target, depth + 1);
     else if (m->solves || (node.kind == TERM_ITE && term_node(t, node.operands[1]).kind == TERM_VARIABLE &&

@@ -82,7 +82,9 @@ static Answer next_candidate(Search *s) {
     for (;;) {
         Answer answer = decide_any(s->decider, premise_at(s, s->strictness), &s->failures);
         if (answer.kind == ANSWER_UNSATISFIABLE && s->strictness == HELD_TO_REPLAY)
-            return unsettled("the functions may differ only on inputs that cannot be replayed");
+            return unsettled(s->decider->encoding->dispute
+                                 ? s->decider->encoding->dispute
+                                 : "the functions may differ only on inputs that cannot be replayed");
         if (answer.kind != ANSWER_SATISFIABLE || s->strictness == HELD_TO_REPLAY) return answer;
         if (!model_holds(answer.model, s->layout) && s->strictness == HELD_TO_FACTS)
             s->strictness = HELD_TO_LAYOUT;
