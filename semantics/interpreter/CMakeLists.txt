@@ -1,1 +1,1 @@
-lockstep_library(interpreter lockstep_ir ${CMAKE_DL_LIBS})
+lockstep_library(interpreter lockstep_structure ${CMAKE_DL_LIBS})

@@ -1,208 +1,198 @@
 #include "semantics/interpreter/call.h"
 
+#include "semantics/interpreter/control.h"
 #include "semantics/interpreter/float.h"
-#include "semantics/interpreter/intrinsic.h"
+#include "semantics/interpreter/frame.h"
 #include "semantics/interpreter/machine.h"
-#include "semantics/interpreter/memory.h"
-#include "semantics/interpreter/observe.h"
+#include "semantics/interpreter/model.h"
 #include "semantics/interpreter/operand.h"
-#include "semantics/interpreter/operation.h"
+#include "semantics/interpreter/outside.h"
 #include "semantics/interpreter/promise.h"
+#include "semantics/interpreter/space.h"
+#include "semantics/structure/annotation.h"
 
-enum { MAX_CALL_DEPTH = 100000 };
-
-static bool push_frame(Machine *m, const Function *function, const Instruction *call) {
-    if (m->frames.count == MAX_CALL_DEPTH) return stop(m, END_OUT_OF_STEPS, "calls are nested too deeply");
-    Frame frame = {.function = function,
-                   .next = function->blocks.items[0]->first,
-                   .call = call,
-                   .registers = NEW_ARRAY(&m->heap, Content, function->value_count),
-                   .objects_before = m->objects.all.count,
-                   .stack_before = m->objects.next_stack};
-    VEC_PUSH(&m->fixed, &m->frames, frame);
-    return true;
+bool check_may_return(Machine *m, const Contract *contract) {
+    return !contract_has(contract, AT_FUNCTION, ATTR_NORETURN) ||
+           undefined(m, NULL, "return from the noreturn %s", contract_name(&m->heap, contract));
 }
 
-static bool bind_argument(Machine *m, const Argument *argument, Content content) {
-    Promises promises = {.holder = &argument->value, .attrs = &argument->attrs};
-    if (!keep_promises(m, &promises, argument->value.type, &content)) return false;
-    top_frame(m)->registers[argument->value.index] = content;
-    return true;
-}
-
-static bool input_content(Machine *m, const Value *argument, Datum given, Content *content) {
-    const Shape *shape = shape_of(m, argument->type);
-    if (!shape) return false;
-    if (given.count != shape->count) return unsupported(m, "an input of another type than its argument");
-    Lane *lanes = NEW_ARRAY(&m->heap, Lane, shape->count);
-    for (uint32_t i = 0; i < shape->count; i++) {
-        Lane lane = given.lanes[i];
-        if (lane.state != LANE_DEFINED)
-            lane = (Lane){.state = lane.state, .bits = bits_from_u64(&m->heap, shape->lanes[i].width, 0)};
-        if (is_poison(lane)) lane.origin = plain_poison_origin(m, argument, "the caller passes poison");
-        if (!shape->lanes[i].is_pointer) lane.object = NO_OBJECT;
-        if (lane.bits.width != shape->lanes[i].width || lane.object > m->scenario->objects.count)
-            return unsupported(m, "an input of another type than its argument, or to a missing object");
-        lanes[i] = lane;
-    }
-    *content = content_with_undef(m, shape, lanes, argument);
-    return true;
-}
-
-bool enter_first_function(Machine *m, const Function *function) {
-    if (!function_is_defined(function)) return unsupported(m, "a function without a body");
-    if (m->scenario->arguments.count != function->arguments.count)
-        return unsupported(m, "%u inputs for %u arguments", m->scenario->arguments.count,
-                           function->arguments.count);
-    push_frame(m, function, NULL);
-    for (uint32_t i = 0; i < function->arguments.count; i++) {
-        const Argument *argument = function->arguments.items[i];
-        Content content = {0};
-        m->current = &argument->value;
-        if (!input_content(m, m->current, m->scenario->arguments.items[i], &content) ||
-            !bind_argument(m, argument, content))
-            return false;
-    }
-    return true;
-}
-
-/* `call` is NULL for the first function. */
-static bool call_has(const Instruction *call, const Function *callee, AttrKind kind) {
-    return attrs_have(&callee->global.attrs, kind) || (call && attrs_have(&call->call->attrs, kind));
-}
-
-static bool check_may_return(Machine *m, const Instruction *call, const Function *callee) {
-    return !call_has(call, callee, ATTR_NORETURN) ||
-           undefined(m, NULL, "return from the noreturn %s", name_of(m, &callee->global.value));
-}
-
-static bool trap(Machine *m, const Instruction *call, const Function *callee, const Content *arguments) {
-    const Function *promiser = call_has(call, callee, ATTR_WILLRETURN) ? callee : NULL;
-    FOR_EACH (frame, &m->frames)
-        if (call_has(frame->call, frame->function, ATTR_WILLRETURN)) promiser = frame->function;
-    if (promiser) return undefined(m, NULL, "trap in the willreturn %s", name_of(m, &promiser->global.value));
-    if (callee->intrinsic == INTRINSIC_UBSANTRAP) m->run.trap = 1 + (uint32_t)arguments[0].lanes[0].bits.word;
-    return stop(m, END_TRAP, NULL);
-}
-
-static bool assume(Machine *m, const Instruction *call, Content condition) {
-    if (!content_require_defined(m, &condition, "assumption of")) return false;
-    if (!condition.lanes[0].bits.word) return undefined(m, NULL, "the assumption is false");
-    FOR_EACH (bundle, &call->call->bundles)
-        if (!keep_assumption(m, call, bundle)) return false;
-    return !m->has_stopped;
-}
-
-typedef enum {
-    CALL_UNKNOWN,
-    CALL_BODY,
-    CALL_PURE,
-    CALL_ASSUME,
-    CALL_TRAP,
-    CALL_NO_EFFECT,
-    CALL_DEBUG
-} CallKind;
-
-static CallKind classify(const Function *callee) {
-    switch (callee->intrinsic) {
-    case INTRINSIC_NONE: return function_is_defined(callee) ? CALL_BODY : CALL_UNKNOWN;
-    case INTRINSIC_ASSUME: return CALL_ASSUME;
-    case INTRINSIC_TRAP:
-    case INTRINSIC_UBSANTRAP: return CALL_TRAP;
-    case INTRINSIC_DONOTHING:
-    case INTRINSIC_SIDEEFFECT: return CALL_NO_EFFECT;
-    case INTRINSIC_DBG_DECLARE:
-    case INTRINSIC_DBG_VALUE:
-    case INTRINSIC_DBG_ASSIGN:
-    case INTRINSIC_DBG_LABEL:
-    case INTRINSIC_DBG_ADDR: return CALL_DEBUG;
-    default: return intrinsic_is_pure(callee->intrinsic) ? CALL_PURE : CALL_UNKNOWN;
-    }
-}
-
-/* Applies the call site's attributes. A definition's apply within its frame, and an intrinsic has none. */
-static Content *pass_arguments(Machine *m, const Instruction *call) {
-    const CallSite *site = call->call;
-    Content *arguments = evaluate_operands(m, call, site->argument_count);
-    for (uint32_t i = 0; arguments && i < site->argument_count; i++) {
-        Promises promises = {
-            .holder = &call->value, .subject = inst_operand(call, i), .attrs = &site->argument_attrs[i]};
-        if (!keep_promises(m, &promises, promises.subject->type, &arguments[i])) return NULL;
-    }
-    return arguments;
-}
-
-static bool receive_result(Machine *m, const Instruction *call, Content *result) {
-    Promises promises = {
-        .holder = &call->value, .attrs = &call->call->result_attrs, .metadata = &call->metadata};
+bool receive_result(Machine *m, const Contract *contract, Content *result) {
+    const Instruction *call = contract->call;
+    Promises promises = {.holder = &call->value, .metadata = &call->metadata};
+    contract_sets(contract, AT_RESULT, promises.attrs);
     return (intrinsic_is_of_floats(inst_intrinsic(call)) || keep_fast_math(m, call, result)) &&
            keep_promises(m, &promises, call->value.type, result);
 }
 
-static bool enter_body(Machine *m, const Instruction *call, const Function *callee,
-                       const Content *arguments) {
-    if (!push_frame(m, callee, call)) return false;
-    for (uint32_t i = 0; i < callee->arguments.count; i++) {
-        const Argument *argument = callee->arguments.items[i];
-        const Attr *by_value = attrs_find(&argument->attrs, ATTR_BYVAL);
-        Content content = arguments[i];
-        if (attrs_have(&argument->attrs, ATTR_INALLOCA) || attrs_have(&argument->attrs, ATTR_PREALLOCATED) ||
-            attrs_have(&call->call->argument_attrs[i], ATTR_BYVAL) != (by_value != NULL))
-            return unsupported(m, "the way in which %s is passed", name_of(m, &argument->value));
-        if (by_value && !memory_pass_by_value(m, argument, by_value->type, &content)) return false;
-        if (!bind_argument(m, argument, content)) return false;
-    }
+bool take_defined(Machine *m, const Call *call, uint32_t index, Lane *lane) {
+    Content content = call->arguments[index];
+    if (content.lanes[0].state != LANE_DEFINED &&
+        !content_require_defined(m, &content,
+                                 arena_printf(&m->heap, "argument %u of %s is", index + 1,
+                                              contract_name(&m->heap, &call->contract))))
+        return false;
+    *lane = content.lanes[0];
+    rely_on(m, lane->doubt);
     return true;
 }
 
-bool execute_call(Machine *m, const Instruction *call, Content *result) {
-    const CallSite *site = call->call;
-    const Function *callee = as_function(call_callee(call));
-    if (!callee)
-        return unsupported(m, call_callee(call)->kind == VALUE_INLINE_ASM ? "inline assembly"
-                                                                          : "an indirect call");
-    CallKind kind = classify(callee);
-    if (kind == CALL_DEBUG) return true;
-    if (kind == CALL_UNKNOWN) return unsupported(m, "a call of %s", name_of(m, &callee->global.value));
-    if (site->function_type != callee->global.value_type || !str_equal(site->convention, callee->convention))
+bool take_size(Machine *m, const Call *call, uint32_t index, uint64_t *size) {
+    Lane lane;
+    if (!take_defined(m, call, index, &lane)) return false;
+    *size = bits_clamped(lane.bits);
+    return true;
+}
+
+Content number_result(Machine *m, const Call *call, int64_t number) {
+    return content_of_lane(m,
+                           lane_of(bits_from_i64(&m->heap, call->contract.call->value.type->width, number)));
+}
+
+static Content *pass_arguments(Machine *m, const Contract *contract, bool has_body) {
+    static const AttrKind typed[] = {ATTR_SRET, ATTR_BYREF};
+    const Instruction *call = contract->call;
+    Content *arguments = evaluate_operands(m, call, call->call->argument_count);
+    for (uint32_t i = 0; arguments && i < call->call->argument_count; i++) {
+        Promises promises = {.holder = &call->value, .subject = inst_operand(call, i)};
+        contract_sets(contract, i, promises.attrs);
+        /* A body's own attributes apply within its frame, and here only to meet the site's. A parameter's
+         * speak of a byval copy. */
+        if (contract_has(contract, i, ATTR_BYVAL) || (has_body && !promises.attrs[0]->count))
+            promises.attrs[1] = NULL;
+        if (!keep_promises(m, &promises, promises.subject->type, &arguments[i])) return NULL;
+        for (size_t k = 0;
+             m->heeds_promises && promises.subject->type->kind == TYPE_POINTER && k < COUNT_OF(typed); k++) {
+            const Attr *attr = contract_find(contract, i, typed[k]);
+            if (attr && !keep_pointee_promise(m, attr, promises.subject, &arguments[i])) return NULL;
+        }
+    }
+    return arguments;
+}
+
+static bool is_among_callees(const Metadata *callees, const Function *callee) {
+    FOR_EACH (field, &callees->fields)
+        if (callee && field->node && field->node->value == &callee->global.value) return true;
+    return false;
+}
+
+/* Gives the function, if the module has the one at that address. */
+static bool follow_pointer(Machine *m, const Instruction *inst, Outsider *outsider) {
+    if (!evaluate_defined(m, call_callee(inst), "call through", &outsider->address)) return false;
+    if (pointer_is_null(m, outsider->address)) {
+        refuse_if_null_is_valid(m, outsider->address);
+        return undefined(m, NULL, "call through a null pointer");
+    }
+    address_is_seen(m, outsider->address.object);
+    ObjectId id = object_holding(m, flat_address(m, outsider->address));
+    const Allocation *object = id ? object_at(m, id) : NULL;
+    if (object && object->object.address == flat_address(m, outsider->address)) {
+        outsider->name = object->object.global;
+        outsider->contract.callee = object->origin ? as_function(object->origin) : NULL;
+    }
+    const Metadata *callees = attachments_find(&inst->metadata, STR("callees"));
+    return !callees || is_among_callees(callees, outsider->contract.callee) ||
+           undefined(m, NULL, "call of a function that its !callees does not list");
+}
+
+static bool find_callee(Machine *m, const Instruction *inst, Outsider *outsider) {
+    const Value *value = resolve_alias(call_callee(inst));
+    outsider->contract = (Contract){.call = inst, .callee = as_function(value)};
+    if (!as_function(value) && value->kind != VALUE_INLINE_ASM && !follow_pointer(m, inst, outsider))
+        return false;
+    const Function *callee = outsider->contract.callee;
+    if (!callee) return true;
+    outsider->name = callee->global.value.name;
+    const char *name = NULL;
+    if (inst->call->function_type != callee->global.value_type) name = "type";
+    if (!str_equal(inst->call->convention, callee->convention)) name = "convention";
+    if (name && (!m->heeds_promises || callee->intrinsic))
         return unsupported(m, "a call of %s by another signature", name_of(m, &callee->global.value));
-    if (site->bundles.count && kind != CALL_ASSUME)
-        return unsupported(m, "the operand bundle \"%.*s\"", STR_ARG(site->bundles.items[0].tag));
-    if (!shape_of(m, call->value.type)) return false;
-    Content *arguments = pass_arguments(m, call);
-    if (!arguments) return false;
-    if (kind == CALL_BODY) return enter_body(m, call, callee, arguments);
-    if (kind == CALL_TRAP) return trap(m, call, callee, arguments);
-    if (kind == CALL_ASSUME && !assume(m, call, arguments[0])) return false;
-    if (kind == CALL_PURE) *result = compute_intrinsic(m, call, arguments);
-    return check_may_return(m, call, callee) && receive_result(m, call, result);
+    return !name || undefined(m, NULL, "call of %s with another %s", name_of(m, &callee->global.value), name);
 }
 
-static bool return_to_caller(Machine *m, Content result) {
-    Frame callee = m->frames.items[--m->frames.count];
-    if (result.recipe) object_keep(m, m->objects.all.count);
-    for (uint32_t i = 0; i < result.count; i++) object_keep(m, result.lanes[i].object);
-    objects_release(m, callee.objects_before);
-    m->objects.next_stack = callee.stack_before;
-    trace_step(m);
-    start_step(m, callee.call);
-    bool goes_on = receive_result(m, callee.call, &result);
-    m->step.result = datum_of(result);
-    top_frame(m)->registers[callee.call->value.index] = result;
-    return goes_on;
+static bool check_funclet(Machine *m, const Contract *contract) {
+    const Instruction *call = contract->call, *pad = top_frame(m)->pad;
+    const Value *named = NULL;
+    FOR_EACH (bundle, &call->call->bundles)
+        if (bundle->count && str_equal(bundle->tag, STR("funclet")))
+            named = inst_operand(call, bundle->first);
+    bool is_exempt =
+        call_callee(call)->kind == VALUE_INLINE_ASM || (contract->callee && contract->callee->intrinsic);
+    return !pad || named == &pad->value || is_exempt ||
+           undefined(m, NULL, "call in the funclet %s without its bundle", name_of(m, &pad->value));
 }
 
-bool execute_return(Machine *m, const Instruction *ret) {
-    const Frame *frame = top_frame(m);
-    const Function *function = frame->function;
+static bool has_final_body(const Machine *m, const Function *callee) {
+    if (!callee || !function_is_defined(callee)) return false;
+    /* The rule for variables holds for any definition. */
+    Global as_variable = callee->global;
+    as_variable.initializer = &as_variable.value;
+    return m->scenario->starts_program || global_has_final_initializer(&as_variable);
+}
+
+static const LibraryPromises *promises_of(Machine *m, const Function *callee) {
+    LibraryPromises *promises = intmap_get_pointer(&m->libraries, (uintptr_t)callee);
+    if (promises) return promises;
+    promises = NEW(m->results, LibraryPromises);
+    *promises = library_promises(m->results, callee);
+    intmap_put_pointer(&m->fixed, &m->libraries, (uintptr_t)callee, promises);
+    return promises;
+}
+
+static const Bundle *meaningful_bundle(const Instruction *call) {
+    FOR_EACH (bundle, &call->call->bundles)
+        if (!str_equal(bundle->tag, STR("funclet"))) return bundle;
+    return NULL;
+}
+
+static bool call_body(Machine *m, const Call *call) {
+    const Instruction *inst = call->contract.call;
+    if (meaningful_bundle(inst)) doubt_rest(m, "a bundle on a call of a body");
+    if (attachments_find(&inst->metadata, STR("noalias")) ||
+        attachments_find(&inst->metadata, STR("alias.scope")) ||
+        attachments_find(&inst->metadata, STR("tbaa")))
+        doubt_source(m, "alias metadata on a call of a body");
+    return enter_body(m, &call->contract, call->arguments);
+}
+
+static bool call_model(Machine *m, Model model, const Call *call, Content *result) {
+    const Bundle *bundle = meaningful_bundle(call->contract.call);
+    if (bundle && call->intrinsic != INTRINSIC_ASSUME && call->intrinsic != INTRINSIC_GUARD)
+        return unsupported(m, "the operand bundle \"%.*s\"", STR_ARG(bundle->tag));
+    return model(m, call, result) && check_may_return(m, &call->contract) &&
+           receive_result(m, &call->contract, result);
+}
+
+/* False if the step is still to be ended. */
+static bool make_call(Machine *m, const Instruction *inst, Content *result) {
+    Outsider outsider = {0};
+    if (is_debug_call(inst) || !find_callee(m, inst, &outsider) || !check_funclet(m, &outsider.contract) ||
+        !shape_of(m, inst->value.type))
+        return false;
+    Call call = {.contract = outsider.contract};
+    const Function *callee = call.contract.callee;
+    if (contract_has(&call.contract, AT_FUNCTION, ATTR_RETURNS_TWICE))
+        return unsupported(m, "a call that returns twice");
+    bool has_body = has_final_body(m, callee);
+    if (callee) call.intrinsic = callee->intrinsic;
+    if (callee && !has_body && !call.intrinsic)
+        call.library = library_call(running_function(m), inst, callee).function;
+    if (call.library) call.contract.library = promises_of(m, callee);
+    outsider.contract = call.contract;
+    outsider.is_known = call.library || call.intrinsic;
+    call.arguments = pass_arguments(m, &call.contract, has_body);
+    Model model = has_body ? NULL : find_model(&call);
+    if (!call.arguments) {
+        if (!has_body) doubt_redeclared(m, callee);
+        return false;
+    }
+    if (has_body) return call_body(m, &call);
+    if (!model) return call_outside(m, &outsider, call.arguments, result);
+    if (!call_model(m, model, &call, result)) doubt_redeclared(m, callee);
+    return false;
+}
+
+void execute_call(Machine *m, const Instruction *inst) {
     Content result = {0};
-    if (ret->operands.count && !evaluate(m, inst_operand(ret, 0), &result)) return false;
-    Promises promises = {.holder = &function->global.value, .attrs = &function->result_attrs};
-    bool may_return = check_may_return(m, frame->call, function) &&
-                      keep_promises(m, &promises, function_result_type(function), &result);
-    m->step.result = datum_of(result);
-    if (!may_return) return false;
-    if (frame->call) return return_to_caller(m, result);
-    observe_return(m, result);
-    return stop(m, END_RETURN, NULL);
+    if (!make_call(m, inst, &result)) finish_step(m, inst, result);
 }

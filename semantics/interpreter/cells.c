@@ -1,6 +1,7 @@
 #include "semantics/interpreter/cells.h"
 
 #include "semantics/interpreter/machine.h"
+#include "semantics/interpreter/pointer.h"
 
 /* The part of a lane that lies in one byte. */
 typedef struct {
@@ -20,6 +21,7 @@ static Piece piece_at(const Machine *m, const LaneShape *lane, uint32_t bit) {
 }
 
 static void fill_piece(Cell *cell, Piece piece, Lane lane, uint32_t bit) {
+    if (lane.doubt) cell->doubt = lane.doubt;
     if (is_poison(lane)) {
         cell->byte.poison |= cell->is_alone ? UINT8_MAX : piece.mask;
         cell->undef &= (uint8_t)~cell->byte.poison;
@@ -28,6 +30,7 @@ static void fill_piece(Cell *cell, Piece piece, Lane lane, uint32_t bit) {
     }
     cell->byte.data |= (uint8_t)(bits_extract(NULL, lane.bits, bit, piece.size).word << piece.shift);
     cell->byte.object = lane.object;
+    cell->basis = lane.basis;
 }
 
 Cell *cells_from_content(Machine *m, const Shape *shape, Content content) {
@@ -40,6 +43,7 @@ Cell *cells_from_content(Machine *m, const Shape *shape, Content content) {
             Cell *cell = &cells[piece.cell];
             cell->undef &= (uint8_t)~piece.mask;
             cell->is_alone = shape->lanes[i].is_alone;
+            cell->is_typed = true;
             cell->is_number = !shape->lanes[i].is_pointer;
             if (piece.shift == 0) {
                 cell->lane = (uint16_t)i;
@@ -86,11 +90,13 @@ static Lane poison_of(Use *use, const Cell *cell) {
 /* The objects of a lane's pieces, as they are met. */
 typedef struct {
     ObjectId object;
+    uint32_t basis;
     bool is_mixed, is_out_of_order;
 } Provenance;
 
 static void meet_piece(Machine *m, Provenance *provenance, const Cell *cell, uint32_t bit) {
     if (bit == 0) provenance->object = cell->byte.object;
+    if (bit == 0) provenance->basis = cell->basis;
     provenance->is_out_of_order |= cell->lane_bit != bit;
     if (cell->byte.object == provenance->object) return;
     provenance->is_mixed = true;
@@ -103,6 +109,7 @@ static Lane rule_load(Use *use, uint32_t lane) {
     const Cell *cells = use->recipe->cells;
     for (uint32_t bit = 0; bit < shape->width;) {
         Piece piece = piece_at(m, shape, bit);
+        doubt_value(m, cells[piece.cell].doubt);
         if (cells[piece.cell].byte.poison & (shape->is_alone ? UINT8_MAX : piece.mask))
             return poison_of(use, &cells[piece.cell]);
         bit += piece.size;
@@ -116,7 +123,7 @@ static Lane rule_load(Use *use, uint32_t lane) {
         uint8_t heeded = shape->is_alone || cells[piece.cell].is_alone ? UINT8_MAX : piece.mask;
         Cell cell = cell_resolve(use, cells[piece.cell], heeded);
         if (cell.byte.poison & heeded) return poison_of(use, &cell);
-        m->run.punned |= cell.is_written && cell.byte.data && cell.is_number == shape->is_pointer;
+        m->run.punned |= cell.is_typed && cell.byte.data && cell.is_number == shape->is_pointer;
         put_bits(data, bit, (uint64_t)(cell.byte.data & piece.mask) >> piece.shift);
         put_bits(undef, bit, (uint64_t)(cell.undef & piece.mask) >> piece.shift);
         has_undef |= (cell.undef & piece.mask) != 0;
@@ -129,6 +136,9 @@ static Lane rule_load(Use *use, uint32_t lane) {
     }
     Lane result = lane_of(bits_from_words(&m->heap, shape->width, data, word_count));
     if (shape->is_pointer && !provenance.is_mixed) result.object = provenance.object;
+    if (result.object) result.basis = provenance.basis;
+    if (shape->is_pointer && !result.object && !has_undef)
+        result = with_null_provenance(m, result, shape->space);
     if (result.object != provenance.object || provenance.is_out_of_order)
         address_is_seen(m, provenance.object);
     return result;

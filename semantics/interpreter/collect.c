@@ -1,7 +1,7 @@
 #include "semantics/interpreter/collect.h"
 
 #include "semantics/interpreter/machine.h"
-#include "semantics/interpreter/memory.h"
+#include "semantics/interpreter/pages.h"
 
 /* Sets `*is_new` if the copy was made now, and still refers to the old heap. */
 static void *copy_once(Copier *copier, const void *from, size_t count, size_t size, bool *is_new) {
@@ -85,8 +85,8 @@ void collect_garbage(Machine *m) {
     Arena heap = {0};
     Copier copier = {.to = &heap};
     FOR_EACH (frame, &m->frames) {
-        Content *registers = NEW_ARRAY(&heap, Content, frame->function->value_count);
-        for (uint32_t i = 0; i < frame->function->value_count; i++)
+        Content *registers = NEW_ARRAY(&heap, Content, frame->register_count);
+        for (uint32_t i = 0; i < frame->register_count; i++)
             registers[i] = copy_content(&copier, frame->registers[i]);
         frame->registers = registers;
     }

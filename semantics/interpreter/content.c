@@ -7,13 +7,29 @@
 /* The depth bounds the recursion of a use, and of the collector. */
 enum { MAX_DEPTH = 2000, MAX_KERNEL_OPERANDS = 3, LANES_IN_A_STEP = 16 };
 
+static void inherit_doubts(Use *use) {
+    for (uint32_t i = 0; i < use->recipe->operand_count; i++) {
+        const Content *operand = &use->recipe->operands[i];
+        for (uint32_t lane = 0; lane < operand->count; lane++)
+            doubt_value(use->m, operand->lanes[lane].doubt);
+        if (operand->count >= LANES_IN_A_STEP) spend(use->m, operand->count / LANES_IN_A_STEP);
+    }
+}
+
 static Lane apply_rule(Use *use, uint32_t lane) {
     uint32_t width = use->recipe->shape->lanes[lane].width;
     use->lane = lane;
+    const char *doubt = NULL, **outer = use->m->lane_doubt;
+    use->m->lane_doubt = &doubt;
+    if (use->m->has_doubtful_lanes) inherit_doubts(use);
     Lane result = use->recipe->rule(use, lane);
+    use->m->lane_doubt = outer;
+    result.doubt = doubt;
+    if (outer) doubt_value(use->m, doubt);
     if (is_poison(result) || use->m->has_stopped) {
         result.bits = bits_from_u64(&use->m->heap, width, 0);
         result.object = NO_OBJECT;
+        result.basis = NO_BASIS;
     }
     assert(result.bits.width == width);
     result.space = use->recipe->shape->lanes[lane].space;
@@ -62,6 +78,19 @@ Content content_with_undef(Machine *m, const Shape *shape, Lane *lanes, const Va
     for (uint32_t i = 0; i < shape->count && !content.recipe; i++)
         if (lanes[i].state == LANE_UNDEF)
             content.recipe = keep_recipe(m, &(Recipe){.rule = rule_undef, .origin = origin, .shape = shape});
+    return content;
+}
+
+bool content_is_plain_undef(const Content *content) {
+    return content->recipe && content->recipe->rule == rule_undef;
+}
+
+Content content_of_lane(Machine *m, Lane lane) {
+    return (Content){arena_copy(&m->heap, &lane, 1, sizeof lane), 1, NULL};
+}
+
+Content content_copy_lanes(Machine *m, Content content) {
+    content.lanes = arena_copy(&m->heap, content.lanes, content.count, sizeof(Lane));
     return content;
 }
 
@@ -123,6 +152,7 @@ Datum content_use(Machine *m, Content content) {
 }
 
 static bool require_no_poison(Machine *m, Datum datum, const char *what) {
+    rely_on_content(m, content_of(datum));
     for (uint32_t i = 0; i < datum.count; i++)
         if (is_poison(datum.lanes[i])) return undefined(m, datum.lanes[i].origin, "%s poison", what);
     return !m->has_stopped;

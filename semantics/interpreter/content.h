@@ -67,6 +67,11 @@ static inline Content content_of(Datum datum) { return (Content){datum.lanes, da
 Content content_compute(Machine *m, Recipe *recipe);
 /* Takes over lanes of which those that are LANE_UNDEF are undef itself, drawn in the name of `origin`. */
 Content content_with_undef(Machine *m, const Shape *shape, Lane *lanes, const Value *origin);
+/* Whether its lanes that are LANE_UNDEF are undef itself. */
+bool content_is_plain_undef(const Content *content);
+Content content_of_lane(Machine *m, Lane lane);
+/* The same content, with lanes that may be changed. */
+Content content_copy_lanes(Machine *m, Content content);
 /* All that one new use sees. */
 Datum content_use(Machine *m, Content content);
 /* Undefined behaviour, "WHAT poison" or "WHAT undef", unless two uses see the same and no poison. The content

@@ -28,11 +28,30 @@ typedef struct {
 
 enum { DEFAULT_MAX_STEPS = 10000000, MAX_TRACED_STEPS = 10000, MAX_RECORDED_CHOICES = 1 << 16 };
 
+typedef struct Run Run;
+typedef struct Happening Happening;
+
+typedef struct {
+    ObjectId object;
+    uint64_t start, size;
+} Stretch;
+
+typedef VEC(Stretch) Stretches;
+
+/* What keeps the outside world legal, and the same, over the runs of one replay. The runs add to it. */
+typedef struct {
+    Arena *arena;
+    IntMap answers;     /* by a hash of all that a closed call is given: its deed */
+    Stretches shielded; /* what callees must leave alone, as a promise that the source made later showed */
+} Consensus;
+
 typedef struct {
     Chooser chooser;
     uint64_t max_steps; /* 0 for DEFAULT_MAX_STEPS; large values and uses of undef take more than one */
     bool traces;        /* keep the last MAX_TRACED_STEPS instructions */
     bool looks_twice;   /* observe the result and the final memory a second time, to show whether they vary */
+    Consensus *consensus; /* makes it a replay's run of the source */
+    const Run *leader;    /* makes it the target's run against that one */
 } RunOptions;
 
 typedef enum {
@@ -45,14 +64,73 @@ typedef enum {
     END_NEVER /* a callee never returns */
 } Ending;
 
-/* One event or closed call of a run. */
+/* What a pointer points to, in terms that hold outside its run. */
 typedef struct {
+    const Value *origin; /* its global or its maker, or NULL */
+    uint64_t address, size;
+    bool is_made;     /* by the run: an alloca, an allocation or a byval copy */
+    bool is_paired;   /* its id means the same on the other side */
+    bool had_escaped; /* before this was seen */
+    bool is_guessed;  /* by inttoptr */
+} Pointee;
+
+/* What it takes, beside its value, to compare a lane or a byte with the other side's. */
+typedef struct {
+    Pointee pointee;
+    uint64_t offset; /* of a lane in its pointee */
+    uint8_t undef;   /* the bits of a byte that may be anything; for a lane, whether it may */
+    bool varies;     /* it was computed from undef */
+    const char *doubt;
+} Note;
+
+/* How a value of the target fails to refine the source's. */
+typedef struct {
+    uint64_t bits;     /* that differ, folded into a word; 0 if it does refine */
+    const char *doubt; /* why the difference may not be real, or NULL */
+    bool is_of_pairing;
+    const Value *unpaired[2]; /* the makers of two objects that the scenario could pair, to close the gap */
+} Gap;
+
+typedef enum {
+    CALL_MISSING, /* the target leaves it out */
+    CALL_ADDED,
+    CALL_OTHER, /* another callee, type, ordering or bundle */
+    CALL_ARGUMENT,
+    CALL_MEMORY, /* the callee can read the bytes that differ */
+} CallFault;
+
+typedef struct {
+    Gap gap; /* the rest counts only if it has bits */
+    CallFault kind;
+    uint32_t argument, lane;
+    PlacedByte source_byte, target_byte;
+    bool differs_in_freeing;
+    const PoisonOrigin *poison;
+    uint64_t rivals; /* with CALL_ADDED: a hash of how it differs from the source's calls of that callee */
+} Fault;
+
+/* One event or closed call of a run. */
+struct Happening {
     const Instruction *inst;
     Str callee; /* the name of the function that it reached, or empty */
     bool is_closed;
     VEC(Datum) arguments; /* of a volatile or atomic access, its operands */
     Deed deed;            /* as it was carried out */
-} Happening;
+    const char *doubt;    /* why an optimizer may be free to change it, or NULL */
+    bool is_quiet;        /* an atomic event in which no other thread had a part */
+    /* In the target: the source's happening that it was compared with, or NULL, and how it differs. */
+    const Happening *partner;
+    Fault fault;
+    struct Scene *scene;
+};
+
+/* An allocation that the run made and did not free. */
+typedef struct {
+    ObjectId object;
+    uint64_t size;
+    bool is_undef, is_zeroed; /* where it was not written; otherwise it holds the scenario's bytes */
+    bool is_reachable;        /* by the caller */
+} Bequest;
 
 typedef struct {
     const Instruction *inst;
@@ -63,12 +141,15 @@ typedef struct {
 /* What the caller sees after a return or an unwind. */
 typedef struct {
     Datum result;
-    VEC(PlacedByte) written;           /* in the scenario's objects and in globals, by object and offset */
+    VEC(PlacedByte) written;           /* in the objects that outlive the run, by object and offset */
     const bool *lane_varies;           /* for each lane of the result, whether it depends on undef */
     const PoisonOrigin **byte_origins; /* for each written byte, where its poison was made, or NULL */
+    const Note *lane_notes, *byte_notes;
+    VEC(ObjectId) freed; /* of the caller's objects */
+    VEC(Bequest) allocations;
 } Observation;
 
-typedef struct {
+struct Run {
     const Function *function;
     Ending ending;
     const Value *last;          /* the instruction that ended it, or the argument whose attribute did */
@@ -89,7 +170,12 @@ typedef struct {
     const char *licence;    /* what allows other runs than those of its choices, such as reassoc; or NULL */
     uint64_t steps;
     uint64_t untraced; /* instructions that ran before the trace's first */
-} Run;
+    /* Why what follows its first `sure_happenings` may not be what really happens, or NULL. */
+    const char *doubt;
+    uint32_t sure_happenings;
+    Stretches noalias_stretches; /* of the source: the bytes that it accessed through noalias arguments */
+    IntMap loads;                /* of the source: a set of hashes of a load's name and place */
+};
 
 /* The run lives in `arena`. One that needs too much memory, or nests too many calls, is out of steps. */
 Run interpret(Arena *arena, const Function *function, const Scenario *scenario, const RunOptions *options);

@@ -38,6 +38,54 @@ bool unsupported(Machine *m, const char *format, ...) {
     return false;
 }
 
+const char placement_doubt[] = "the difference may depend on where an alloca lies";
+
+const char *doubt_of(Machine *m, const char *format, ...) {
+    Text doubt = {.arena = m->results};
+    text_add(&doubt, STR("unsupported: "));
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&doubt, format, arguments);
+    va_end(arguments);
+    return text_str(&doubt).data;
+}
+
+static void doubt_after(Machine *m, const char *doubt, uint32_t sure_happenings) {
+    if (m->run.doubt && m->run.sure_happenings <= sure_happenings) return;
+    m->run.doubt = doubt;
+    m->run.sure_happenings = sure_happenings;
+}
+
+void doubt_rest(Machine *m, const char *what) {
+    if (!m->run.doubt) doubt_after(m, doubt_of(m, "%s", what), m->run.happenings.count);
+}
+
+void doubt_source(Machine *m, const char *what) {
+    if (is_source(m) && (!m->run.doubt || m->run.sure_happenings)) doubt_after(m, doubt_of(m, "%s", what), 0);
+}
+
+void rely_on(Machine *m, const char *doubt) {
+    if (doubt) doubt_after(m, doubt, doubt == placement_doubt ? 0 : m->run.happenings.count);
+}
+
+void rely_on_content(Machine *m, Content content) {
+    for (uint32_t i = 0; m->has_doubtful_lanes && i < content.count; i++) rely_on(m, content.lanes[i].doubt);
+}
+
+void doubt_value(Machine *m, const char *doubt) {
+    if (!doubt) return;
+    m->has_doubtful_lanes = true;
+    if (!m->lane_doubt)
+        rely_on(m, doubt);
+    else if (*m->lane_doubt != placement_doubt)
+        *m->lane_doubt = doubt;
+}
+
+void doubt_content(Machine *m, Content content, const char *doubt) {
+    m->has_doubtful_lanes |= doubt != NULL;
+    for (uint32_t i = 0; doubt && i < content.count; i++) content.lanes[i].doubt = doubt;
+}
+
 bool out_of_memory(Machine *m) { return stop(m, END_OUT_OF_STEPS, "the run needs too much memory"); }
 
 bool spend(Machine *m, uint64_t steps) {

@@ -4,7 +4,8 @@
  * under way may finish with meaningless values. */
 #pragma once
 
-#include "semantics/interpreter/content.h"
+#include "semantics/interpreter/basis.h"
+#include "semantics/interpreter/contract.h"
 #include "semantics/interpreter/interpreter.h"
 #include "semantics/interpreter/objects.h"
 
@@ -14,13 +15,22 @@ enum { MEMORY_LIMIT = 128 << 20 };
 enum { FIRST_COLLECTION = 64 << 10 };
 
 typedef struct {
-    const Function *function;
+    Contract contract; /* the function, and the call that made the frame, which the first one lacks */
     const Instruction *next;
-    const Instruction *call; /* that made the frame; NULL for the first */
-    Content *registers;      /* by the values' indices */
-    uint32_t objects_before;
+    const Instruction *pad; /* the funclet that is running, or NULL */
+    Content *registers;     /* by the values' indices; then a variadic function's further arguments */
+    uint32_t register_count;
+    uint32_t objects_before, bases_before;
+    uint32_t restricting; /* the innermost frame so far, from 1, whose call may forbid an access; or 0 */
     uint64_t stack_before;
+    uint64_t entered_at; /* in steps */
 } Frame;
+
+/* How many events so far may have changed what a closed call reads, beyond the run's own objects. They
+ * count from 1, and 0 stands for any. */
+typedef struct {
+    uint32_t other, inaccessible;
+} Epochs;
 
 struct Machine {
     Arena *results;
@@ -39,14 +49,45 @@ struct Machine {
     Step step;            /* what the trace is to show of it */
     VEC(Frame) frames;
     Objects objects;
-    IntMap shapes;      /* by type */
-    IntMap used_values; /* by function: whether each of its values is an operand */
-    VEC(Step) trace;    /* a ring */
-    uint64_t traced;    /* instructions so far, kept or not */
-    bool is_second_use; /* undef then defaults to all ones, so that a value that can vary usually does */
+    IntMap shapes;       /* by type */
+    IntMap used_values;  /* by function: whether each of its values is an operand */
+    IntMap marked;       /* a set of the allocas that llvm.lifetime.start names, and the functions searched */
+    IntMap scope_starts; /* by alias scope: the step at which it was last declared */
+    IntMap site_runs;    /* by closed call: its executions so far */
+    IntMap libraries;    /* by callee: its LibraryPromises */
+    VEC(Basis) bases;    /* basis N is at index N - 1 */
+    Consensus *consensus;
+    uint32_t event_count;
+    Epochs epochs;
+    uint64_t exception;  /* the latest */
+    bool heeds_promises; /* beyond those on values; a program's run does not */
+    bool has_doubtful_lanes;
+    const char **lane_doubt; /* while lanes are computed, where their doubt goes */
+    VEC(Step) trace;         /* a ring */
+    uint64_t traced;         /* instructions so far, kept or not */
+    bool is_second_use;      /* undef then defaults to all ones, so that a value that can vary usually does */
 };
 
 static inline Frame *top_frame(const Machine *m) { return &m->frames.items[m->frames.count - 1]; }
+
+static inline const Function *running_function(const Machine *m) { return top_frame(m)->contract.callee; }
+static inline bool is_source(const Machine *m) { return m->options->consensus != NULL; }
+static inline bool is_target(const Machine *m) { return m->options->leader != NULL; }
+
+/* Says that the rest of the run may not be what really happens. `what` is not modelled. */
+void doubt_rest(Machine *m, const char *what);
+/* The same for all of a run of the source, which may really be undefined. */
+void doubt_source(Machine *m, const char *what);
+/* "unsupported: WHAT", which lives with the results. */
+const char *doubt_of(Machine *m, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Gives the doubt to the lanes that are being computed, or else relies on it. It may be NULL. */
+void doubt_value(Machine *m, const char *doubt);
+/* Gives the doubt to lanes that nothing else shares yet. */
+void doubt_content(Machine *m, Content content, const char *doubt);
+/* Says that the course of the run depends on a value with this doubt, which may be NULL. */
+void rely_on(Machine *m, const char *doubt);
+void rely_on_content(Machine *m, Content content);
+extern const char placement_doubt[];
 
 /* All return false. */
 bool stop(Machine *m, Ending ending, const char *why);

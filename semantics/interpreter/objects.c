@@ -64,24 +64,26 @@ static uint64_t find_room(Machine *m, const Value *origin, uint64_t *next, uint6
     return address;
 }
 
+static void take_room(Machine *m, const Object *object) {
+    Objects *objects = &m->objects;
+    Extent extent = {object->address, object->address + object->size};
+    if (extent.end < extent.start) extent.end = UINT64_MAX;
+    if (extent.end == extent.start) return;
+    uint32_t at = extent_after(objects, extent.start);
+    VEC_PUSH(&m->fixed, &objects->taken, extent);
+    Extent *slot = &objects->taken.items[at];
+    memmove(slot + 1, slot, (objects->taken.count - 1 - at) * sizeof *slot);
+    *slot = extent;
+}
+
 static ObjectId add_object(Machine *m, Allocation allocation) {
     Objects *objects = &m->objects;
-    Extent extent = {allocation.object.address, allocation.object.address + allocation.object.size};
-    if (extent.end < extent.start) extent.end = UINT64_MAX;
-    if (extent.end > extent.start && !allocation.object.is_freed) {
-        uint32_t at = extent_after(objects, extent.start);
-        VEC_PUSH(&m->fixed, &objects->taken, extent);
-        Extent *slot = &objects->taken.items[at];
-        memmove(slot + 1, slot, (objects->taken.count - 1 - at) * sizeof *slot);
-        *slot = extent;
-    }
+    if (!allocation.is_dead) take_room(m, &allocation.object);
     allocation.born = m->traced;
     VEC_PUSH(&m->fixed, &objects->all, allocation);
-    if (allocation.storage != STORAGE_STACK) {
-        objects->last_kept = objects->all.count;
-        if (allocation.origin)
-            intmap_put(&m->fixed, &objects->by_origin, (uintptr_t)allocation.origin, objects->all.count);
-    }
+    if (allocation.storage != STORAGE_STACK) objects->last_kept = objects->all.count;
+    if (allocation.origin && !object_is_made(&allocation))
+        intmap_put(&m->fixed, &objects->by_origin, (uintptr_t)allocation.origin, objects->all.count);
     return objects->all.count;
 }
 
@@ -89,11 +91,14 @@ void objects_start(Machine *m) {
     uint32_t used_bits = m->pointer_width < 48 ? m->pointer_width : 48;
     m->objects.next_global = (uint64_t)1 << used_bits / 2;
     m->objects.next_stack = ((uint64_t)1 << used_bits) / 4;
+    m->objects.next_heap = m->objects.next_stack / 2;
     FOR_EACH (object, &m->scenario->objects) {
         const Global *global = object->global.size ? module_find(m->module, object->global) : NULL;
         Allocation allocation = {
             .object = *object, .origin = global ? &global->value : NULL, .is_dead = object->is_freed};
         if (global) allocation.object.is_read_only |= global->is_constant || as_function(&global->value);
+        if (object->makers[0] || object->makers[1])
+            allocation = (Allocation){.object = *object, .storage = STORAGE_UNMADE, .is_dead = true};
         add_object(m, allocation);
     }
 }
@@ -103,9 +108,13 @@ Allocation *object_at(const Machine *m, ObjectId id) {
     return &m->objects.all.items[id - 1];
 }
 
-static bool point_to(Machine *m, ObjectId id, Lane *pointer) {
+Lane pointer_to(const Machine *m, ObjectId id) {
     const Allocation *object = object_at(m, id);
-    *pointer = pointer_in_space(m, space_of(object->origin), object->object.address, id);
+    return pointer_in_space(m, space_of(object->origin), object->object.address, id);
+}
+
+static bool point_to(Machine *m, ObjectId id, Lane *pointer) {
+    *pointer = pointer_to(m, id);
     return true;
 }
 
@@ -115,11 +124,19 @@ static bool place_for_good(Machine *m, Allocation allocation, uint64_t align, La
     return allocation.object.address && point_to(m, add_object(m, allocation), pointer);
 }
 
+const Value *resolve_alias(const Value *value) {
+    /* The verifier rules out cycles. */
+    while (value->kind == VALUE_ALIAS && global_has_final_initializer(as_global(value)) &&
+           as_global(as_global(value)->initializer))
+        value = as_global(value)->initializer;
+    return value;
+}
+
 bool object_of_global(Machine *m, const Global *global, Lane *pointer) {
-    const Value *value = &global->value;
+    const Value *value = resolve_alias(&global->value);
+    global = as_global(value);
     if (value->kind == VALUE_ALIAS || value->kind == VALUE_IFUNC)
         return unsupported(m, "the alias or ifunc %s", name_of(m, value));
-    if (global->is_thread_local) return unsupported(m, "the thread-local %s", name_of(m, value));
     if (global->linkage == LINKAGE_EXTERN_WEAK)
         return unsupported(m, "the extern_weak %s", name_of(m, value));
     ObjectId id = (ObjectId)intmap_get(&m->objects.by_origin, (uintptr_t)value);
@@ -144,21 +161,63 @@ bool object_of_block(Machine *m, const Block *block, Lane *pointer) {
     return place_for_good(m, label, 1, pointer);
 }
 
-bool object_on_stack(Machine *m, const Value *origin, uint64_t size, uint64_t align, Lane *pointer) {
-    uint64_t address = find_room(m, origin, &m->objects.next_stack, size, align);
-    if (!address) return false;
-    Choice choice = {CHOICE_STACK_ADDRESS, origin, 0,
-                     bits_from_u64(&m->heap, flat_width(m, origin), address)};
+ObjectId object_kept_for(const Machine *m, const Value *maker) {
+    for (ObjectId id = 1; id <= m->scenario->objects.count; id++) {
+        const Allocation *place = object_at(m, id);
+        if (place->storage == STORAGE_UNMADE && place->object.makers[is_target(m)] == maker) return id;
+    }
+    return NO_OBJECT;
+}
+
+static bool may_lie_at(const Machine *m, const Allocation *made, uint64_t address) {
+    return address % made->align == 0 && fits(m, made->origin, address, made->object.size) &&
+           !obstacle(&m->objects, address, made->object.size);
+}
+
+/* 0 if there is no room. */
+static uint64_t choose_address(Machine *m, const Allocation *made) {
+    uint64_t *next = made->storage == STORAGE_STACK ? &m->objects.next_stack : &m->objects.next_heap;
+    uint64_t address = find_room(m, made->origin, next, made->object.size, made->align);
+    if (!address) return 0;
+    Choice choice = {CHOICE_STACK_ADDRESS, made->origin, 0,
+                     bits_from_u64(&m->heap, flat_width(m, made->origin), address)};
     Bits wish = ask_chooser(m, choice);
-    if (wish.word % align == 0 && fits(m, origin, wish.word, size) && !obstacle(&m->objects, wish.word, size))
-        choice.value = wish;
+    if (may_lie_at(m, made, wish.word)) choice.value = wish;
     /* Half of the record is left for the choices that are sure to matter. */
     if (m->run.choices.count < MAX_RECORDED_CHOICES / 2) record_choice(m, choice);
-    Allocation allocation = {.object = {.address = choice.value.word, .size = size},
-                             .origin = origin,
-                             .storage = STORAGE_STACK,
-                             .align = align};
-    return point_to(m, add_object(m, allocation), pointer);
+    return choice.value.word;
+}
+
+bool object_make(Machine *m, Allocation made, ObjectId wanted, Lane *pointer) {
+    bool is_free =
+        wanted && wanted <= m->scenario->objects.count && object_at(m, wanted)->storage == STORAGE_UNMADE;
+    ObjectId id = is_free ? wanted : object_kept_for(m, made.origin);
+    uint64_t address = id ? object_at(m, id)->object.address : 0;
+    made.object.address = may_lie_at(m, &made, address) ? address : choose_address(m, &made);
+    made.object.is_on_heap = made.storage == STORAGE_HEAP;
+    made.made_at = m->run.steps;
+    if (!made.object.address) return false;
+    if (id) {
+        Allocation *place = object_at(m, id);
+        memcpy(made.object.makers, place->object.makers, sizeof made.object.makers);
+        made.initial = place->initial;
+        *place = made;
+        take_room(m, &made.object);
+    } else {
+        id = add_object(m, made);
+    }
+    if (made.storage == STORAGE_STACK) VEC_PUSH(&m->fixed, &m->objects.stack, id);
+    return point_to(m, id, pointer);
+}
+
+ObjectId object_holding(const Machine *m, uint64_t address) {
+    if (!obstacle(&m->objects, address, 1)) return NO_OBJECT;
+    for (ObjectId id = 1; id <= m->objects.all.count; id++) {
+        const Allocation *object = object_at(m, id);
+        bool is_known = object->storage == STORAGE_CALLER || object->is_exposed || object->escaped;
+        if (is_known && !object->is_dead && address - object->object.address < object->object.size) return id;
+    }
+    return NO_OBJECT;
 }
 
 void object_keep(Machine *m, ObjectId id) {
@@ -172,14 +231,20 @@ static void free_extent(Objects *objects, uint64_t address) {
     memmove(slot, slot + 1, (--objects->taken.count - at) * sizeof *slot);
 }
 
+void object_end(Machine *m, ObjectId id) {
+    Allocation *old = object_at(m, id);
+    if (old->object.size) free_extent(&m->objects, old->object.address);
+    old->is_dead = true;
+    old->is_dormant = false;
+    old->pages.count = 0;
+    old->page_index = (IntMap){0};
+}
+
 void objects_release(Machine *m, uint32_t count) {
     Objects *objects = &m->objects;
-    for (ObjectId id = objects->all.count; id > count; id--) {
-        Allocation *old = object_at(m, id);
-        if (old->storage != STORAGE_STACK || old->is_dead) continue;
-        if (old->object.size) free_extent(objects, old->object.address);
-        old->is_dead = true;
-        old->pages.count = 0;
+    while (objects->stack.count > count) {
+        ObjectId id = objects->stack.items[--objects->stack.count];
+        object_end(m, id);
         if (id == objects->all.count && id > objects->last_kept && id > OBJECTS_ALWAYS_KEPT)
             objects->all.count--;
     }
@@ -203,14 +268,17 @@ bool pointer_is_dereferenceable(const Machine *m, Lane pointer, uint64_t size) {
     return !size || (pointer_is_within(m, pointer, size) && !object_at(m, pointer.object)->is_dead);
 }
 
-bool pointer_is_on_stack(const Machine *m, Lane pointer) {
-    return pointer.object != NO_OBJECT && object_at(m, pointer.object)->storage == STORAGE_STACK;
+bool pointer_is_placed_by_run(const Machine *m, Lane pointer) {
+    return pointer.object != NO_OBJECT && object_is_made(object_at(m, pointer.object));
 }
 
 void address_is_seen(Machine *m, ObjectId id) {
-    Storage storage = id == NO_OBJECT ? STORAGE_CALLER : object_at(m, id)->storage;
-    if (storage == STORAGE_STACK) m->run.saw_stack_address = true;
-    if (storage == STORAGE_LABEL) unsupported(m, "a use of a block's address as data");
+    if (id == NO_OBJECT) return;
+    if (object_at(m, id)->storage == STORAGE_LABEL) unsupported(m, "a use of a block's address as data");
+    if (!object_is_made(object_at(m, id))) return;
+    m->run.saw_stack_address = true;
+    /* The target may lie wherever shows a fault. */
+    if (is_source(m)) doubt_value(m, placement_doubt);
 }
 
 bool pointer_is_null(Machine *m, Lane pointer) {
@@ -219,15 +287,24 @@ bool pointer_is_null(Machine *m, Lane pointer) {
 }
 
 bool pointer_is_aligned(Machine *m, Lane pointer, uint64_t align) {
-    uint64_t known = pointer_is_on_stack(m, pointer) ? object_at(m, pointer.object)->align : 1;
+    uint64_t known = pointer_is_placed_by_run(m, pointer) ? object_at(m, pointer.object)->align : 1;
     if (align > known && pointer.bits.word % known == 0) address_is_seen(m, pointer.object);
     return pointer.bits.word % align == 0;
 }
 
 void refuse_if_null_is_valid(Machine *m, Lane pointer) {
-    if (pointer.object == NO_OBJECT &&
-        attrs_have(&top_frame(m)->function->global.attrs, ATTR_NULL_POINTER_IS_VALID))
+    if (pointer.object == NO_OBJECT && m->frames.count &&
+        attrs_have(&running_function(m)->global.attrs, ATTR_NULL_POINTER_IS_VALID))
         unsupported(m, "a pointer without provenance under null_pointer_is_valid");
+}
+
+void doubt_bad_access(Machine *m, Lane pointer) {
+    refuse_if_null_is_valid(m, pointer);
+    const Allocation *object = pointer.object ? object_at(m, pointer.object) : NULL;
+    if (is_guessed(m, pointer.basis) && (object || obstacle(&m->objects, flat_address(m, pointer), 1)))
+        rely_on(m, provenance_doubt);
+    if (object && object->is_promised && object->object.is_freed)
+        doubt_rest(m, "an object that is dereferenceable, and is freed later");
 }
 
 const char *object_name(Machine *m, ObjectId id) {

@@ -2,9 +2,9 @@
 
 #include "semantics/interpreter/collect.h"
 #include "semantics/interpreter/machine.h"
-#include "semantics/interpreter/memory.h"
-
-#include <stdlib.h>
+#include "semantics/interpreter/pages.h"
+#include "semantics/interpreter/touch.h"
+#include "semantics/interpreter/view.h"
 
 void start_step(Machine *m, const Instruction *inst) {
     m->current = &inst->value;
@@ -20,58 +20,97 @@ void trace_step(Machine *m) {
     m->traced++;
 }
 
-/* The function's own stack is gone, so a pointer to it is a mere address. */
-static ObjectId as_caller_sees(Machine *m, ObjectId id) {
-    address_is_seen(m, id);
-    return id != NO_OBJECT && object_at(m, id)->storage == STORAGE_CALLER ? id : NO_OBJECT;
+/* The function's own stack is gone, and so is what it freed, so a pointer to either is a mere address. */
+static void take_note(Machine *m, ObjectId *id, uint32_t basis, Note *note) {
+    note->pointee = pointee_of(m, *id, basis);
+    if (*id == NO_OBJECT) return;
+    const Allocation *object = object_at(m, *id);
+    if (object->storage == STORAGE_CALLER || (object->storage == STORAGE_HEAP && !object->is_dead)) return;
+    m->lane_doubt = &note->doubt;
+    address_is_seen(m, *id);
+    m->lane_doubt = NULL;
+    note->pointee = (Pointee){0};
+    *id = NO_OBJECT;
 }
 
 static void look_at_result(Machine *m, Content result, Observation *seen) {
     bool *varies = NEW_ARRAY(m->results, bool, result.count);
+    Note *notes = NEW_ARRAY(m->results, Note, result.count);
     seen->result = (Datum){NEW_ARRAY(&m->heap, Lane, result.count), result.count};
     seen->lane_varies = varies;
+    seen->lane_notes = notes;
     Use use = {.m = m};
     for (uint32_t i = 0; i < result.count; i++) {
         Lane lane = use_pull(&use, &result, i);
-        lane.object = as_caller_sees(m, lane.object);
-        seen->result.lanes[i] = lane;
         varies[i] = result.lanes[i].state == LANE_UNDEF;
+        notes[i] = note_of_lane(m, lane);
+        notes[i].varies = varies[i];
+        take_note(m, &lane.object, lane.basis, &notes[i]);
+        seen->result.lanes[i] = lane;
     }
 }
 
-static int compare_pages(const void *a, const void *b) {
-    uint64_t left = (*(Page *const *)a)->number, right = (*(Page *const *)b)->number;
-    return (left > right) - (left < right);
+static bool outlives_run(const Allocation *object) {
+    return !object->is_dead && (object->storage == STORAGE_CALLER || object->storage == STORAGE_HEAP);
 }
 
 static void look_at_memory(Machine *m, Observation *seen) {
     VEC(const PoisonOrigin *) origins = {0};
+    VEC(Note) notes = {0};
     Use use = {.m = m};
     for (ObjectId id = 1; id <= m->objects.all.count; id++) {
-        const Allocation *object = object_at(m, id);
-        if (object->storage != STORAGE_CALLER || !object->pages.count) continue;
-        qsort(object->pages.items, object->pages.count, sizeof(Page *), compare_pages);
-        FOR_EACH (page, &object->pages) {
-            for (uint32_t i = 0; i < PAGE_CELLS; i++) {
-                if (!(*page)->cells[i].is_written) continue;
-                Cell cell = cell_resolve(&use, (*page)->cells[i], UINT8_MAX);
-                if (cell.undef)
-                    cell.byte.data |=
-                        (uint8_t)(cell.undef &
-                                  choose(m, CHOICE_UNDEF, &m->run.function->global.value, 0, 8).word);
-                cell.byte.object = as_caller_sees(m, cell.byte.object);
-                VEC_PUSH(&m->heap, &seen->written,
-                         (PlacedByte){id, (*page)->number * PAGE_CELLS + i, cell.byte});
-                VEC_PUSH(&m->heap, &origins, cell.origin);
-            }
+        if (!outlives_run(object_at(m, id))) continue;
+        PlacedCells written = written_cells(m, id);
+        FOR_EACH (placed, &written) {
+            Cell cell = cell_resolve(&use, *placed->cell, UINT8_MAX);
+            /* The note says all that the source's undef allows. */
+            if (cell.undef && !is_source(m))
+                cell.byte.data |=
+                    (uint8_t)(cell.undef &
+                              choose(m, CHOICE_UNDEF, &m->run.function->global.value, 0, 8).word);
+            Note note = {.undef = cell.undef, .varies = placed->cell->varying, .doubt = cell.doubt};
+            take_note(m, &cell.byte.object, cell.basis, &note);
+            VEC_PUSH(&m->heap, &seen->written, (PlacedByte){id, placed->offset, cell.byte});
+            VEC_PUSH(&m->heap, &origins, cell.origin);
+            VEC_PUSH(m->results, &notes, note);
         }
     }
     seen->byte_origins = origins.items;
+    seen->byte_notes = notes.items;
+}
+
+static void look_at_allocations(Machine *m, Observation *seen) {
+    bool *is_reachable = NEW_ARRAY(&m->heap, bool, m->objects.all.count + 1);
+    for (ObjectId id = 1; id <= m->objects.all.count; id++)
+        is_reachable[id] = object_at(m, id)->storage == STORAGE_CALLER || object_at(m, id)->escaped;
+    for (uint32_t i = 0; i < seen->result.count; i++) is_reachable[seen->result.lanes[i].object] = true;
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        FOR_EACH (placed, &seen->written) {
+            if (!is_reachable[placed->object] || is_reachable[placed->byte.object]) continue;
+            has_grown = is_reachable[placed->byte.object] = true;
+        }
+    }
+    for (ObjectId id = 1; id <= m->objects.all.count; id++) {
+        const Allocation *object = object_at(m, id);
+        bool was_live = id <= m->scenario->objects.count && !m->scenario->objects.items[id - 1].is_freed;
+        if (object->storage == STORAGE_CALLER && object->is_dead && was_live)
+            VEC_PUSH(m->results, &seen->freed, id);
+        if (object->storage == STORAGE_HEAP && !object->is_dead)
+            VEC_PUSH(m->results, &seen->allocations,
+                     (Bequest){id, object->object.size, object->fill == FILL_UNDEF, object->fill == FILL_ZERO,
+                               is_reachable[id]});
+    }
+}
+
+static void look(Machine *m, Content result, Observation *seen) {
+    look_at_result(m, result, seen);
+    look_at_memory(m, seen);
+    look_at_allocations(m, seen);
 }
 
 void observe_return(Machine *m, Content result) {
-    look_at_result(m, result, &m->run.seen);
-    look_at_memory(m, &m->run.seen);
+    look(m, result, &m->run.seen);
     for (uint32_t i = 0; result.recipe && i < result.count; i++) {
         if (i == 0) m->step.result.lanes = arena_copy(&m->heap, result.lanes, result.count, sizeof(Lane));
         Lane lane = m->run.seen.result.lanes[i];
@@ -81,8 +120,7 @@ void observe_return(Machine *m, Content result) {
     }
     if (!m->options->looks_twice) return;
     m->is_second_use = true;
-    look_at_result(m, result, &m->run.seen_again);
-    look_at_memory(m, &m->run.seen_again);
+    look(m, result, &m->run.seen_again);
 }
 
 #define EXPORT_VEC(m, vec) \
@@ -90,7 +128,7 @@ void observe_return(Machine *m, Content result) {
          arena_copy((m)->results, (vec)->items, (vec)->capacity = (vec)->count, sizeof *(vec)->items))
 
 static void export_observation(Machine *m, Copier *copier, Observation *seen) {
-    if (m->run.ending != END_RETURN) *seen = (Observation){0};
+    if (m->run.ending != END_RETURN && m->run.ending != END_UNWIND) *seen = (Observation){0};
     seen->result = copy_datum(copier, seen->result);
     EXPORT_VEC(m, &seen->written);
     const PoisonOrigin **origins = NEW_ARRAY(m->results, const PoisonOrigin *, seen->written.count);
@@ -134,6 +172,7 @@ void export_run(Machine *m) {
     export_observation(m, &copier, &m->run.seen_again);
     export_trace(m, &copier);
     export_choices(m);
+    if (is_source(m)) export_noalias_stretches(m);
     EXPORT_VEC(m, &m->run.read);
     FOR_EACH (object, &m->objects.all) {
         VEC_PUSH(m->results, &m->run.objects, object->object);

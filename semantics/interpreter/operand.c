@@ -2,6 +2,7 @@
 
 #include "semantics/interpreter/machine.h"
 #include "semantics/interpreter/operation.h"
+#include "semantics/interpreter/pointer.h"
 #include "semantics/interpreter/space.h"
 
 static void fill_uniformly(Machine *m, const Value *value, const Shape *shape, Lane *lanes) {
@@ -12,6 +13,8 @@ static void fill_uniformly(Machine *m, const Value *value, const Shape *shape, L
     for (uint32_t i = 0; i < shape->count; i++) {
         lanes[i] = lane;
         lanes[i].bits = bits_from_u64(&m->heap, shape->lanes[i].width, 0);
+        if (value->kind == VALUE_ZERO && shape->lanes[i].is_pointer)
+            lanes[i] = with_null_provenance(m, lanes[i], shape->lanes[i].space);
     }
 }
 
@@ -87,7 +90,7 @@ Content *evaluate_operands(Machine *m, const Instruction *inst, uint32_t count) 
 bool evaluate_defined(Machine *m, const Value *value, const char *what, Lane *lane) {
     Content content;
     if (!evaluate(m, value, &content)) return false;
-    if (as_instruction(m->current)->opcode != OP_CALL) m->step.result = datum_of(content);
+    if (!as_instruction(m->current)->call) m->step.result = datum_of(content);
     if (!content_require_defined(m, &content, what)) return false;
     *lane = content.lanes[0];
     return true;

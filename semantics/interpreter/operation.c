@@ -32,7 +32,8 @@ static const OperationRow operation_rows[OP_COUNT] = {
     [OP_ZEXT] = {rule_lanewise, kernel_extend, NULL},
     [OP_SEXT] = {rule_lanewise, kernel_extend, NULL},
     [OP_ICMP] = {rule_lanewise, kernel_compare, NULL},
-    [OP_PTRTOINT] = {rule_lanewise, kernel_address, NULL},
+    [OP_PTRTOINT] = {rule_lanewise, kernel_address, check_ptrtoint},
+    [OP_INTTOPTR] = {rule_lanewise, kernel_inttoptr, NULL},
     [OP_PTRTOADDR] = {rule_lanewise, kernel_address, NULL},
     [OP_ADDRSPACECAST] = {rule_lanewise, kernel_space_cast, NULL},
     [OP_GETELEMENTPTR] = {rule_getelementptr, NULL, check_getelementptr},
@@ -61,12 +62,14 @@ bool execute_operation(Machine *m, const Instruction *inst, Content *result) {
     recipe.operand_count = inst->operands.count;
     recipe.operands = evaluate_operands(m, inst, recipe.operand_count);
     if (!recipe.operands || (row->check && !row->check(m, &recipe))) return false;
+    for (uint32_t i = 0; row->check == check_division && i < recipe.operand_count; i++)
+        if (i || inst->opcode == OP_SDIV || inst->opcode == OP_SREM) rely_on_content(m, recipe.operands[i]);
     *result = content_compute(m, &recipe);
     return keep_fast_math(m, inst, result);
 }
 
 static bool is_used(Machine *m, const Value *value) {
-    const Function *function = top_frame(m)->function;
+    const Function *function = running_function(m);
     bool *used = intmap_get_pointer(&m->used_values, (uintptr_t)function);
     if (used) return used[value->index];
     used = NEW_ARRAY(&m->fixed, bool, function->value_count);
@@ -88,6 +91,7 @@ bool execute_freeze(Machine *m, const Instruction *inst, Content *result) {
         if (lane.state != LANE_DEFINED)
             lane = is_used(m, &inst->value) ? use_pull(&use, &operand, i) : lane_of(lane.bits);
         if (is_poison(lane)) lane = lane_of(choose(m, CHOICE_FIXED, &inst->value, i, lane.bits.width));
+        if (!lane.doubt) lane.doubt = operand.lanes[i].doubt;
         result->lanes[i] = lane;
     }
     return !m->has_stopped;

@@ -27,6 +27,7 @@ static bool is_in_bounds(Machine *m, Lane pointer) {
 
 static Lane out_of_bounds(const Walk *walk, Lane pointer) {
     Machine *m = walk->use->m;
+    if (is_guessed(m, pointer.basis)) doubt_value(m, provenance_doubt);
     if (pointer.object == NO_OBJECT)
         return use_poison(walk->use, FLAG_INBOUNDS, "%s points to no object", use_operand_name(walk->use, 0));
     return use_poison(walk->use, FLAG_INBOUNDS, "offset %" PRId64 " is outside %s, whose size is %" PRIu64,
@@ -91,7 +92,7 @@ Lane rule_getelementptr(Use *use, uint32_t lane) {
     uint32_t count = inst->operands.count;
     Lane *in = NEW_ARRAY(&m->heap, Lane, count);
     if (!use_operands(use, lane, count, in)) return in[0];
-    if (!pointer_is_on_stack(m, in[0])) address_is_seen(m, in[0].object);
+    if (!pointer_is_placed_by_run(m, in[0])) address_is_seen(m, in[0].object);
     Walk walk = {.use = use, .pointer = in[0], .total = bits_from_u64(NULL, in[0].bits.width, 0)};
     walk.signed_flag = inst->flags & FLAG_INBOUNDS ? FLAG_INBOUNDS : (Flag)(inst->flags & FLAG_NUSW);
     walk.unsigned_flag = (Flag)(inst->flags & FLAG_NUW);
@@ -120,6 +121,38 @@ Lane kernel_address(Use *use, const Lane *in) {
     return lane_of(bits_zext(&use->m->heap, in[0].bits, use->recipe->shape->lanes[0].width));
 }
 
+bool check_ptrtoint(Machine *m, const Recipe *recipe) {
+    for (uint32_t i = 0; i < recipe->operands[0].count; i++) {
+        Lane pointer = recipe->operands[0].lanes[i];
+        if (!pointer.object) continue;
+        object_at(m, pointer.object)->is_exposed = true;
+        if (!check_address_taken(m, pointer)) return false;
+    }
+    return true;
+}
+
+static Lane guess_provenance(Machine *m, Lane pointer) {
+    pointer.object = object_holding(m, flat_address(m, pointer));
+    pointer.basis = GUESSED_BASIS;
+    address_is_seen(m, pointer.object);
+    return pointer;
+}
+
+Lane kernel_inttoptr(Use *use, const Lane *in) {
+    const LaneShape *shape = &use->recipe->shape->lanes[0];
+    Lane pointer = lane_of(bits_zext(&use->m->heap, in[0].bits, shape->width));
+    pointer.space = shape->space;
+    return guess_provenance(use->m, pointer);
+}
+
+Lane with_null_provenance(Machine *m, Lane pointer, uint32_t space) {
+    if (!space || !bits_is_zero(pointer.bits)) return pointer;
+    pointer.space = space;
+    pointer.object = object_holding(m, flat_address(m, pointer));
+    if (pointer.object) pointer.basis = GUESSED_BASIS;
+    return pointer;
+}
+
 Lane kernel_ptrmask(Use *use, const Lane *in) {
     address_is_seen(use->m, in[0].object);
     Lane masked = in[0];
@@ -141,6 +174,6 @@ static bool answer_ignores_placement(const Machine *m, Lane a, Lane b, bool asks
 
 void pointers_are_compared(Machine *m, Lane a, Lane b, bool asks_order, bool asks_sign) {
     bool ignores_placement = !asks_sign && answer_ignores_placement(m, a, b, asks_order);
-    if (!ignores_placement || !pointer_is_on_stack(m, a)) address_is_seen(m, a.object);
-    if (!ignores_placement || !pointer_is_on_stack(m, b)) address_is_seen(m, b.object);
+    if (!ignores_placement || !pointer_is_placed_by_run(m, a)) address_is_seen(m, a.object);
+    if (!ignores_placement || !pointer_is_placed_by_run(m, b)) address_is_seen(m, b.object);
 }

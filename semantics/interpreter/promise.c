@@ -4,6 +4,7 @@
 #include "semantics/interpreter/machine.h"
 #include "semantics/interpreter/operand.h"
 #include "semantics/interpreter/space.h"
+#include "semantics/structure/annotation.h"
 
 #include <inttypes.h>
 
@@ -86,9 +87,9 @@ static Lane kernel_align(Use *use, const Lane *in) {
 /* `subject` is NULL for the function's result. */
 static bool require_dereferenceable(Machine *m, Lane pointer, uint64_t size, const char *preface,
                                     const Value *subject) {
-    if (!pointer_is_on_stack(m, pointer)) address_is_seen(m, pointer.object);
+    if (!pointer_is_placed_by_run(m, pointer)) address_is_seen(m, pointer.object);
     if (pointer_is_dereferenceable(m, pointer, size)) return !m->has_stopped;
-    refuse_if_null_is_valid(m, pointer);
+    doubt_bad_access(m, pointer);
     return undefined(m, NULL, "%s%s is not dereferenceable for %" PRIu64 " byte%s", preface,
                      subject ? name_of(m, subject) : "the result", size, size == 1 ? "" : "s");
 }
@@ -105,7 +106,8 @@ static bool is_plainly_defined(Content content) {
     return true;
 }
 
-static bool keep_strict_promise(Machine *m, const Promise *promise, Content *content) {
+static bool keep_strict_promise(Machine *m, const Promise *promise, const Value *holder, Content *content) {
+    rely_on_content(m, *content);
     if (!is_plainly_defined(*content) && !content_require_defined(m, content, describe(m, promise)))
         return false;
     for (uint32_t i = 0; promise->kind != ATTR_NOUNDEF && i < content->count; i++) {
@@ -113,6 +115,7 @@ static bool keep_strict_promise(Machine *m, const Promise *promise, Content *con
         if (promise->kind == ATTR_DEREFERENCEABLE_OR_NULL && pointer_is_null(m, pointer)) continue;
         if (!require_dereferenceable(m, pointer, promised_number(promise), "", promise->subject))
             return false;
+        if (pointer.object && promise->subject == holder) object_at(m, pointer.object)->is_promised = true;
     }
     return !m->has_stopped;
 }
@@ -126,7 +129,7 @@ static bool keep_promise(Machine *m, const Promises *promises, Promise promise, 
     if (!suits_type(&promise, type)) return unsupported(m, "a malformed %s", attr_spelling(promise.kind));
     promise.subject = promises->subject;
     if (!promise.subject && !as_function(promises->holder)) promise.subject = promises->holder;
-    if (!kernels[promise.kind]) return keep_strict_promise(m, &promise, content);
+    if (!kernels[promise.kind]) return keep_strict_promise(m, &promise, promises->holder, content);
     Recipe recipe = {.rule = rule_lanewise,
                      .kernel = kernels[promise.kind],
                      .origin = promises->holder,
@@ -142,10 +145,12 @@ bool keep_promises(Machine *m, const Promises *promises, const Type *type, Conte
     mark_spaces(m, type, *content);
     for (size_t k = 0; k < COUNT_OF(promise_kinds) && content->count; k++) {
         AttrKind kind = promise_kinds[k];
-        const Attr *attr =
-            promises->attrs && promises->attrs->count ? attrs_find(promises->attrs, kind) : NULL;
-        if (attr && !keep_promise(m, promises, (Promise){.kind = kind, .attr = attr}, type, content))
-            return false;
+        for (size_t set = 0; set < ATTR_SOURCES; set++) {
+            const AttrSet *attrs = promises->attrs[set];
+            const Attr *attr = attrs && attrs->count ? attrs_find(attrs, kind) : NULL;
+            if (attr && !keep_promise(m, promises, (Promise){.kind = kind, .attr = attr}, type, content))
+                return false;
+        }
         if (!promises->metadata) continue;
         FOR_EACH (attachment, promises->metadata)
             if (str_equal(attachment->kind, str_of(attr_spelling(kind))) &&
@@ -153,6 +158,42 @@ bool keep_promises(Machine *m, const Promises *promises, const Type *type, Conte
                 return false;
     }
     return !m->has_stopped;
+}
+
+bool keep_pointee_promise(Machine *m, const Attr *attr, const Value *subject, Content *pointer) {
+    if (!attr->type || !attr->type->is_sized) return true;
+    Promise promise = {.kind = attr->kind, .attr = attr, .subject = subject};
+    return content_require_defined(m, pointer, describe(m, &promise)) &&
+           require_dereferenceable(m, pointer->lanes[0], layout_store_size(m->layout, attr->type), "",
+                                   subject);
+}
+
+static bool is_checked(const Attachment *attachment) {
+    static const char *const checked[] = {"range",
+                                          "nonnull",
+                                          "align",
+                                          "noundef",
+                                          "dereferenceable",
+                                          "dereferenceable_or_null",
+                                          "tbaa",
+                                          "tbaa.struct",
+                                          "alias.scope",
+                                          "noalias",
+                                          "invariant.load",
+                                          "callees",
+                                          "llvm.access.group",
+                                          "fpmath"};
+    for (size_t i = 0; i < COUNT_OF(checked); i++)
+        if (str_equal(attachment->kind, str_of(checked[i]))) return true;
+    if (str_equal(attachment->kind, STR("llvm.loop")))
+        return !loop_property(attachment->node, STR("llvm.loop.parallel_accesses"));
+    return attachment_role(attachment) == ROLE_HINT;
+}
+
+void doubt_unchecked_metadata(Machine *m, const Instruction *inst) {
+    FOR_EACH (attachment, &inst->metadata)
+        if (!is_checked(attachment))
+            doubt_source(m, arena_printf(&m->heap, "the source's !%.*s", STR_ARG(attachment->kind)));
 }
 
 /* The operands are a pointer, an alignment, and an offset that is first taken from the pointer. */

@@ -29,6 +29,8 @@ typedef struct {
     Bits bits;
     const PoisonOrigin *origin; /* of poison that the run made */
     uint32_t space;             /* of a pointer. A run fills it in from the types. */
+    uint32_t basis;             /* within a run: the argument that a pointer is based on, or 0 */
+    const char *doubt;          /* why the real value may be another than the run's, or NULL */
 } Lane;
 
 /* A value of any type, as its scalars in order: vectors, arrays and structs are flattened. */

@@ -63,7 +63,9 @@ Lane kernel_space_cast(Use *use, const Lane *in) {
         address_is_seen(m, from.object);
     if (has_aperture(m, from.space) && bits_is_all_ones(from.bits)) address = 0;
     if (has_aperture(m, space) && !address) address = UINT64_MAX;
-    return pointer_in_space(m, space, address, from.object);
+    Lane to = pointer_in_space(m, space, address, from.object);
+    to.basis = from.basis;
+    return to;
 }
 
 uint32_t machine_vscale(Machine *m) {

@@ -1,9 +1,12 @@
 #include "semantics/replay/compare.h"
 
+#include "semantics/interpreter/likeness.h"
+
 #include <stdlib.h>
 
-/* A difference in how a run ends outweighs any in what it returns, and poison outweighs a wrong value. */
-static const uint64_t ending_weight = (uint64_t)1 << 48;
+/* An early call outweighs a later one, that how a run ends, and that all which it returns. Poison outweighs a
+ * wrong value. */
+static const uint64_t ending_weight = (uint64_t)1 << 40, call_weight = (uint64_t)1 << 62;
 enum { POISON_WEIGHT = 2 };
 
 static int compare_places(const void *left, const void *right) {
@@ -17,7 +20,7 @@ static const PlacedByte *find_byte(const PlacedByte *sorted, uint32_t count, con
 }
 
 Setting setting_of(Arena *arena, const Claim *claim) {
-    Setting setting = {.claim = claim, .scenario = claim->scenario};
+    Setting setting = {.claim = claim, .scenario = claim->scenario, .consensus.arena = arena};
     /* So that adding an object copies the claim's array first. */
     setting.scenario.objects.capacity = setting.scenario.objects.count;
     FOR_EACH (byte, &claim->scenario.memory) VEC_PUSH(arena, &setting.initial, *byte);
@@ -26,157 +29,333 @@ Setting setting_of(Arena *arena, const Claim *claim) {
     return setting;
 }
 
-static PlacedByte final_byte(const Setting *setting, const Observation *seen, const PlacedByte *place) {
-    const PlacedByte *found = find_byte(seen->written.items, seen->written.count, place);
-    if (!found) found = find_byte(setting->initial.items, setting->initial.count, place);
-    return found ? *found : (PlacedByte){.object = place->object, .offset = place->offset};
-}
-
 static const Observation *look_of(const Run *run, uint32_t look) {
     return look ? &run->seen_again : &run->seen;
 }
 
-static bool lane_allows(Lane source, Lane target) {
-    if (source.state == LANE_POISON) return true;
-    return target.state != LANE_POISON && bits_equal(source.bits, target.bits) &&
-           (source.object == NO_OBJECT || source.object == target.object);
+static const Bequest *find_allocation(const Observation *seen, ObjectId id) {
+    FOR_EACH (allocation, &seen->allocations)
+        if (allocation->object == id) return allocation;
+    return NULL;
 }
 
-static bool byte_allows(Byte source, Byte target) {
-    if (((source.data ^ target.data) | target.poison) & ~source.poison) return false;
-    return source.poison || source.object == NO_OBJECT || source.object == target.object;
+static bool was_freed(const Observation *seen, ObjectId id) {
+    FOR_EACH (freed, &seen->freed)
+        if (*freed == id) return true;
+    return false;
 }
 
-uint64_t distance_from_claim(const Setting *setting, const Run *target) {
+typedef struct {
+    PlacedByte placed;
+    Note note;
+    const PoisonOrigin *origin;
+} FinalByte;
+
+static FinalByte final_byte(const Setting *setting, const Observation *seen, const PlacedByte *place) {
+    const PlacedByte *found = find_byte(seen->written.items, seen->written.count, place);
+    if (found)
+        return (FinalByte){*found, seen->byte_notes[found - seen->written.items],
+                           seen->byte_origins[found - seen->written.items]};
+    FinalByte unwritten = {.placed = {.object = place->object, .offset = place->offset}};
+    const Bequest *allocation = find_allocation(seen, place->object);
+    found = find_byte(setting->initial.items, setting->initial.count, place);
+    if (allocation && allocation->is_undef)
+        unwritten.note.undef = UINT8_MAX;
+    else if (found && !(allocation && allocation->is_zeroed))
+        unwritten.placed = *found;
+    ObjectId pointee = unwritten.placed.byte.object;
+    if (pointee) unwritten.note.pointee.address = setting->scenario.objects.items[pointee - 1].address;
+    return unwritten;
+}
+
+static bool lanes_are_same(Lane a, Lane b) {
+    if (a.state == LANE_POISON || b.state == LANE_POISON) return a.state == b.state;
+    return bits_equal(a.bits, b.bits) && a.object == b.object;
+}
+
+static bool bytes_are_same(Byte a, Byte b) {
+    return a.poison == b.poison && !((a.data ^ b.data) & ~a.poison) && (a.poison || a.object == b.object);
+}
+
+uint64_t distance_from_claimed_event(const Setting *setting, const Happening *event) {
+    if (event->is_closed || event->deed.event >= setting->claim->event_arguments.count) return 0;
+    Datum claimed = setting->claim->event_arguments.items[event->deed.event];
+    uint64_t distance = 0;
+    uint32_t at = 0;
+    FOR_EACH (argument, &event->arguments)
+        for (uint32_t i = 0; i < argument->count && at < claimed.count; i++)
+            distance += !lanes_are_same(claimed.lanes[at++], argument->lanes[i]);
+    return distance;
+}
+
+uint64_t distance_from_claimed_ending(const Setting *setting, const Run *target) {
     const Claim *claim = setting->claim;
     if (target->ending != claim->ending) return ending_weight;
     uint64_t distance = 0;
-    for (uint32_t look = 0; target->ending == END_RETURN && look < look_count(setting); look++) {
+    for (uint32_t look = 0; run_is_seen(target) && look < look_count(setting); look++) {
         const Observation *claimed = &claim->seen[look], *seen = look_of(target, look);
-        if (claimed->result.count != seen->result.count) return ending_weight;
-        for (uint32_t i = 0; i < seen->result.count; i++) {
-            Lane a = claimed->result.lanes[i], b = seen->result.lanes[i];
-            distance += !lane_allows(a, b) || !lane_allows(b, a);
-        }
-        FOR_EACH (byte, &claimed->written) {
-            Byte actual = final_byte(setting, seen, byte).byte;
-            distance += !byte_allows(byte->byte, actual) || !byte_allows(actual, byte->byte);
-        }
+        if (target->ending == END_RETURN && claimed->result.count != seen->result.count) return ending_weight;
+        for (uint32_t i = 0; i < seen->result.count; i++)
+            distance += !lanes_are_same(claimed->result.lanes[i], seen->result.lanes[i]);
+        FOR_EACH (byte, &claimed->written)
+            distance += !bytes_are_same(byte->byte, final_byte(setting, seen, byte).placed.byte);
     }
     return distance;
 }
 
-/* The bytes that either side wrote and that the source does not allow, in order. */
+uint64_t distance_from_claim(const Setting *setting, const Run *target) {
+    uint64_t distance = distance_from_claimed_ending(setting, target);
+    FOR_EACH (happening, &target->happenings) distance += distance_from_claimed_event(setting, happening);
+    return distance;
+}
+
 typedef struct {
-    uint64_t count;
-    PlacedByte first;
-} ByteDifferences;
+    Arena *arena;
+    const Setting *setting;
+    const Run *source, *target;
+    Comparison comparison;
+} Comparer;
 
-static bool byte_differs(const Setting *setting, const Observation *source, const Observation *target,
-                         const PlacedByte *place) {
-    return !byte_allows(final_byte(setting, source, place).byte, final_byte(setting, target, place).byte);
+/* `weight` is what it adds to the distance. */
+static void add(Comparer *comparer, Difference difference, uint64_t weight) {
+    if (!difference.gap.bits) return;
+    difference.place = hash_combine(difference.place, pair_key(difference.site, difference.look));
+    VEC_PUSH(comparer->arena, &comparer->comparison.differences, difference);
+    comparer->comparison.distance += weight;
 }
 
-static ByteDifferences differing_bytes(const Setting *setting, const Observation *source,
-                                       const Observation *target) {
-    ByteDifferences differences = {0};
-    const Observation *const sides[] = {source, target};
-    for (size_t side = 0; side < COUNT_OF(sides); side++) {
-        FOR_EACH (place, &sides[side]->written) {
-            if (side && find_byte(source->written.items, source->written.count, place)) continue;
-            if (!byte_differs(setting, source, target, place)) continue;
-            if (!differences.count++ || compare_places(place, &differences.first) < 0)
-                differences.first = *place;
-        }
+/* Among runs that are as close, one that agrees at first shows best that the target then varies. */
+static uint64_t look_weight(uint32_t look) { return 3 - look; }
+
+static void compare_byte(Comparer *comparer, uint32_t look, const PlacedByte *place) {
+    const Observation *source = look_of(comparer->source, look), *target = look_of(comparer->target, look);
+    FinalByte a = final_byte(comparer->setting, source, place),
+              b = final_byte(comparer->setting, target, place);
+    add(comparer,
+        (Difference){.site = AT_BYTE,
+                     .gap = byte_gap(a.placed.byte, &a.note, b.placed.byte, &b.note),
+                     .place = hash_combine(place->object, place->offset),
+                     .look = look,
+                     .source_byte = a.placed,
+                     .target_byte = b.placed,
+                     .poison = b.placed.byte.poison & ~a.placed.byte.poison ? b.origin : NULL},
+        look_weight(look));
+}
+
+/* Whether the caller can read that byte on both sides. */
+static bool is_compared(const Comparer *comparer, const PlacedByte *place) {
+    const Scenario *scenario = &comparer->setting->scenario;
+    const Observation *source = &comparer->source->seen, *target = &comparer->target->seen;
+    if (place->object > scenario->objects.count) return false;
+    const Object *object = &scenario->objects.items[place->object - 1];
+    if (!object->makers[0] && !object->makers[1])
+        return !was_freed(source, place->object) && !was_freed(target, place->object);
+    const Bequest *a = find_allocation(source, place->object), *b = find_allocation(target, place->object);
+    return a && b && a->is_reachable && place->offset < a->size && place->offset < b->size;
+}
+
+static void compare_memory(Comparer *comparer, uint32_t look) {
+    const Observation *source = look_of(comparer->source, look), *target = look_of(comparer->target, look);
+    FOR_EACH (place, &source->written)
+        if (is_compared(comparer, place)) compare_byte(comparer, look, place);
+    FOR_EACH (place, &target->written)
+        if (is_compared(comparer, place) && !find_byte(source->written.items, source->written.count, place))
+            compare_byte(comparer, look, place);
+}
+
+static void compare_result(Comparer *comparer, uint32_t look) {
+    const Observation *source = look_of(comparer->source, look), *target = look_of(comparer->target, look);
+    for (uint32_t i = 0; i < target->result.count; i++) {
+        Lane lane = target->result.lanes[i];
+        Note note = target->lane_notes[i];
+        note.undef = look && !lanes_are_same(lane, comparer->target->seen.result.lanes[i]);
+        bool is_poison = lane.state == LANE_POISON;
+        add(comparer,
+            (Difference){.site = AT_LANE,
+                         .gap = lane_gap(source->result.lanes[i], &source->lane_notes[i], lane, &note),
+                         .place = i,
+                         .look = look,
+                         .lane = i,
+                         .poison = is_poison ? lane.origin : NULL},
+            look_weight(look) * (is_poison ? POISON_WEIGHT : 1));
     }
-    return differences;
 }
 
-static uint64_t look_distance(const Setting *setting, const Observation *source, const Observation *target) {
-    if (source->result.count != target->result.count) return ending_weight;
-    uint64_t distance = differing_bytes(setting, source, target).count;
-    for (uint32_t i = 0; i < target->result.count; i++)
-        if (!lane_allows(source->result.lanes[i], target->result.lanes[i]))
-            distance += target->result.lanes[i].state == LANE_POISON ? POISON_WEIGHT : 1;
-    return distance;
+static void add_object(Comparer *comparer, Site site, ObjectId id, uint64_t offset, Gap gap) {
+    PlacedByte place = {.object = id, .offset = offset};
+    Difference difference = {
+        .site = site, .gap = gap, .place = id, .target_byte = {id, offset, {.poison = UINT8_MAX}}};
+    difference.source_byte = final_byte(comparer->setting, &comparer->source->seen, &place).placed;
+    add(comparer, difference, 1);
 }
 
-uint64_t distance_from_source(const Setting *setting, const Run *source, const Run *target) {
-    if (source->ending == END_UNDEFINED) return 0;
-    if (source->ending != target->ending || source->trap != target->trap) return ending_weight;
-    uint64_t distance = 0;
-    /* Among runs that are as close, one that agrees at first shows best that the target then varies. */
-    for (uint32_t look = 0; target->ending == END_RETURN && look < look_count(setting); look++)
-        distance += (3 - look) * look_distance(setting, look_of(source, look), look_of(target, look));
-    return distance;
+/* The first byte that neither side wrote. */
+static uint64_t first_unwritten(const Comparer *comparer, ObjectId id) {
+    const Observation *source = &comparer->source->seen, *target = &comparer->target->seen;
+    PlacedByte place = {.object = id};
+    while (find_byte(source->written.items, source->written.count, &place) ||
+           find_byte(target->written.items, target->written.count, &place))
+        place.offset++;
+    return place.offset;
 }
 
-/* How well a lane shows the fault. One that varies in the source may differ only for want of the right draw.
- */
-typedef enum { LANE_AGREES, LANE_MAY_BE_CHANCE, LANE_DIFFERS, LANE_IS_POISON } LaneEvidence;
-
-static LaneEvidence lane_evidence(const Observation *source, const Observation *target, uint32_t lane) {
-    if (lane_allows(source->result.lanes[lane], target->result.lanes[lane])) return LANE_AGREES;
-    if (target->result.lanes[lane].state == LANE_POISON) return LANE_IS_POISON;
-    return source->lane_varies[lane] ? LANE_MAY_BE_CHANCE : LANE_DIFFERS;
-}
-
-static void describe_byte(const Setting *setting, uint32_t look, const PlacedByte *place,
-                          Counterexample *example) {
-    const Observation *target = look_of(&example->target, look);
-    example->kind = KIND_MEMORY;
-    example->source_byte = final_byte(setting, look_of(&example->source, look), place);
-    example->target_byte = final_byte(setting, target, place);
-    const PlacedByte *written = find_byte(target->written.items, target->written.count, place);
-    if (written && written->byte.poison & ~example->source_byte.byte.poison)
-        example->poison = target->byte_origins[written - target->written.items];
-}
-
-/* False if nothing differs in this look. */
-static bool describe_look(const Setting *setting, uint32_t look, Counterexample *example) {
-    const Observation *source = look_of(&example->source, look), *target = look_of(&example->target, look);
-    LaneEvidence best = LANE_AGREES;
-    for (uint32_t i = 0; i < target->result.count && i < source->result.count; i++) {
-        LaneEvidence evidence = lane_evidence(source, target, i);
-        if (evidence > best) example->lane = i;
-        if (evidence > best) best = evidence;
+static void compare_objects(Comparer *comparer) {
+    const Observation *source = &comparer->source->seen, *target = &comparer->target->seen;
+    FOR_EACH (id, &source->freed)
+        if (!was_freed(target, *id)) add_object(comparer, AT_FREEING, *id, 0, (Gap){.bits = 1});
+    FOR_EACH (id, &target->freed)
+        if (!was_freed(source, *id)) add_object(comparer, AT_FREEING, *id, 0, (Gap){.bits = 1});
+    FOR_EACH (allocation, &source->allocations) {
+        ObjectId id = allocation->object;
+        if (!allocation->is_reachable || id > comparer->setting->scenario.objects.count) continue;
+        const Bequest *twin = find_allocation(target, id);
+        PlacedByte unwritten = {.object = id, .offset = first_unwritten(comparer, id)};
+        if (!twin && comparer->target->objects.items[id - 1].is_freed)
+            add_object(comparer, AT_FREEING, id, 0, (Gap){.bits = 1});
+        else if (twin && twin->size < allocation->size)
+            add_object(comparer, AT_BYTE, id, twin->size, (Gap){.bits = UINT8_MAX});
+        else if (is_compared(comparer, &unwritten))
+            compare_byte(comparer, 0, &unwritten);
     }
-    /* Where the source's choices were only sampled, the byte that the solver refuted is the surer one. */
-    const Observation *claimed = &setting->claim->seen[look];
-    if (best <= LANE_MAY_BE_CHANCE && example->source_choices == SOURCE_CHOICES_REFUTED_BY_SOLVER &&
-        claimed->written.count && byte_differs(setting, source, target, claimed->written.items)) {
-        describe_byte(setting, look, claimed->written.items, example);
-    } else if (best == LANE_IS_POISON) {
-        example->kind = KIND_POISON;
-        example->poison = target->result.lanes[example->lane].origin;
-    } else if (best != LANE_AGREES) {
-        example->kind = target->lane_varies[example->lane] ? KIND_UNDEF : KIND_VALUE;
-    } else {
-        ByteDifferences bytes = differing_bytes(setting, source, target);
-        if (!bytes.count) return false;
-        describe_byte(setting, look, &bytes.first, example);
+}
+
+static void compare_endings(Comparer *comparer) {
+    const Run *source = comparer->source, *target = comparer->target;
+    if (source->ending != target->ending || source->trap != target->trap ||
+        source->exception != target->exception || source->seen.result.count != target->seen.result.count) {
+        add(comparer, (Difference){.site = AT_ENDING, .gap.bits = 1, .poison = target->poison},
+            ending_weight);
+        return;
     }
+    for (uint32_t look = 0; run_is_seen(target) && look < look_count(comparer->setting); look++) {
+        compare_result(comparer, look);
+        compare_memory(comparer, look);
+    }
+    compare_objects(comparer);
+}
+
+static uint32_t event_count(const Run *run) {
+    uint32_t count = 0;
+    FOR_EACH (happening, &run->happenings) count += !happening->is_closed;
+    return count;
+}
+
+static const char *doubt_at(const Run *run, const Happening *happening) {
+    return happening && happening - run->happenings.items < run->sure_happenings ? NULL : run->doubt;
+}
+
+static void add_call(Comparer *comparer, const Happening *source, const Happening *target, Fault fault) {
+    uint32_t event = (target ? target : source)->deed.event;
+    const Happening *next = source;
+    FOR_EACH (happening, &comparer->source->happenings)
+        if (!next && !happening->is_closed && happening->deed.event >= event) next = happening;
+    /* A closed call may have its twin anywhere in the source's run. */
+    if (target && target->is_closed) next = NULL;
+    if (!fault.gap.doubt) fault.gap.doubt = doubt_at(comparer->source, next);
+    if (!fault.gap.doubt) fault.gap.doubt = doubt_at(comparer->target, target);
+    if (!fault.gap.doubt && source && event_count(comparer->source) != event_count(comparer->target))
+        fault.gap.doubt = source->doubt;
+    uint64_t place = hash_combine(
+        hash_combine(pair_key(event, fault.kind), pair_key(fault.argument, fault.lane)),
+        hash_combine(pair_key(fault.source_byte.object, (uint32_t)fault.source_byte.offset), fault.rivals));
+    add(comparer,
+        (Difference){.site = AT_CALL,
+                     .gap = fault.gap,
+                     .place = place,
+                     .source_happening = source,
+                     .target_happening = target,
+                     .call_fault = fault.kind},
+        call_weight - ending_weight * event - fault.argument);
+}
+
+static void compare_calls(Comparer *comparer) {
+    const Run *source = comparer->source, *target = comparer->target;
+    FOR_EACH (happening, &target->happenings) {
+        if (!happening->fault.gap.bits) continue;
+        add_call(comparer, happening->partner, happening, happening->fault);
+        return;
+    }
+    /* A target that is undefined, or that a closed call ends, differs in its ending before all else. */
+    const Happening *last =
+        target->happenings.count ? &target->happenings.items[target->happenings.count - 1] : NULL;
+    if (target->ending == END_UNDEFINED ||
+        (target->ending == END_NEVER && last && last->is_closed && source->ending != END_NEVER))
+        return;
+    uint32_t made = event_count(target);
+    FOR_EACH (event, &source->happenings) {
+        if (event->is_closed || event->deed.event != made) continue;
+        Fault fault = {.gap = {.bits = 1, .doubt = event->doubt}, .kind = CALL_MISSING};
+        const Global *callee = module_find(source->function->global.module, event->callee);
+        if (!fault.gap.doubt && callee)
+            fault.gap.doubt = redeclaration_doubt(comparer->arena, as_function(&callee->value),
+                                                  target->function->global.module);
+        add_call(comparer, event, NULL, fault);
+    }
+}
+
+static bool is_quiet(const Run *run) {
+    FOR_EACH (happening, &run->happenings)
+        if (!happening->is_quiet) return false;
     return true;
 }
 
-/* A claim also takes two looks to name two bytes, and then nothing need vary. */
-static bool looks_differ(const Setting *setting, const Run *run) {
-    return look_count(setting) == 2 && (look_distance(setting, &run->seen, &run->seen_again) ||
-                                        look_distance(setting, &run->seen_again, &run->seen));
+/* The target may have dropped a closed call for what its module says of the callee. */
+static const char *doubt_of_closed_calls(const Comparer *comparer) {
+    FOR_EACH (happening, &comparer->source->happenings) {
+        const Global *callee = module_find(comparer->source->function->global.module, happening->callee);
+        const char *doubt = callee && happening->is_closed
+                                ? redeclaration_doubt(comparer->arena, as_function(&callee->value),
+                                                      comparer->target->function->global.module)
+                                : NULL;
+        if (doubt) return doubt;
+    }
+    return NULL;
 }
 
-void describe_mismatch(const Setting *setting, Counterexample *counterexample) {
-    const Run *source = &counterexample->source, *target = &counterexample->target;
-    if (target->ending == END_UNDEFINED) {
-        counterexample->kind = KIND_UB;
-        counterexample->poison = target->poison;
-    } else if (source->ending != END_RETURN || target->ending != END_RETURN) {
-        counterexample->kind = KIND_TERMINATION;
-    } else {
-        counterexample->kind = KIND_VALUE;
-        if (!describe_look(setting, 0, counterexample) && look_count(setting) == 2)
-            describe_look(setting, 1, counterexample);
-        if (counterexample->kind != KIND_POISON && looks_differ(setting, target))
-            counterexample->kind = KIND_UNDEF;
+static void settle_doubts(Comparer *comparer) {
+    Comparison *comparison = &comparer->comparison;
+    const char *general = comparer->source->doubt ? comparer->source->doubt : comparer->target->doubt;
+    if (!general) general = doubt_of_closed_calls(comparer);
+    FOR_EACH (difference, &comparison->differences)
+        if (!general && difference->gap.is_of_pairing) general = difference->gap.doubt;
+    bool has_sure = false;
+    FOR_EACH (difference, &comparison->differences) {
+        if (!difference->gap.doubt && difference->site != AT_CALL) difference->gap.doubt = general;
+        has_sure |= !difference->gap.doubt;
     }
+    if (!has_sure)
+        comparison->doubt =
+            comparison->differences.count ? comparison->differences.items[0].gap.doubt : general;
+}
+
+Comparison compare_runs(Arena *arena, const Setting *setting, const Run *source, const Run *target) {
+    Comparer comparer = {.arena = arena, .setting = setting, .source = source, .target = target};
+    if (source->ending == END_UNDEFINED) return comparer.comparison;
+    compare_calls(&comparer);
+    Comparison calls = comparer.comparison;
+    /* However its atomic events were merged, a thread that runs alone must end alike. */
+    if (calls.distance && calls.differences.items[0].gap.doubt && is_quiet(source) && is_quiet(target))
+        comparer.comparison = (Comparison){0};
+    if (!comparer.comparison.distance) compare_endings(&comparer);
+    if (!comparer.comparison.distance) comparer.comparison = calls;
+    settle_doubts(&comparer);
+    return comparer.comparison;
+}
+
+uint64_t call_progress(const Comparison *comparison) {
+    bool parts_at_call = comparison->differences.count && comparison->differences.items[0].site == AT_CALL;
+    return parts_at_call ? 1 + call_weight - comparison->distance : UINT64_MAX;
+}
+
+bool run_varies(Arena *arena, const Setting *setting, const Run *run) {
+    if (look_count(setting) < 2) return false;
+    Run swapped = *run;
+    swapped.seen = run->seen_again;
+    swapped.seen_again = run->seen;
+    Comparer comparer = {.arena = arena, .setting = setting, .source = run, .target = &swapped};
+    compare_endings(&comparer);
+    FOR_EACH (place, &run->seen.written)
+        comparer.comparison.distance +=
+            !bytes_are_same(place->byte, final_byte(setting, &run->seen_again, place).placed.byte);
+    return comparer.comparison.distance;
 }

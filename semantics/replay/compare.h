@@ -7,16 +7,51 @@
 typedef struct {
     const Claim *claim;
     Scenario scenario;
-    VEC(PlacedByte) initial; /* the scenario's bytes, by object and offset */
+    Consensus consensus;
+    VEC(PlacedByte) initial;  /* the scenario's bytes, by object and offset */
+    const Value *unpaired[2]; /* the makers of two objects that met in one place, and lack a common id */
 } Setting;
 
 Setting setting_of(Arena *arena, const Claim *claim);
 static inline uint32_t look_count(const Setting *setting) { return setting->claim->looks == 2 ? 2 : 1; }
+static inline bool run_is_seen(const Run *run) {
+    return run->ending == END_RETURN || run->ending == END_UNWIND;
+}
 
-/* Each is 0 exactly if the run shows the claimed behaviour, or the source's run allows the target's. The runs
- * have ended by themselves, and not for want of steps or of support. */
+typedef enum {
+    AT_CALL,
+    AT_ENDING,
+    AT_LANE,
+    AT_BYTE,
+    AT_FREEING, /* only one side frees the object */
+} Site;
+
+/* One way in which the source's run does not allow the target's. */
+typedef struct {
+    Site site;
+    Gap gap;
+    uint64_t place; /* a hash that tells it from the other differences, in any run */
+    uint32_t look, lane;
+    PlacedByte source_byte, target_byte;
+    const PoisonOrigin *poison;
+    const Happening *source_happening, *target_happening;
+    CallFault call_fault;
+} Difference;
+
+typedef struct {
+    /* The first difference of calls alone, since the rest may follow from it; or else all of the endings'. */
+    VEC(Difference) differences;
+    uint64_t distance; /* 0 exactly if there is none */
+    const char *doubt; /* unless a difference is sure */
+} Comparison;
+
+/* The runs have ended by themselves, and not for want of steps or of support. */
+Comparison compare_runs(Arena *arena, const Setting *setting, const Run *source, const Run *target);
+/* Larger, the more calls the runs agree on. It is never 0. */
+uint64_t call_progress(const Comparison *comparison);
+/* Each is 0 exactly if the run shows what was claimed: of one event's arguments; of its ending; of all. */
+uint64_t distance_from_claimed_event(const Setting *setting, const Happening *event);
+uint64_t distance_from_claimed_ending(const Setting *setting, const Run *target);
 uint64_t distance_from_claim(const Setting *setting, const Run *target);
-uint64_t distance_from_source(const Setting *setting, const Run *source, const Run *target);
-
-/* Fills in the kind, and what differs, from the counterexample's two runs. */
-void describe_mismatch(const Setting *setting, Counterexample *counterexample);
+/* Whether two looks at the run see different things. */
+bool run_varies(Arena *arena, const Setting *setting, const Run *run);

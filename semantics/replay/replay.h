@@ -37,14 +37,6 @@ typedef enum {
     SOURCE_CHOICES_REFUTED_BY_SOLVER
 } SourceChoices;
 
-typedef enum {
-    CALL_MISSING, /* the target leaves it out */
-    CALL_ADDED,
-    CALL_OTHER, /* another callee, type, ordering or bundle */
-    CALL_ARGUMENT,
-    CALL_MEMORY, /* the callee can read the bytes that differ */
-} CallFault;
-
 typedef struct {
     MismatchKind kind;
     Scenario scenario;

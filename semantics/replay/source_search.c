@@ -1,55 +1,107 @@
 #include "semantics/replay/source_search.h"
 
 enum { MAX_ENUMERATED_BITS = 9, MAX_ENUMERATED_RUNS = 1 << MAX_ENUMERATED_BITS, SAMPLES = 64 };
+enum { MAX_STEADY = 256, LEAST_STEADY_SAMPLES = 16 };
 
 typedef struct {
-    Trials *trials;
+    Trials *trials, *target_trials;
     const Run *target;
-    Script prefix;     /* the answers with which the next enumerated run starts */
-    uint32_t position; /* in the prefix */
-    uint64_t least;
+    Steadiness *steady;
+    Script prefix;            /* the answers with which the next enumerated run starts */
+    uint32_t position;        /* in the prefix */
+    uint64_t least, progress; /* the best distance and call_progress so far */
     Replay outcome;
 } Search;
 
+/* The reason may live in a run. */
 static bool give_up(Search *search, ReplayStatus status, const char *reason) {
-    search->outcome = (Replay){.status = status, .reason = reason};
+    search->outcome =
+        (Replay){.status = status, .reason = str_copy(search->trials->arena, str_of(reason)).data};
     return false;
 }
 
-/* False if this run settles the outcome. */
-static bool judge(Search *search, const Run *run) {
+static bool cannot_replay(Search *search, const char *side, const Run *run) {
+    Arena *arena = search->trials->arena;
+    return give_up(search, REPLAY_INCONCLUSIVE,
+                   arena_printf(arena, "the %s could not be replayed: %s", side, run->why));
+}
+
+/* Runs that agree contradict only a claim that is exact. */
+static bool agree(Search *search, const Run *run, const char *doubt) {
     const Run *target = search->target;
-    if (!run_has_ended(run))
+    bool is_approximate = search->trials->setting->claim->is_approximate;
+    if (!doubt) doubt = run->doubt;
+    if (!doubt && (run->saw_stack_address || target->saw_stack_address) && !is_approximate)
+        doubt = "the difference may depend on where an alloca lies";
+    if (doubt) return give_up(search, REPLAY_INCONCLUSIVE, doubt);
+    if (is_approximate)
         return give_up(search, REPLAY_INCONCLUSIVE,
-                       arena_printf(search->trials->arena, "the source could not be replayed: %s", run->why));
-    const char *doubt = run->estimate ? run->estimate : run->licence ? run->licence : target->estimate;
-    if (doubt)
-        return give_up(search, REPLAY_INCONCLUSIVE,
-                       arena_printf(search->trials->arena, "the difference may depend on %s", doubt));
-    uint64_t distance = distance_from_source(search->trials->setting, run, target);
-    if (run->saw_stack_address || (!distance && target->saw_stack_address))
-        return give_up(search, REPLAY_INCONCLUSIVE, "the difference may depend on where an alloca lies");
-    if (run->punned)
-        return give_up(
-            search, REPLAY_INCONCLUSIVE,
-            "the difference may depend on what a pointer is when loaded as a number, or the reverse");
+                       "the functions may differ only in ways that cannot be replayed");
     if (run->ending == END_UNDEFINED)
         return give_up(
             search, REPLAY_CONTRADICTED,
             arena_printf(search->trials->arena, "the source has undefined behaviour: %s", run->why));
     /* A claim does not say which trap it means. */
-    if (!distance && target->ending == END_TRAP && target->choices.count)
+    if (target->ending == END_TRAP && target->choices.count)
         return give_up(search, REPLAY_INCONCLUSIVE,
                        "the target's choices in the counterexample were not found");
-    if (!distance) return give_up(search, REPLAY_CONTRADICTED, "a run of the source allows the target's");
-    if (distance < search->least) {
-        search->least = distance;
+    return give_up(search, REPLAY_CONTRADICTED, "a run of the source allows the target's");
+}
+
+static uint64_t sure_bits_at(const Comparison *comparison, uint64_t place) {
+    FOR_EACH (difference, &comparison->differences)
+        if (difference->place == place && !difference->gap.doubt) return difference->gap.bits;
+    return 0;
+}
+
+/* A run that parts from the target at an earlier call says nothing of what comes after, so only the runs that
+ * get furthest count. */
+static void keep_what_is_steady(Search *search, const Comparison *comparison) {
+    Steadiness *steady = search->steady;
+    uint64_t progress = call_progress(comparison);
+    if (progress < search->progress) return;
+    if (progress > search->progress) {
+        search->progress = progress;
+        steady->differences.count = steady->samples = 0;
+        for (uint32_t i = 0; i < comparison->differences.count && i < MAX_STEADY; i++)
+            VEC_PUSH(search->trials->arena, &steady->differences,
+                     (SteadyBits){comparison->differences.items[i].place, UINT64_MAX});
+    }
+    steady->samples++;
+    FOR_EACH (kept, &steady->differences) kept->bits &= sure_bits_at(comparison, kept->place);
+}
+
+/* False if this run settles the outcome. */
+static bool judge(Search *search, const Run *run) {
+    Setting *setting = search->trials->setting;
+    /* Only its calls make the target's run depend on the source's. */
+    if (!search->target || search->target->happenings.count)
+        search->target = trials_run(search->target_trials, strategy_repeat);
+    const Run *target = search->target;
+    if (!run_has_ended(run)) return cannot_replay(search, "source", run);
+    if (!run_has_ended(target)) return cannot_replay(search, "target", target);
+    const char *doubt = run->estimate ? run->estimate : run->licence ? run->licence : target->estimate;
+    if (doubt)
+        return give_up(search, REPLAY_INCONCLUSIVE,
+                       arena_printf(search->trials->arena, "the difference may depend on %s", doubt));
+    if (run->punned)
+        return give_up(
+            search, REPLAY_INCONCLUSIVE,
+            "the difference may depend on what a pointer is when loaded as a number, or the reverse");
+    Comparison comparison = compare_runs(&search->trials->scratch, setting, run, target);
+    FOR_EACH (difference, &comparison.differences)
+        if (difference->gap.unpaired[0] && !setting->unpaired[0])
+            memcpy(setting->unpaired, difference->gap.unpaired, sizeof setting->unpaired);
+    if (!comparison.distance || comparison.doubt) return agree(search, run, comparison.doubt);
+    if (search->steady->is_sampled) keep_what_is_steady(search, &comparison);
+    if (comparison.distance < search->least) {
+        search->least = comparison.distance;
         trials_keep(search->trials, &search->trials->best);
     }
     return true;
 }
 
-/* A run that sees a stack address is inconclusive, so those need not vary. */
+/* What depends on an object's address is in doubt, so those need not vary. */
 static Bits strategy_enumerate(Trials *trials, const Choice *choice) {
     Search *search = trials->context;
     if (!trials->answers.count) search->position = 0;
@@ -69,16 +121,16 @@ static bool advance(Search *search) {
 
 static uint64_t chosen_bits(const Run *run) {
     uint64_t bits = 0;
-    FOR_EACH (choice, &run->choices) bits += choice->value.width;
+    FOR_EACH (choice, &run->choices) bits += choice->kind == CHOICE_STACK_ADDRESS ? 0 : choice->value.width;
     return bits;
 }
 
 /* False if there are too many runs. */
 static bool enumerate(Search *search) {
     for (uint32_t runs = 0; runs < MAX_ENUMERATED_RUNS && trials_may_go_on(search->trials); runs++) {
-        Run run = trials_run(search->trials, strategy_enumerate);
-        if (!judge(search, &run)) return true;
-        if (chosen_bits(&run) > MAX_ENUMERATED_BITS) return false;
+        const Run *run = trials_run(search->trials, strategy_enumerate);
+        if (!judge(search, run)) return true;
+        if (chosen_bits(run) > MAX_ENUMERATED_BITS) return false;
         if (advance(search)) continue;
         search->outcome.counterexample.source_choices =
             runs ? SOURCE_CHOICES_ENUMERATED : SOURCE_HAS_NO_CHOICE;
@@ -107,12 +159,41 @@ static Bits strategy_imitate(Trials *trials, const Choice *choice) {
     return bits_zext(&trials->scratch, result.lanes[choice->lane % result.count].bits, choice->value.width);
 }
 
+/* What the target chose, in its order, for where the two sides compute alike. */
+static Bits strategy_mirror(Trials *trials, const Choice *choice) {
+    Search *search = trials->context;
+    const Choices *choices = &search->target->choices;
+    if (!trials->answers.count) search->position = 0;
+    for (uint32_t at = search->position; choice->kind != CHOICE_STACK_ADDRESS && at < choices->count; at++) {
+        if (choices->items[at].kind != choice->kind || choices->items[at].value.width != choice->value.width)
+            continue;
+        search->position = at + 1;
+        return choices->items[at].value;
+    }
+    return choice->value;
+}
+
+/* A lane of one of the target's arguments. */
+static Bits passed_value(Trials *trials, const Run *target, const Choice *choice) {
+    const Happening *happening =
+        &target->happenings.items[random_below(&trials->random, target->happenings.count)];
+    FOR_EACH (faulty, &target->happenings)
+        if (faulty->fault.gap.bits && faulty < happening) happening = faulty;
+    if (!happening->arguments.count) return choice->value;
+    Datum argument = happening->arguments.items[random_below(&trials->random, happening->arguments.count)];
+    if (!argument.count) return choice->value;
+    return bits_zext(&trials->scratch, argument.lanes[choice->lane % argument.count].bits,
+                     choice->value.width);
+}
+
 static Bits strategy_sample(Trials *trials, const Choice *choice) {
     const Run *target = ((const Search *)trials->context)->target;
     Random *random = &trials->random;
     uint32_t width = choice->value.width, kind = random_below(random, 8);
     if (choice->kind == CHOICE_STACK_ADDRESS) return choice->value;
     if (kind < 3) return strategy_repeat(trials, choice);
+    if (kind == 3 && target->happenings.count && random_one_in(random, 2))
+        return passed_value(trials, target, choice);
     if (kind == 3 && target->seen.result.count) {
         Lane lane = target->seen.result.lanes[random_below(random, target->seen.result.count)];
         return bits_zext(&trials->scratch, lane.bits, width);
@@ -125,20 +206,47 @@ static Bits strategy_sample(Trials *trials, const Choice *choice) {
 }
 
 static void sample(Search *search) {
+    static const Strategy first[] = {strategy_default, strategy_imitate, strategy_mirror};
     search->outcome.counterexample.source_choices = SOURCE_CHOICES_REFUTED_BY_SOLVER;
-    for (uint32_t i = 0; i < SAMPLES && trials_may_go_on(search->trials); i++) {
-        Run run = trials_run(search->trials, i == 0   ? strategy_default
-                                             : i == 1 ? strategy_imitate
-                                                      : strategy_sample);
-        if (!judge(search, &run)) return;
-    }
+    search->steady->is_sampled = true;
+    for (uint32_t i = 0; i < SAMPLES && trials_may_go_on(search->trials); i++)
+        if (!judge(search, trials_run(search->trials, i < COUNT_OF(first) ? first[i] : strategy_sample)))
+            return;
 }
 
-Replay search_source(Trials *trials, const Run *target) {
-    Search search = {
-        .trials = trials, .target = target, .least = UINT64_MAX, .outcome.status = REPLAY_CONFIRMED};
-    trials->context = &search;
+Replay search_source(Trials *source, Trials *target, Steadiness *steady) {
+    Search search = {.trials = source,
+                     .target_trials = target,
+                     .steady = steady,
+                     .least = UINT64_MAX,
+                     .outcome.status = REPLAY_CONFIRMED};
+    source->context = &search;
     if (!enumerate(&search)) sample(&search);
-    trials->context = NULL;
+    source->context = NULL;
+    if (search.outcome.status == REPLAY_CONFIRMED && search.least == UINT64_MAX)
+        give_up(&search, REPLAY_INCONCLUSIVE, "the source could not be replayed: the step limit was reached");
     return search.outcome;
+}
+
+static bool is_steady(const Steadiness *steady, const Difference *difference) {
+    FOR_EACH (kept, &steady->differences)
+        if (kept->place == difference->place && kept->bits) return steady->samples >= LEAST_STEADY_SAMPLES;
+    return false;
+}
+
+const char *doubt_chance(const Setting *setting, const Steadiness *steady, const Run *target,
+                         Comparison *comparison) {
+    static const char reason[] = "the difference may depend on a choice that the source makes";
+    if (!steady->is_sampled || !setting->claim->is_approximate) return NULL;
+    bool has_sure = false;
+    FOR_EACH (difference, &comparison->differences) {
+        const Happening *event = difference->target_happening;
+        bool is_claimed = difference->site != AT_CALL
+                              ? !distance_from_claimed_ending(setting, target)
+                              : !event || !distance_from_claimed_event(setting, event);
+        if (!difference->gap.doubt && !(is_claimed && is_steady(steady, difference)))
+            difference->gap.doubt = reason;
+        has_sure |= !difference->gap.doubt;
+    }
+    return has_sure ? NULL : reason;
 }

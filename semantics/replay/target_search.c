@@ -1,6 +1,6 @@
 #include "semantics/replay/target_search.h"
 
-enum { MAX_RUNS = 4000, HINTS_IN_A_STEP = 16 };
+enum { MAX_RUNS = 4000, MAX_APPROXIMATE_RUNS = 256, HINTS_IN_A_STEP = 16 };
 
 /* How much of a choice a hint must share, beside its width. */
 typedef enum { SAME_LANE, SAME_ORIGIN, SAME_WIDTH, KINSHIP_COUNT } Kinship;
@@ -83,35 +83,39 @@ static Replay not_found(Arena *arena, const Run *run) {
     if (run->estimate)
         return (Replay){.status = REPLAY_INCONCLUSIVE,
                         .reason = arena_printf(arena, "the difference may depend on %s", run->estimate)};
+    if (run->doubt)
+        return (Replay){.status = REPLAY_INCONCLUSIVE, .reason = str_copy(arena, str_of(run->doubt)).data};
     return (Replay){.status = REPLAY_CONTRADICTED,
                     .reason = "the target's only run is not the one that was claimed"};
 }
 
-Replay search_target(Trials *trials) {
-    Search search = {0};
+const Run *guess_target(Trials *trials, uint32_t attempt) {
+    Search search = {.is_backwards = attempt == 2,
+                     .odds = attempt % 2 ? 1 : 1 + random_below(&trials->random, trials->best.count)};
     trials->context = &search;
+    const Run *run = trials_run(trials, attempt == 0   ? strategy_default
+                                        : attempt <= 2 ? strategy_hints_in_order
+                                                       : strategy_mutate);
+    trials->context = NULL;
+    return run;
+}
+
+Replay search_target(Trials *trials) {
     Replay outcome = {.status = REPLAY_INCONCLUSIVE,
                       .reason = "the target's choices in the counterexample were not found"};
     Script undefined = {0};
     uint64_t least = UINT64_MAX;
-    for (uint32_t attempt = 0; attempt < MAX_RUNS && least && trials_may_go_on(trials); attempt++) {
-        search.is_backwards = attempt == 2;
-        search.odds = attempt % 2 ? 1 : 1 + random_below(&trials->random, trials->best.count);
-        Run run = trials_run(trials, attempt == 0   ? strategy_default
-                                     : attempt <= 2 ? strategy_hints_in_order
-                                                    : strategy_mutate);
-        uint64_t distance = run_has_ended(&run) ? distance_from_claim(trials->setting, &run) : UINT64_MAX;
-        if (distance && (!run.choices.count || run.estimate)) {
-            outcome = not_found(trials->arena, &run);
-            break;
-        }
+    uint32_t most_runs = trials->setting->claim->is_approximate ? MAX_APPROXIMATE_RUNS : MAX_RUNS;
+    for (uint32_t attempt = 0; attempt < most_runs && least && trials_may_go_on(trials); attempt++) {
+        const Run *run = guess_target(trials, attempt);
+        uint64_t distance = run_has_ended(run) ? distance_from_claim(trials->setting, run) : UINT64_MAX;
         if (distance <= least) {
             least = distance;
             trials_keep(trials, &trials->best);
         }
-        if (run.ending == END_UNDEFINED && !undefined.count) trials_keep(trials, &undefined);
+        if (distance && (!run->choices.count || run->estimate)) return not_found(trials->arena, run);
+        if (run->ending == END_UNDEFINED && !undefined.count) trials_keep(trials, &undefined);
     }
-    trials->context = NULL;
     if (least && undefined.count) trials->best = undefined;
     return !least || undefined.count ? (Replay){.status = REPLAY_CONFIRMED} : outcome;
 }

@@ -6,3 +6,5 @@
 /* If confirmed, the trials keep such a run. Failing that they may keep one that is undefined, which is as
  * good: by the claim, no run of the source is. */
 Replay search_target(Trials *trials);
+/* One run under the hints or near them. The first attempts are the likeliest. */
+const Run *guess_target(Trials *trials, uint32_t attempt);

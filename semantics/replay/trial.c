@@ -10,11 +10,13 @@ static Bits answer(void *context, Arena *arena, const Choice *choice) {
     return value;
 }
 
-static Run run_once(Trials *trials, Arena *arena, bool traces) {
+static Run run_once(Trials *trials, Arena *arena, const Run *leader) {
     RunOptions options = {.chooser = {answer, trials},
                           .max_steps = STEPS_FOR_A_RUN,
-                          .traces = traces,
-                          .looks_twice = look_count(trials->setting) == 2};
+                          .traces = arena != &trials->scratch,
+                          .looks_twice = look_count(trials->setting) == 2,
+                          .consensus = leader ? NULL : &trials->setting->consensus,
+                          .leader = leader};
     arena_reset(&trials->scratch);
     trials->answers = (Script){0};
     Run run = interpret(arena, trials->function, &trials->setting->scenario, &options);
@@ -32,14 +34,33 @@ static bool adopt_globals(Trials *trials, const Run *run) {
         object.is_read_only = false;
         if (object.global.size) VEC_PUSH(trials->arena, &scenario->objects, object);
     }
-    return scenario->objects.count > known;
+    if (scenario->objects.count == known) return false;
+    /* The questions were put in ids that have now moved. */
+    trials->setting->consensus.answers = (IntMap){0};
+    return true;
 }
 
-Run trials_run(Trials *trials, Strategy strategy) {
+static Bits nth_answer(const Script *script, uint32_t at, const Choice *choice) {
+    bool is_known = at < script->count && script->items[at].width == choice->value.width;
+    return is_known ? script->items[at] : choice->value;
+}
+
+static Bits strategy_again(Trials *trials, const Choice *choice) {
+    return nth_answer(&trials->previous, trials->answers.count, choice);
+}
+
+const Run *trials_run(Trials *trials, Strategy strategy) {
     trials->strategy = strategy;
+    const Stretches *shielded = &trials->setting->consensus.shielded;
     for (;;) {
-        Run run = run_once(trials, &trials->scratch, false);
-        if (!adopt_globals(trials, &run)) return run;
+        uint32_t shields = shielded->count;
+        trials->latest = run_once(trials, &trials->scratch, trials->leader ? &trials->leader->latest : NULL);
+        if (!adopt_globals(trials, &trials->latest) &&
+            (shields == shielded->count || !trials_may_go_on(trials)))
+            return &trials->latest;
+        if (!trials->leader) continue;
+        trials_keep(trials->leader, &trials->leader->previous);
+        trials_run(trials->leader, strategy_again);
     }
 }
 
@@ -50,9 +71,10 @@ void trials_keep(Trials *trials, Script *script) {
 
 bool trials_may_go_on(const Trials *trials) { return trials->work < STEPS_FOR_ALL_RUNS; }
 
-Run trials_show_best(Trials *trials) {
+Run trials_show_best(Trials *trials, const Run *leader) {
     trials->strategy = strategy_repeat;
-    return run_once(trials, trials->arena, true);
+    trials->latest = (Run){0};
+    return run_once(trials, trials->arena, leader);
 }
 
 Bits strategy_default(Trials *trials, const Choice *choice) {
@@ -61,7 +83,5 @@ Bits strategy_default(Trials *trials, const Choice *choice) {
 }
 
 Bits strategy_repeat(Trials *trials, const Choice *choice) {
-    uint32_t at = trials->answers.count;
-    bool is_known = at < trials->best.count && trials->best.items[at].width == choice->value.width;
-    return is_known ? trials->best.items[at] : choice->value;
+    return nth_answer(&trials->best, trials->answers.count, choice);
 }

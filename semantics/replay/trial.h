@@ -15,23 +15,26 @@ struct Trials {
     Arena *arena; /* for what outlives one run */
     Setting *setting;
     const Function *function;
+    Trials *leader; /* the source's, for the target, which runs against their latest run */
     Strategy strategy;
     void *context; /* of the strategy */
     Random random;
-    uint64_t work;  /* so far, in steps */
-    Arena scratch;  /* holds the latest run; the owner frees it */
-    Script answers; /* of the latest run */
-    Script best;    /* of the kept run */
+    uint64_t work; /* so far, in steps */
+    Arena scratch; /* holds the latest run; the owner frees it */
+    Run latest;
+    Script answers;  /* of the latest run */
+    Script previous; /* of a run that is being made again */
+    Script best;     /* of the kept run */
 };
 
 /* The run lasts until the next one. A global that the scenario lacks is added to it, so that both functions
- * find it at one address and by one id. */
-Run trials_run(Trials *trials, Strategy strategy);
+ * find it at one address and by one id; the leader's latest run is then made again. */
+const Run *trials_run(Trials *trials, Strategy strategy);
 /* Copies the latest run's answers, so that they outlive it. */
 void trials_keep(Trials *trials, Script *script);
 bool trials_may_go_on(const Trials *trials);
-/* Repeats the kept run, with its trace, in `trials->arena`. */
-Run trials_show_best(Trials *trials);
+/* Repeats the kept run, with its trace, in `trials->arena`. The target needs a leader. */
+Run trials_show_best(Trials *trials, const Run *leader);
 
 Bits strategy_default(Trials *trials, const Choice *choice);
 /* The kept run's answer, or the default where that run has none of this width. */

@@ -177,7 +177,6 @@ static void indirectbr_goes_only_to_a_listed_block(void **state) {
 }
 
 static void what_is_not_modelled_is_named(void **state) {
-    EXPECT("ptr", "inttoptr i64 1 to ptr", "unsupported: the instruction inttoptr");
     EXPECT("i1", "target datalayout = \"p:64:64:64:32\"\nicmp eq ptr null, null",
            "unsupported: the layout *");
     EXPECT("i8", "extractvalue [99999999 x i8] zeroinitializer, 0", "unsupported: a value as large as *");

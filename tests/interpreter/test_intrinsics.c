@@ -131,10 +131,6 @@ static void traps_end_the_run_by_their_kind(void **state) {
                "ub: trap in the willreturn @f");
 }
 
-static void other_intrinsics_are_unsupported(void **state) {
-    EXPECT_CALL("float", "fptrunc.round.f32.f64(double 4.0, metadata !\"round.upward\")", "unsupported: *");
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(extremes_and_comparisons_mind_the_sign),
@@ -148,7 +144,6 @@ int main(void) {
         cmocka_unit_test(hints_change_nothing),
         cmocka_unit_test(some_questions_have_either_answer),
         cmocka_unit_test(traps_end_the_run_by_their_kind),
-        cmocka_unit_test(other_intrinsics_are_unsupported),
     };
     return cmocka_run_group_tests(tests, arena_setup, arena_teardown);
 }

@@ -192,11 +192,8 @@ static void an_alloca_lies_where_it_is_asked_to_if_it_can(void **state) {
 }
 
 static void other_memory_is_unsupported(void **state) {
-    EXPECT_AT("&1+0", "i8", "load volatile i8, ptr %p", "unsupported: a volatile load");
-    EXPECT_AT("&1+0", "void", "store atomic i8 0, ptr %p seq_cst, align 1", "unsupported: an atomic store");
-    EXPECT("i8", "@g = thread_local global i8 0\nload i8, ptr @g", "unsupported: the thread-local @g");
     EXPECT("i8", "@g = extern_weak global i8\nload i8, ptr @g", "unsupported: the extern_weak @g");
-    EXPECT("i8", "@g = global i8 0\n@a = alias i8, ptr @g\nload i8, ptr @a",
+    EXPECT("i8", "@g = global i8 0\n@a = weak alias i8, ptr @g\nload i8, ptr @a",
            "unsupported: the alias or ifunc @a");
     EXPECT_RUN("define void @f() null_pointer_is_valid {\nstore i8 0, ptr null\nret void\n}", "",
                "unsupported: *");

@@ -162,8 +162,8 @@ static void the_sources_stack_leaves_it_open(void **state) {
 static void a_run_that_does_not_end_leaves_it_open(void **state) {
     Pair pair = pair_of(state, "", "", "void", "br label %loop\nloop:\nbr label %loop\nend:", "");
     assert_refused(&pair, REPLAY_INCONCLUSIVE, "the source could not be replayed: the step limit");
-    pair = pair_of(state, "", "", "void", "", "fence seq_cst");
-    assert_refused(&pair, REPLAY_INCONCLUSIVE, "the target could not be replayed: the instruction fence");
+    pair = pair_of(state, "", "", "void", "", "alloca inalloca i8");
+    assert_refused(&pair, REPLAY_INCONCLUSIVE, "the target could not be replayed: an inalloca");
 }
 
 static void a_claim_that_the_target_does_not_bear_out_is_contradicted(void **state) {

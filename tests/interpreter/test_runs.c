@@ -48,12 +48,19 @@ static void a_callee_shares_memory_but_not_its_stack(void **state) {
                 "%q = call ptr @g()\nload i8, ptr %q", "ub: load in %slot, whose function has returned");
 }
 
-static void other_calls_are_unsupported(void **state) {
-    EXPECT_WITH("declare void @g()", "void", "call void @g()", "unsupported: a call of @g");
-    EXPECT_WITH("", "void", "call void %p()", "unsupported: an indirect call");
-    EXPECT_WITH("", "void", "call void asm \"\", \"\"()", "unsupported: inline assembly");
-    EXPECT_WITH("define void @g() {\nret void\n}", "void", "call void @g(i8 0)",
-                "unsupported: *another signature");
+static void a_program_has_no_outside_world(void **state) {
+    static const char *const rows[][2] = {
+        {"declare void @g()\ndefine void @f() {\ncall void @g()\nret void\n}", "unsupported: a call of @g"},
+        {"define void @f() {\ncall void asm \"\", \"\"()\nret void\n}", "unsupported: inline assembly"},
+        {"define i8 @f() {\n%p = alloca i8\nstore volatile i8 3, ptr %p\n%r = load volatile i8, ptr %p\nret "
+         "i8 %r\n}",
+         "3"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const Function *function = function_named(must_read(*state, rows[i][0]), "f");
+        Run run = interpret(*state, function, &(Scenario){.starts_program = true}, &(RunOptions){0});
+        assert_string_equal(outcome_text(*state, &run), rows[i][1]);
+    }
 }
 
 static void the_trace_shows_where_poison_led(void **state) {
@@ -113,7 +120,7 @@ int main(void) {
         cmocka_unit_test(each_call_has_its_own_frame),
         cmocka_unit_test(a_callee_keeps_its_promises),
         cmocka_unit_test(a_callee_shares_memory_but_not_its_stack),
-        cmocka_unit_test(other_calls_are_unsupported),
+        cmocka_unit_test(a_program_has_no_outside_world),
         cmocka_unit_test(the_trace_shows_where_poison_led),
         cmocka_unit_test(a_long_run_keeps_its_values_and_its_last_steps),
         cmocka_unit_test(undef_and_poison_outlive_collections),
