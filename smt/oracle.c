@@ -10,18 +10,31 @@ Oracle *oracle_new(Arena *arena, Terms *terms) {
     return oracle;
 }
 
+/* Of a conjunction, or of a disjunction's negation. False if the fact is neither. */
+static bool find_conjuncts(Terms *terms, Term fact, Term *conjuncts) {
+    TermNode node = term_node(terms, fact);
+    bool negates = node.kind == TERM_NOT;
+    if (negates) node = term_node(terms, node.operands[0]);
+    if (node.kind != (negates ? TERM_OR : TERM_AND)) return false;
+    for (uint32_t i = 0; i < 2; i++)
+        conjuncts[i] = negates ? term_not(terms, node.operands[i]) : node.operands[i];
+    return true;
+}
+
 /* Each conjunct is a fact of its own, so that it joins a question alone. */
 void oracle_assume(Oracle *oracle, Term fact) {
     TermList *stack = &oracle->load_stack;
     VEC_PUSH(oracle->arena, stack, fact);
     while (stack->count) {
-        Term next = stack->items[--stack->count];
+        Term next = stack->items[--stack->count], conjuncts[2];
         if (intmap_get(&oracle->assumed, next.id)) continue;
         intmap_put(oracle->arena, &oracle->assumed, next.id, true);
-        const TermNode *node = node_of(oracle, next);
-        if (node->kind != TERM_AND) VEC_PUSH(oracle->arena, &oracle->facts, next);
-        for (uint32_t i = 2; node->kind == TERM_AND && i-- > 0;)
-            VEC_PUSH(oracle->arena, stack, node->operands[i]);
+        if (find_conjuncts(oracle->terms, next, conjuncts)) {
+            VEC_PUSH(oracle->arena, stack, conjuncts[1]);
+            VEC_PUSH(oracle->arena, stack, conjuncts[0]);
+        } else {
+            VEC_PUSH(oracle->arena, &oracle->facts, next);
+        }
     }
 }
 
@@ -76,10 +89,10 @@ static Answer give_up(Oracle *oracle) {
 
 /* Search and diagrams take turns, with ever larger shares. */
 static SatResult solve_clauses(Oracle *oracle) {
-    for (;; oracle->patience *= 3) {
-        SatResult result = sat_solve(oracle->gates.sat, budget_of(oracle), oracle->patience);
+    for (uint64_t patience = FIRST_PATIENCE;; patience *= 3) {
+        SatResult result = sat_solve(oracle->gates.sat, budget_of(oracle), patience);
         if (result != SAT_UNKNOWN || budget_of(oracle)->exhausted) return result;
-        if (oracle_refute_core(oracle, oracle->patience * DIAGRAM_STEPS_PER_CONFLICT)) return SAT_REFUTED;
+        if (oracle_refute_core(oracle, patience * DIAGRAM_STEPS_PER_CONFLICT)) return SAT_REFUTED;
     }
 }
 
@@ -109,7 +122,7 @@ Answer oracle_solve(Oracle *oracle, Arena *models, const Term *conditions, uint3
                     double deadline) {
     oracle_grow(oracle);
     oracle->question++;
-    oracle->patience = FIRST_PATIENCE;
+
     oracle->round = oracle->roots.count = oracle->free_bits.count = 0;
     gates_start(&oracle->gates, &oracle->scratch, work, deadline);
     Answer answer = search(oracle, models, conditions, count);

@@ -54,6 +54,7 @@ struct Oracle {
     TermList facts;
     IntMap assumed;    /* the facts, and their conjunctions */
     IntMap stand_ins;  /* from a term to the variable that stands for it in diagrams */
+    IntMap attempts;   /* from a goal for diagrams to what came of it */
     uint32_t capacity; /* of the arrays by term */
     Bits *world;       /* by term; of width 0 until it is needed */
     Valuation views[VIEW_COUNT];
@@ -62,7 +63,7 @@ struct Oracle {
     /* Of the present question. */
     Arena scratch;
     uint32_t question, round;
-    uint64_t patience; /* the conflicts after which a search turns to diagrams */
+
     Gates gates;
     Slot *slots;
     TermList roots; /* the conditions, and the facts and lemmas that have joined them */
