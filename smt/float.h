@@ -102,6 +102,7 @@ typedef enum {
 
 /* The goal with its operations that round in that form, and its fp_with_nan as plain choices. */
 Term floats_lowered(Terms *terms, Term goal, FloatLowering lowering);
+bool terms_have_floats(const Terms *terms);
 bool goal_rounds_floats(Terms *terms, Term goal);
 
 /* A value at which floating point goes wrong, if the table has seen floats of the width. */

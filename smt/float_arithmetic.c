@@ -90,7 +90,12 @@ static bool has_magnitude(Terms *t, Float a, Float constant) {
 static Term sign_of_product(Terms *t, Float a, Float b) { return term_xor(t, fp_sign(t, a), fp_sign(t, b)); }
 
 Float fp_add(Terms *t, Float a, Float b) {
-    if (term_same(a.bits, b.bits)) return fp_mul(t, a, fp_power_of_two(t, a.format, 1));
+    if (has_magnitude(t, a, b)) {
+        Term is_finite = term_ult(t, fp_magnitude(t, a), fp_magnitude(t, fp_infinity(t, a.format)));
+        return fp_select(t, sign_of_product(t, a, b),
+                         fp_select(t, is_finite, fp_zero(t, a.format), fp_nan(t, a.format)),
+                         fp_mul(t, a, fp_power_of_two(t, a.format, 1)));
+    }
     for (int side = 0; side < 2; side++) {
         Float zero = side ? a : b, other = side ? b : a;
         if (!has_magnitude(t, zero, fp_zero(t, a.format))) continue;
@@ -224,6 +229,13 @@ Float fp_convert(Terms *t, Float a, FloatFormat format) {
     Op term;
     FloatOp op;
     Float result;
+    /* A sum whose sign was changed since. */
+    if (match(t, fp_magnitude(t, a), TERM_EXTRACT, &term) && !term.detail &&
+        width_of(t, term.a) == format_width(a.format)) {
+        Float sum = {a.format, term.a};
+        if (computed_narrowly(t, sum, format, &result))
+            return fp_with_sign(t, result, term_xor(t, fp_sign(t, result), sign_of_product(t, a, sum)));
+    }
     if (match_maker(t, a, &term, &op)) {
         if (op.which == FLOAT_CONVERT && holds(op.to, op.from))
             return fp_convert(t, fp_of_parts(t, op.from, fp_sign(t, a), term.a), format);

@@ -14,23 +14,38 @@ static bool is_easy(const Terms *t, const TermNode *node, const Term *operands) 
            bits_trailing_zeros(factor) + LONGEST_FACTOR >= float_op_of(node->detail).to.precision;
 }
 
+/* A sum's magnitude depends on its operands' signs only by whether they differ. The lemmas give its sign. */
 static Term as_function(Terms *t, const TermNode *node, const Term *operands, Term *lemmas) {
+    FloatOp op = float_op_of(node->detail);
     Term arguments[MAX_OPERANDS] = {operands[0], operands[1], operands[2]};
-    if (node->kind == TERM_FLOAT_SYMMETRIC) {
-        Term in_order = term_ult(t, operands[0], operands[1]);
-        arguments[0] = term_ite(t, in_order, operands[0], operands[1]);
-        arguments[1] = term_ite(t, in_order, operands[1], operands[0]);
+    bool is_sum = op.which == FLOAT_ADD;
+    if (is_sum) {
+        Float a = {op.from, operands[0]}, b = {op.from, operands[1]};
+        arguments[0] = fp_magnitude(t, a);
+        arguments[1] = fp_magnitude(t, b);
+        arguments[2] = term_xor(t, fp_sign(t, a), fp_sign(t, b));
     }
-    Symbol symbol =
-        term_shared_symbol(t, "float", pair_key(node->detail, width_of(t, operands[0])), node->width);
-    Term result = term_apply(t, symbol, arguments, node->operand_count);
+    if (node->kind == TERM_FLOAT_SYMMETRIC) {
+        Term x = arguments[0], y = arguments[1], in_order = term_ult(t, x, y);
+        arguments[0] = term_ite(t, in_order, x, y);
+        arguments[1] = term_ite(t, in_order, y, x);
+    }
+    Symbol symbol = term_shared_symbol(t, "float", pair_key(node->detail, width_of(t, operands[0])),
+                                       node->width - is_sum);
+    Term result = term_apply(t, symbol, arguments, node->operand_count + is_sum);
+    if (is_sum) {
+        Symbol sign = term_shared_symbol(t, "float.sign", node->detail, 1);
+        result = term_concat(t, term_apply(t, sign, operands, 2), result);
+    }
     FloatLemmas known = fp_lemmas(t, node, operands, result);
     for (uint32_t i = 0; i < known.count; i++) *lemmas = term_and(t, *lemmas, known.items[i]);
     return result;
 }
 
+bool terms_have_floats(const Terms *t) { return t->float_formats.count; }
+
 Term floats_lowered(Terms *t, Term goal, FloatLowering lowering) {
-    if (!t->float_formats.count) return goal;
+    if (!terms_have_floats(t)) return goal;
     Arena scratch = {0};
     TermList cone = term_cone(&scratch, t, &goal, 1, 0);
     Term *lowered = NEW_ARRAY(&scratch, Term, cone.count), lemmas = term_bool(t, true);
@@ -60,7 +75,7 @@ Term floats_lowered(Terms *t, Term goal, FloatLowering lowering) {
 }
 
 bool goal_rounds_floats(Terms *t, Term goal) {
-    if (!t->float_formats.count) return false;
+    if (!terms_have_floats(t)) return false;
     Arena scratch = {0};
     TermList cone = term_cone(&scratch, t, &goal, 1, 0);
     bool rounds = false;

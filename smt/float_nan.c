@@ -41,7 +41,8 @@ static Term payload_in(Terms *t, Term payload, FloatFormat format) {
 /* One that is cut to nothing cannot stay signalling. */
 static void add_payload(Terms *t, Payloads *set, Term condition, Payload new) {
     Term bits = payload_in(t, new.bits, set->format);
-    if (width_of(t, bits) < width_of(t, new.bits))
+    uint32_t own = width_of(t, new.bits), kept = width_of(t, bits);
+    if (kept < own && !is_zero(t, term_extract(t, new.bits, 0, own - kept)))
         new.may_signal = term_and(t, new.may_signal, term_not(t, term_is_zero(t, bits)));
     new = (Payload){bits, term_and(t, condition, new.may_be_quiet), term_and(t, condition, new.may_signal)};
     if (is_zero(t, new.may_be_quiet) || is_zero(t, bits)) return;

@@ -81,3 +81,5 @@ typedef struct {
 } FloatLemmas;
 
 FloatLemmas fp_lemmas(Terms *terms, const TermNode *node, const Term *operands, Term result);
+/* Of two sums, each given as its operands and its result: negating both operands keeps the magnitude. */
+Term fp_lemma_between_sums(Terms *terms, FloatFormat format, const Term first[3], const Term second[3]);

@@ -184,3 +184,15 @@ FloatLemmas fp_lemmas(Terms *t, const TermNode *node, const Term *operands, Term
     }
     return s.lemmas;
 }
+
+Term fp_lemma_between_sums(Terms *t, FloatFormat format, const Term first[3], const Term second[3]) {
+    View x[3], y[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        x[i] = view_of(t, format, first[i]);
+        y[i] = view_of(t, format, second[i]);
+    }
+    Term are_alike = term_and(t, term_eq(t, x[0].size, y[0].size), term_eq(t, x[1].size, y[1].size));
+    Term same_way = term_eq(t, term_xor(t, x[0].sign, x[1].sign), term_xor(t, y[0].sign, y[1].sign));
+    same_way = term_or(t, same_way, term_or(t, x[0].is_zero, x[1].is_zero));
+    return term_implies(t, term_and(t, are_alike, same_way), term_eq(t, x[2].size, y[2].size));
+}

@@ -59,14 +59,34 @@ static uint64_t key_of_float(Encoder *e, Float number) {
     return hash_combine(key_of(e, number.bits, 0), number.format.precision);
 }
 
+/* A constant that is a small fraction, rounded, stands for that fraction: it is what folding 1 / 3 gives. */
+static bool residue_of_fraction(Wide significand, int64_t exponent, uint64_t *residue) {
+    enum { SHORTEST_ROUNDED = 16, LARGEST_TERM = 1000, MOST_PLACES = 100 };
+    uint32_t length = bit_length(significand);
+    if (exponent >= 0 || exponent < -MOST_PLACES || length > 64 ||
+        length < wide_trailing_zeros(significand) + SHORTEST_ROUNDED)
+        return false;
+    Wide unit = (Wide)1 << -exponent;
+    for (uint64_t denominator = 3; denominator <= LARGEST_TERM; denominator++) {
+        Wide scaled = significand * denominator, numerator = (scaled + unit / 2) >> -exponent;
+        if (numerator > LARGEST_TERM) break;
+        if (2 * (larger(scaled, numerator * unit) - smaller(scaled, numerator * unit)) >= denominator)
+            continue;
+        *residue = product((uint64_t)numerator, power(denominator, -1));
+        return true;
+    }
+    return false;
+}
+
 static bool residue_of_constant(Terms *t, Float a, uint64_t *residue) {
     Bits bits;
     if (!term_is_constant(t, a.bits, &bits)) return false;
     uint32_t places = a.format.precision - 1;
     int64_t biased = (int64_t)(wide_of(bits) >> places & wide_mask(a.format.exponent_width));
     Wide significand = (wide_of(bits) & wide_mask(places)) | (Wide)(biased != 0) << places;
-    *residue = product((uint64_t)(significand % PRIME),
-                       power(2, (biased ? biased : 1) - format_bias(a.format) - places));
+    int64_t exponent = (biased ? biased : 1) - format_bias(a.format) - places;
+    if (!residue_of_fraction(significand, exponent, residue))
+        *residue = product((uint64_t)(significand % PRIME), power(2, exponent));
     if (bits_is_negative(bits)) *residue = negation(*residue);
     return biased <= 2 * (int64_t)format_bias(a.format);
 }

@@ -36,6 +36,7 @@ static const Attempt ladder[] = {
     {EFFORT_QUICK, RUNG_BDD, WHOLE, MEDIUM_DIAGRAM, 0, FLOATS_KEPT},
     {EFFORT_QUICK, RUNG_BDD, WHOLE, MEDIUM_DIAGRAM, 0, FLOATS_EASY_AS_CIRCUITS},
     {EFFORT_QUICK, RUNG_SAT, WHOLE, SHORT_SEARCH, 0, FLOATS_KEPT},
+    {EFFORT_BRIEF, RUNG_SAT, WHOLE, LONG_SEARCH, 0, FLOATS_AS_FUNCTIONS},
     {EFFORT_BRIEF, RUNG_SAT, WHOLE, LONG_SEARCH, 0, FLOATS_KEPT},
     {EFFORT_BRIEF, RUNG_Z3, WHOLE, SHORT_QUERY, 0, FLOATS_AS_FUNCTIONS},
     {EFFORT_BRIEF, RUNG_Z3, WHOLE, SHORT_QUERY, 0, FLOATS_KEPT},
@@ -77,6 +78,7 @@ static Answer ask(Decider *d, Rung rung, Term goal, uint64_t work) {
     }
     if (rung == RUNG_SAT) {
         d->stats->sat_queries++;
+        goal = floats_lowered(d->terms, goal, FLOATS_KEPT);
         Arena scratch = {0};
         Answer answer = oracle_solve(oracle_new(&scratch, d->terms), d->arena, &goal, 1, work, d->deadline);
         arena_free(&scratch);

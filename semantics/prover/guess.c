@@ -1,5 +1,6 @@
 #include "semantics/prover/guess.h"
 
+#include "smt/float.h"
 #include "smt/operation.h"
 
 enum { MAX_MATCH_DEPTH = 2000, MAX_CHAIN = 256, MAX_CANDIDATES = 40 };
@@ -46,7 +47,7 @@ static bool may_take(const Terms *t, Term variable, Term value) {
     return term_marks(t, variable) & MARK_OPEN || !(term_marks(t, value) & MARK_OPEN);
 }
 
-static TermList kin_of(const Unknowns *unknowns, Arena *arena, Term variable) {
+TermList kin_of(const Unknowns *unknowns, Arena *arena, Term variable) {
     const World *world = unknowns->world;
     TermList kin = {0};
     FOR_EACH (target, &unknowns->targets) {
@@ -151,9 +152,7 @@ static Term inverse(Terms *t, TermNode node, uint32_t which, Term other, Term wa
 static void solve(Matcher *m, TermNode node, Term wanted, uint32_t depth) {
     Terms *t = m->terms;
     uint32_t width = term_width(t, node.operands[0]);
-    if (node.kind == TERM_WITH_NAN) {
-        match(m, node.operands[2], wanted, depth);
-    } else if (node.kind == TERM_ITE) {
+    if (node.kind == TERM_ITE) {
         match(m, node.operands[1], wanted, depth);
         match(m, node.operands[2], wanted, depth);
         if (m->solves && has_source_choice(t, node.operands[0]))
@@ -211,10 +210,15 @@ static void match(Matcher *m, Term source, Term target, uint32_t depth) {
     intmap_put(&m->arena, &m->matched, source.id, true);
     bool is_alike = shape_of_term(m, source) == shape_of_term(m, target);
     bool is_same_kind = node.kind == term_node(t, target).kind;
-    if (node.kind == TERM_WITH_NAN &&
-        !(is_same_kind &&
-          shape_of_term(m, node.operands[1]) == shape_of_term(m, term_node(t, target).operands[1])))
-        match_nan(m, node.operands[1], target);
+    if (node.kind == TERM_WITH_NAN && !is_alike) {
+        TermNode other = term_node(t, target);
+        match(m, node.operands[2], is_same_kind ? other.operands[2] : target, depth + 1);
+        if (is_same_kind && shape_of_term(m, node.operands[1]) == shape_of_term(m, other.operands[1]))
+            match(m, node.operands[1], other.operands[1], depth + 1);
+        else
+            match_nan(m, node.operands[1], target);
+        return;
+    }
     if (is_same_kind && (is_alike || !m->solves))
         match_operands(m, source, target, depth + 1);
     else if (m->solves || (node.kind == TERM_ITE && term_node(t, node.operands[1]).kind == TERM_VARIABLE &&
@@ -245,7 +249,9 @@ static void match_equal_shapes(Matcher *m, Counterpart pair) {
 Instance guess_instance(const Unknowns *unknowns, Guess guess) {
     World *world = unknowns->world;
     Matcher m = {
-        .unknowns = unknowns, .world = world, .terms = world->terms, .solves = guess == GUESS_BY_SOLVING};
+        .unknowns = unknowns, .world = world, .terms = world->terms, .solves = guess != GUESS_BY_SHAPE};
+    if (guess == GUESS_BY_TRIAL && terms_have_floats(m.terms))
+        pair_uses_by_trial(unknowns, &m.arena, &m.chosen);
     if (guess <= GUESS_BY_SOLVING) {
         find_shapes(&m);
         FOR_EACH (pair, &unknowns->obligation->counterparts) {

@@ -17,6 +17,7 @@ typedef Term *Instance;
 
 typedef enum {
     GUESS_BY_SHAPE,     /* what stands in the same place in the target */
+    GUESS_BY_TRIAL,     /* with floats, which rewriting leaves in more shapes: what works on some values */
     GUESS_BY_SOLVING,   /* what makes the source's value the target's */
     GUESS_FIRST_OF_KIN, /* the same choice of the target for every use of one undef */
     GUESS_LAST_OF_KIN,
@@ -25,6 +26,10 @@ typedef enum {
 } Guess;
 
 Instance guess_instance(const Unknowns *unknowns, Guess guess);
+/* The target's choices of the variable's family that it may take. */
+TermList kin_of(const Unknowns *unknowns, Arena *arena, Term variable);
+/* Gives each use of an undef argument one of its kin. */
+void pair_uses_by_trial(const Unknowns *unknowns, Arena *arena, Substitution *chosen);
 /* Terms worth trying for one variable, the most general first. */
 TermList candidates_for(const Unknowns *unknowns, uint32_t index);
 /* Replaces the source's choices in `roots`. */

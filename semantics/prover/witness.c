@@ -1,6 +1,7 @@
 #include "semantics/prover/witness.h"
 
 #include "semantics/prover/goal.h"
+#include "smt/float.h"
 
 enum { MAX_TRIALS = 600, TRIAL_WORK = 100000 };
 
@@ -19,6 +20,7 @@ Witnesses witnesses_new(Decider *decider, const Obligation *obligation) {
 }
 
 Instance witnesses_guess(Witnesses *w, Guess guess) {
+    if (guess == GUESS_BY_TRIAL && !terms_have_floats(w->decider->terms)) guess = GUESS_BY_SOLVING;
     if (!w->guesses[guess]) w->guesses[guess] = guess_instance(&w->unknowns, guess);
     return w->guesses[guess];
 }

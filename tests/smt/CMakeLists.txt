@@ -1,1 +1,1 @@
-lockstep_tests(smt lockstep_smt)
+lockstep_tests(smt lockstep_smt m)
