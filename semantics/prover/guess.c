@@ -227,7 +227,7 @@ static void match(Matcher *m, Term source, Term target, uint32_t depth) {
 }
 
 /* Where one side holds a whole term of the other's shape, wherever it stands, they belong together. */
-static void match_equal_shapes(Matcher *m, Counterpart pair) {
+static void match_equal_shapes(Matcher *m, Counterpart pair, TermKind first_kind) {
     TermList targets = term_cone(&m->arena, m->terms, &pair.target, 1, MARK_TARGET);
     TermList sources = term_cone(&m->arena, m->terms, &pair.source, 1, MARK_SOURCE);
     IntMap by_shape = {0}, next_alike = {0};
@@ -239,6 +239,7 @@ static void match_equal_shapes(Matcher *m, Counterpart pair) {
     for (uint32_t i = sources.count; i-- > 0;) {
         Term source = sources.items[i];
         uint64_t shape = shape_of_term(m, source), target = intmap_get(&by_shape, shape);
+        if (term_node(m->terms, source).kind < first_kind) continue;
         if (!target || intmap_get(&m->matched, source.id) || intmap_get(&m->chosen, source.id)) continue;
         match(m, source, (Term){(uint32_t)target}, 0);
         if (intmap_get(&next_alike, target))
@@ -255,8 +256,11 @@ Instance guess_instance(const Unknowns *unknowns, Guess guess) {
     if (guess <= GUESS_BY_SOLVING) {
         find_shapes(&m);
         FOR_EACH (pair, &unknowns->obligation->counterparts) {
+            /* Tests of floats are made of many small terms, among which places mislead. */
+            if (terms_have_floats(m.terms) && shape_of_term(&m, pair->source) != shape_of_term(&m, pair->target))
+                match_equal_shapes(&m, *pair, TERM_FLOAT);
             match(&m, pair->source, pair->target, 0);
-            match_equal_shapes(&m, *pair);
+            match_equal_shapes(&m, *pair, TERM_CONSTANT);
         }
     }
     Instance instance = NEW_ARRAY(world->arena, Term, unknowns->variables.count);
