@@ -1,6 +1,6 @@
 /* semantics/encoder/encoder.c: sets up the shared inputs, and encodes each side on them. */
 #include "base/clock.h"
-#include "semantics/encoder/internal.h"
+#include "semantics/encoder/float.h"
 
 const char *located(const Encoder *e, const char *what, Location where) {
     const Source *source = e->function->global.module->source;
@@ -146,6 +146,7 @@ static void encode_sides(Encoder *source, Encoder *target) {
     require_one_layout(source, target);
     encode_side(target);
     encode_side(source);
+    settle_float_choices(source);
     require_one_layout(source, target);
     if (source->encoding->writes.count) {
         Place *probe = &source->encoding->probe;

@@ -15,6 +15,9 @@ typedef struct {
     uint32_t unroll[SIDE_COUNT]; /* back edges taken in each loop */
     bool follows_constant_loops; /* past the bound, for as long as their branches are constant */
     bool has_undef_inputs, has_poison_inputs;
+    /* Gives the target's values the source's terms where they are proved equal, and the source the target's
+     * frozen choices. That is sound for a proof only. */
+    bool sweeps;
     Omission omission;
     uint32_t max_terms;
     double deadline;

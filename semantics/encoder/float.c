@@ -13,7 +13,7 @@ SymLane float_binary(FloatStep *step, Opcode opcode, const Type *scalar, SymLane
     Float result = operations[opcode](t, x, y);
     if (opcode == OP_FDIV && step->e->side == SIDE_SOURCE &&
         (step->inst->flags & (FLAG_ARCP | FLAG_REASSOC)) == FLAG_ARCP)
-        result = fp_select(t, step_choice(step, CHOICE_OF_VARIANT),
+        result = fp_select(t, step_choice(step, CHOICE_OF_VARIANT, result.bits),
                            fp_mul(t, x, fp_div(t, fp_power_of_two(t, x.format, 0), y)), result);
     Algebra algebra = {.opcode = opcode, .scalar = scalar, .operands = (SymLane[]){a, b}, .count = 2};
     return under_algebra(step, &algebra, give_float(step, scalar, result));
@@ -25,7 +25,8 @@ static Term is_nan_by_signalling(FloatStep *step, Float x, Float y) {
     Encoder *e = step->e;
     Terms *t = e->terms;
     Term signals = has_flag(e, step->inst, FLAG_NNAN) ? term_bool(t, false) : step_takes_signalling_nan(step);
-    if (!term_is_false(t, signals)) signals = term_and(t, signals, step_choice(step, CHOICE_OF_VARIANT));
+    if (!term_is_false(t, signals))
+        signals = term_and(t, signals, step_choice(step, CHOICE_OF_VARIANT, signals));
     if (e->side == SIDE_TARGET && float_notes(e)->selects_without_nans)
         disputed_if(e, signals, "a signalling NaN that `select nnan` does not choose");
     if (e->side == SIDE_SOURCE && !has_flag(e, step->inst, FLAG_NSZ))

@@ -13,3 +13,5 @@ SymValue under_fast_math(Encoder *e, const Instruction *inst, SymValue value);
 Term is_of_float_class(Encoder *e, const Type *scalar, Term bits, uint64_t mask);
 /* What an atomicrmw of floats stores. */
 SymLane float_rmw(Encoder *e, const Instruction *inst, const Type *scalar, SymLane old, SymLane operand);
+/* Once both sides are encoded: a shared choice that only the source made takes its usual value. */
+void settle_float_choices(Encoder *e);

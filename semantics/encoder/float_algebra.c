@@ -1,21 +1,19 @@
 /* semantics/encoder/float_algebra.c: under `reassoc` the source may compute any expression that is
- * algebraically equal to its own. So where the target has one, the source takes its value. Two rational
- * functions are taken as equal if they agree at a pseudo-random point modulo a prime of 64 bits. Different
- * ones of degree d do so with a chance of about d / 2^64. */
+ * algebraically equal to its own, the target's among them. So for a proof, all equal expressions are one
+ * unknown value. Two rational functions are taken as equal if they agree at a pseudo-random point modulo a
+ * prime of 64 bits. Different ones of degree d do so with a chance of about d / 2^64. */
 #include "semantics/encoder/float_notes.h"
-#include "smt/operation.h"
 #include "smt/wide.h"
 
 #define PRIME UINT64_C(0xffffffffffffffc5)
-enum { DEEPEST_KEY = 256, FLAGS_POISONING = FLAG_NNAN | FLAG_NINF };
 
-typedef struct Formula {
+/* What stands for the expressions of one residue, or of its negation. */
+typedef struct {
     uint64_t residue;
-    Flags on_all, on_any; /* of its operations */
-    SymLane value;        /* with the poison that its own flags make */
-    const Instruction *inst;
-    const struct Formula *earlier; /* of the same residue */
-} Formula;
+    Term bits;
+    bool is_variable;  /* it is no unknown, but a value that the expressions are built from */
+    bool is_in_source; /* as the result of an operation with `reassoc` */
+} Representative;
 
 static uint64_t sum(uint64_t a, uint64_t b) { return (uint64_t)(((Wide)a + b) % PRIME); }
 static uint64_t product(uint64_t a, uint64_t b) { return (uint64_t)((Wide)a * b % PRIME); }
@@ -31,32 +29,12 @@ static uint64_t power(uint64_t base, int64_t exponent) {
     return result;
 }
 
-static uint64_t scrambled(uint64_t key) { return random_next(&(Random){key}) % PRIME; }
-
-/* Equal for the uses of one value, which differ in their choices for undef. */
-static uint64_t key_of(Encoder *e, Term term, uint32_t depth) {
-    IntMap *keys = &float_notes(e)->keys;
-    TermNode node = term_node(e->terms, term);
-    if (!(node.marks & MARK_OPEN) || depth == DEEPEST_KEY) return scrambled(term.id);
-    uint64_t key = intmap_get(keys, term.id), operands = 0;
-    if (key) return key;
-    for (uint32_t i = 0; i < node.operand_count; i++)
-        operands +=
-            scrambled(key_of(e, node.operands[i], depth + 1) + (operation_commutes(node.kind) ? 0 : i));
-    const SymChoice *choice = world_choice(e->world, term);
-    key = hash_combine(hash_combine(pair_key(node.kind, node.width), choice ? choice->family : node.detail),
-                       operands) |
-          1;
-    intmap_put(e->arena, keys, term.id, key);
-    return key;
-}
-
 static Float number_of(Encoder *e, const Type *scalar, SymLane lane) {
     return fp_without_nan(e->terms, float_of_bits(e, scalar, lane.bits));
 }
 
 static uint64_t key_of_float(Encoder *e, Float number) {
-    return hash_combine(key_of(e, number.bits, 0), number.format.precision);
+    return hash_combine(value_key(e, number.bits, 0), number.format.precision);
 }
 
 /* A constant that is a small fraction, rounded, stands for that fraction: it is what folding 1 / 3 gives. */
@@ -91,31 +69,35 @@ static bool residue_of_constant(Terms *t, Float a, uint64_t *residue) {
     return biased <= 2 * (int64_t)format_bias(a.format);
 }
 
-static void offer(Encoder *e, IntMap *by_residue, const Type *scalar, Formula formula) {
-    uint64_t key = hash_combine(formula.residue, scalar->kind);
-    formula.earlier = intmap_get_pointer(by_residue, key);
-    intmap_put_pointer(e->arena, by_residue, key, arena_copy(e->arena, &formula, 1, sizeof formula));
+static Representative *representative(Encoder *e, const Type *scalar, uint64_t residue) {
+    IntMap *all = &float_notes(e)->by_residue;
+    uint64_t key = hash_combine((uint64_t)smaller(residue, negation(residue)), scalar->kind);
+    Representative *found = intmap_get_pointer(all, key);
+    if (!found) intmap_put_pointer(e->arena, all, key, found = NEW(e->arena, Representative));
+    return found;
 }
 
 /* A value that no operation with `reassoc` gave is a variable. */
-static Formula formula_of(Encoder *e, const Type *scalar, SymLane lane) {
-    FloatNotes *notes = float_notes(e);
+static uint64_t residue_of_operand(Encoder *e, const Type *scalar, SymLane lane) {
     Float number = number_of(e, scalar, lane);
-    uint64_t key = key_of_float(e, number);
-    Formula variable = {.on_all = FLAGS_FAST_MATH, .value = plain_lane(e, scalar, lane.bits)};
-    if (residue_of_constant(e->terms, number, &variable.residue)) return variable;
-    const Formula *known = intmap_get_pointer(&notes->formulas[e->side], key);
-    if (known) return *known;
-    variable.residue = scrambled(key);
-    if (e->side == SIDE_SOURCE) offer(e, &notes->variables, scalar, variable);
-    return variable;
+    uint64_t residue, key = key_of_float(e, number);
+    if (residue_of_constant(e->terms, number, &residue)) return residue;
+    residue = intmap_get(&float_notes(e)->residues, key);
+    if (residue) return residue - 1;
+    residue = scrambled(key) % PRIME;
+    Representative *own = representative(e, scalar, residue);
+    own->residue = residue;
+    own->bits = lane.bits;
+    own->is_variable = true;
+    return residue;
 }
 
 /* A function for which f(-x) = 1 / f(x). */
 static uint64_t exponential(Intrinsic which, uint64_t base, uint64_t exponent) {
     bool is_inverse = negation(exponent) < exponent;
     uint64_t value =
-        scrambled(hash_combine(hash_combine(which, base), is_inverse ? negation(exponent) : exponent));
+        scrambled(hash_combine(hash_combine(which, base), is_inverse ? negation(exponent) : exponent)) %
+        PRIME;
     return is_inverse ? power(value, -1) : value;
 }
 
@@ -154,74 +136,66 @@ static bool residue_of(const Algebra *a, const uint64_t *x, uint64_t *result) {
 static uint64_t residue_of_integer(Encoder *e, Term integer) {
     Bits bits;
     if (term_width(e->terms, integer) > 64 || !term_is_constant(e->terms, integer, &bits))
-        return scrambled(key_of(e, integer, 0));
+        return scrambled(value_key(e, integer, 0)) % PRIME;
     return bits_is_negative(bits) ? negation(-(uint64_t)bits_to_i64(bits)) : bits.word;
 }
 
-static bool build_formula(FloatStep *step, const Algebra *a, Formula *formula) {
+static bool find_residue(Encoder *e, const Algebra *a, uint64_t *residue) {
+    uint64_t operands[MAX_OPERANDS] = {0};
+    for (uint32_t i = 0; i < a->count; i++)
+        operands[i] = i && a->intrinsic == INTRINSIC_POWI ? residue_of_integer(e, a->operands[i].bits)
+                                                          : residue_of_operand(e, a->scalar, a->operands[i]);
+    return residue_of(a, operands, residue);
+}
+
+/* NO_TERM if the operation must keep its exact result. Only the source may simplify to a variable or a
+ * number, and the target where it is known to have done so. */
+static Term representing(FloatStep *step, const Type *scalar, uint64_t residue) {
     Encoder *e = step->e;
-    uint64_t residues[MAX_OPERANDS] = {0};
-    for (uint32_t i = 0; i < a->count; i++) {
-        if (i && a->intrinsic == INTRINSIC_POWI) {
-            residues[i] = residue_of_integer(e, a->operands[i].bits);
-            continue;
-        }
-        Formula operand = formula_of(e, a->scalar, a->operands[i]);
-        residues[i] = operand.residue;
-        formula->on_all &= operand.on_all;
-        formula->on_any |= operand.on_any;
-        formula->value = poisoned_if(e, formula->value, operand.value.poison);
-    }
-    return residue_of(a, residues, &formula->residue);
-}
-
-/* The target's last that is equal, or its namesake. */
-static const Formula *counterpart(Encoder *e, const Type *scalar, const Formula *own) {
-    const Formula *best = NULL;
-    uint64_t key = hash_combine(own->residue, scalar->kind);
-    for (const Formula *other = intmap_get_pointer(&float_notes(e)->offers, key); other;
-         other = other->earlier) {
-        if (other->on_any & FLAG_NSZ & ~own->on_any) continue;
-        if (str_equal(other->inst->value.name, own->inst->value.name)) return other;
-        if (!best) best = other;
-    }
-    return best ? best : intmap_get_pointer(&float_notes(e)->variables, key);
-}
-
-static SymLane rewritten(Encoder *e, const Type *scalar, const Formula *own, SymLane result) {
-    const Formula *other = counterpart(e, scalar, own);
+    Terms *t = e->terms;
+    Representative *own = representative(e, scalar, residue);
     int64_t integer;
-    if (other) {
-        SymLane value = used_again(e, single_lane(e, other->value)).lanes[0];
-        result.bits = value.bits;
-        /* Without a NaN of its own, the target's value is one only as poison. */
-        return other->on_any & FLAGS_POISONING & ~own->on_all ? (SymLane){0}
-                                                              : poisoned_if(e, result, value.poison);
+    bool is_number = small_integer(residue, &integer);
+    own->is_in_source |= e->side == SIDE_SOURCE;
+    if ((is_number || own->is_variable) && !own->is_in_source) return NO_TERM;
+    if (is_number)
+        return bits_of_float(e, scalar, fp_of_integer(t, term_i64(t, 64, integer), true, format_of(scalar)));
+    if (!own->bits.id) {
+        own->residue = residue;
+        own->bits = term_variable(t, "reassociated", scalar->width, 0);
     }
-    if (!small_integer(own->residue, &integer)) return (SymLane){0};
-    result.bits = bits_of_float(
-        e, scalar, fp_of_integer(e->terms, term_i64(e->terms, 64, integer), true, format_of(scalar)));
-    return result;
+    Term bits = used_again(e, single_lane(e, plain_lane(e, scalar, own->bits))).lanes[0].bits;
+    if (residue == own->residue) return bits;
+    return term_concat(t, term_not(t, term_is_negative(t, bits)),
+                       term_extract(t, bits, 0, scalar->width - 1));
+}
+
+/* The unknown stands for the target's result only if the source could give a zero the same signs. */
+static bool keeps_exact_result(FloatStep *step) {
+    Encoder *e = step->e;
+    return step->inst->opcode == OP_FNEG ||
+           (e->side == SIDE_TARGET && step->inst->flags & FLAG_NSZ & ~earned_flags(e, step->inst));
+}
+
+/* Flags that all the source's operations have make poison in any order in which it computes. */
+static bool is_poison_as_in_source(FloatStep *step) {
+    Flags flags = step->inst->flags;
+    return step->e->side == SIDE_TARGET && flags & FLAG_REASSOC &&
+           !(flags & (FLAG_NNAN | FLAG_NINF) & ~float_notes(step->e)->on_all_that_round);
 }
 
 SymLane under_algebra(FloatStep *step, const Algebra *a, SymLane result) {
     Encoder *e = step->e;
-    if (!(float_notes(e)->on_any & FLAG_REASSOC)) return result;
-    Flags flags = step->inst->flags & FLAGS_FAST_MATH;
-    bool is_exact = a->opcode == OP_FNEG;
-    Formula formula = {.on_all = is_exact ? FLAGS_FAST_MATH : flags,
-                       .on_any = flags,
-                       .value = {result.bits, step->poison_of_flags, NO_TERM},
-                       .inst = step->inst};
-    if (!build_formula(step, a, &formula)) return result;
-    if (e->side == SIDE_TARGET) offer(e, &float_notes(e)->offers, a->scalar, formula);
-    if (!is_exact && !(flags & FLAG_REASSOC)) return result;
-    if (e->side == SIDE_SOURCE && (flags | formula.on_any) & FLAG_REASSOC) {
-        SymLane other = rewritten(e, a->scalar, &formula, result);
-        if (other.bits.id) result = other;
-    }
-    intmap_put_pointer(e->arena, &float_notes(e)->formulas[e->side],
-                       key_of_float(e, number_of(e, a->scalar, result)),
-                       arena_copy(e->arena, &formula, 1, sizeof formula));
+    if (!e->options->sweeps) return result;
+    Flags flags = a->opcode == OP_FNEG ? float_notes(e)->on_any : step->inst->flags;
+    bool is_of_literal_undef = step->is_open && !e->options->has_undef_inputs;
+    uint64_t residue;
+    if (!(flags & FLAG_REASSOC) || is_of_literal_undef || !find_residue(e, a, &residue)) return result;
+    Term poison_of_operands = step->poison_of_operands;
+    Term bits = keeps_exact_result(step) ? NO_TERM : representing(step, a->scalar, residue);
+    if (bits.id) result = with_sign_changed(step, a->scalar, give_bits(step, bits), SIGN_KEPT, NO_TERM);
+    if (is_poison_as_in_source(step)) result.poison = poison_of_operands;
+    intmap_put(e->arena, &float_notes(e)->residues, key_of_float(e, number_of(e, a->scalar, result)),
+               residue + 1);
     return result;
 }

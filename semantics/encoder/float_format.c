@@ -44,8 +44,11 @@ Float float_of_bits(Encoder *e, const Type *scalar, Term bits) {
     Term packed = float_ignoring_integer_bit(t, scalar, bits).bits;
     if (term_is_true(t, is_valid)) return (Float){format_of(scalar), packed};
     disputed_if(e, term_not(t, is_valid), "an invalid encoding of x86_fp80");
-    Term reading = term_apply(t, term_shared_symbol(t, "x87.invalid", 0, term_width(t, packed)), &bits, 1);
-    return (Float){format_of(scalar), term_ite(t, is_valid, packed, reading)};
+    uint32_t width = term_width(t, packed) - 1;
+    Term size = term_extract(t, bits, 0, width + 1);
+    Term reading = term_apply(t, term_shared_symbol(t, "x87.invalid", 0, width), &size, 1);
+    size = term_ite(t, is_valid, term_extract(t, packed, 0, width), reading);
+    return (Float){format_of(scalar), term_concat(t, term_is_negative(t, bits), size)};
 }
 
 Term bits_of_float(Encoder *e, const Type *scalar, Float a) {

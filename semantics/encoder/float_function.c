@@ -141,6 +141,7 @@ SymLane float_function(FloatStep *step, Intrinsic which, const Type *scalar, con
         result = of_two_operands(
             step, which, x,
             with_either_zero(step, take_float(step, scalar, operands[1]), CHOICE_OF_OPERAND_SIGN));
-    Term signals = term_and(t, step_takes_signalling_nan(step), step_choice(step, CHOICE_OF_VARIANT));
+    Term signals =
+        term_and(t, step_takes_signalling_nan(step), step_choice(step, CHOICE_OF_VARIANT, result.bits));
     return give_float(step, scalar, fp_select(t, signals, fp_nan(t, x.format), result));
 }

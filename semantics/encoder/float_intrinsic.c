@@ -55,7 +55,7 @@ static SymLane multiply_add(LaneCall *c) {
     Float x = operand(c, 0), y = operand(c, 1), z = operand(c, 2), result = fp_fma(t, x, y, z);
     if (c->intrinsic == INTRINSIC_FMULADD) {
         Float apart = fp_add(t, passed_on(&c->step, c->from, fp_mul(t, x, y)), z);
-        result = fp_select(t, step_choice(&c->step, CHOICE_OF_VARIANT), result, apart);
+        result = fp_select(t, step_choice(&c->step, CHOICE_OF_VARIANT, result.bits), result, apart);
     }
     return give_float(&c->step, c->to, result);
 }

@@ -40,10 +40,10 @@ static void note_flags(Encoder *e, FloatNotes *notes, uint64_t key, Flags flags)
 FloatNotes *float_notes(Encoder *e) {
     if (e->encoding->float_notes) return e->encoding->float_notes;
     FloatNotes *notes = e->encoding->float_notes = NEW(e->arena, FloatNotes);
-    notes->on_all_that_round = FLAGS_REWRITING;
+    notes->on_all_that_round = FLAGS_FAST_MATH;
     FOR_EACH (block, &e->world->functions[SIDE_SOURCE]->blocks)
         FOR_EACH_INSTRUCTION (inst, *block) {
-            Flags flags = inst->flags & FLAGS_REWRITING;
+            Flags flags = inst->flags & FLAGS_FAST_MATH;
             if (may_round(inst)) notes->on_all_that_round &= flags;
             notes->selects_without_nans |= inst->opcode == OP_SELECT && inst->flags & FLAG_NNAN;
             if (!flags) continue;
@@ -54,7 +54,7 @@ FloatNotes *float_notes(Encoder *e) {
     return notes;
 }
 
-static Flags earned_flags(Encoder *e, const Instruction *inst) {
+Flags earned_flags(Encoder *e, const Instruction *inst) {
     const FloatNotes *notes = float_notes(e);
     if (!may_round(inst)) return notes->on_any;
     return (notes->on_any & notes->on_all_that_round) |

@@ -1,20 +1,27 @@
-/* semantics/encoder/float_notes.h: what the two sides' floating-point operations know of each other. The
- * target is encoded first. */
+/* semantics/encoder/float_notes.h: what the two sides' floating-point operations know of each other. */
 #pragma once
 
 #include "semantics/encoder/float_step.h"
 
 typedef struct FloatNotes {
-    /* The source's flags that allow rewriting. The map is from a name or a fingerprint. */
+    /* The source's fast-math flags. The map is from a name or a fingerprint. */
     Flags on_all_that_round, on_any;
     IntMap by_likeness;
     bool selects_without_nans; /* the source has a `select nnan` */
 
-    /* float_algebra.c */
-    IntMap keys, formulas[SIDE_COUNT], offers, variables;
+    IntMap keys, shared_choices; /* float_choice.c */
+    struct Kin *last_kin;
+    IntMap residues, by_residue; /* float_algebra.c */
 } FloatNotes;
 
 FloatNotes *float_notes(Encoder *e);
+
+/* The fast-math flags that an instruction of the target has from the source. */
+Flags earned_flags(Encoder *e, const Instruction *inst);
+
+static inline uint64_t scrambled(uint64_t number) { return random_next(&(Random){number}); }
+/* A hash that is equal for the uses of one value, which differ in their choices for undef. The depth is 0. */
+uint64_t value_key(Encoder *e, Term term, uint32_t depth);
 
 /* An instruction, or an intrinsic under OP_CALL, on the scalars of one lane. */
 typedef struct {
@@ -25,5 +32,5 @@ typedef struct {
     uint32_t count;
 } Algebra;
 
-/* The exact result, or in the source another that `reassoc` allows. */
+/* The exact result, or where only a proof is sought, any that `reassoc` allows. */
 SymLane under_algebra(FloatStep *step, const Algebra *algebra, SymLane exact);

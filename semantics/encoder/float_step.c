@@ -13,23 +13,7 @@ FloatStep step_new(Encoder *e, const Instruction *inst, uint32_t lane) {
                        .inst = inst,
                        .lane = lane,
                        .poison = term_bool(e->terms, false),
-                       .poison_of_flags = term_bool(e->terms, false)};
-}
-
-/* What depends on an undef argument is computed anew on each use, and so the source may choose anew. */
-static bool chooses_on_each_use(const FloatStep *step) {
-    return step->is_open && step->e->side == SIDE_SOURCE && step->e->options->has_undef_inputs;
-}
-
-static Term new_choice(FloatStep *step, Term usual, uint32_t number) {
-    Encoder *e = step->e;
-    if (!chooses_on_each_use(step)) return new_fixed_choice(e, usual, number);
-    SymChoice choice = {.usual = usual, .family = FAMILY_FIXED, .origin = e->at, .lane = number};
-    return world_add_choice(e->world, term_width(e->terms, usual), MARK_SOURCE | MARK_OPEN, choice);
-}
-
-Term step_choice(FloatStep *step, FloatChoice choice) {
-    return new_choice(step, term_bool(step->e->terms, false), step->lane + choice);
+                       .poison_of_operands = term_bool(e->terms, false)};
 }
 
 static DenormalMode denormal_mode(const FloatStep *step, const Type *scalar, Direction direction) {
@@ -66,12 +50,12 @@ static void heed_flags(FloatStep *step, Float number) {
     Terms *t = step->e->terms;
     Term breaks = has_flag(step->e, step->inst, FLAG_NNAN) ? fp_is_nan(t, number) : term_bool(t, false);
     if (has_flag(step->e, step->inst, FLAG_NINF)) breaks = term_or(t, breaks, fp_is_infinite(t, number));
-    step->poison_of_flags = term_or(t, step->poison_of_flags, breaks);
     step->poison = term_or(t, step->poison, breaks);
 }
 
 Term take_bits(FloatStep *step, SymLane lane) {
     step->poison = term_or(step->e->terms, step->poison, lane.poison);
+    step->poison_of_operands = term_or(step->e->terms, step->poison_of_operands, lane.poison);
     step->is_open |= term_marks(step->e->terms, lane.bits) & MARK_OPEN;
     return lane.bits;
 }
@@ -85,24 +69,30 @@ Float take_float(FloatStep *step, const Type *scalar, SymLane lane) {
     return flushed(t, number, denormal_mode(step, scalar, FOR_INPUT));
 }
 
-/* Whether `nsz` changes the sign. */
-static Term zero_flips(FloatStep *step, Float number, FloatChoice choice) {
+/* The sign that `nsz` may give a zero in place of `sign`. A shared choice sets the sign, so that it does
+ * not matter how often it is made. */
+static Term either_sign(FloatStep *step, Float number, Term sign, FloatChoice choice) {
     Terms *t = step->e->terms;
     Term is_zero = has_flag(step->e, step->inst, FLAG_NSZ) ? fp_is_zero(t, number) : term_bool(t, false);
-    return term_is_false(t, is_zero) ? is_zero : term_and(t, is_zero, step_choice(step, choice));
+    if (term_is_false(t, is_zero)) return sign;
+    Term chosen = step_choice(step, choice, fp_magnitude(t, number));
+    Term applies = term_and(t, is_zero, chosen);
+    if (!step->e->options->sweeps) return term_xor(t, sign, applies);
+    return term_ite(t, applies, step_choice(step, CHOICE_OF_SHARED_SIGN + choice, fp_magnitude(t, number)),
+                    sign);
 }
 
 Float with_either_zero(FloatStep *step, Float number, FloatChoice choice) {
     Terms *t = step->e->terms;
-    Term flips = zero_flips(step, number, choice);
-    return term_is_false(t, flips) ? number : fp_with_sign(t, number, term_xor(t, fp_sign(t, number), flips));
+    Term own = fp_sign(t, number), sign = either_sign(step, number, own, choice);
+    return term_same(sign, own) ? number : fp_with_sign(t, number, sign);
 }
 
 static Float maybe_flushed(FloatStep *step, const Type *scalar, Float number) {
     Terms *t = step->e->terms;
     DenormalMode mode = denormal_mode(step, scalar, FOR_OUTPUT);
     if (!term_is_false(t, mode.flushes) && !step->is_canonical) {
-        if (!step->flush.id) step->flush = step_choice(step, CHOICE_OF_FLUSH);
+        if (!step->flush.id) step->flush = step_choice(step, CHOICE_OF_FLUSH, number.bits);
         mode.flushes = term_and(t, mode.flushes, step->flush);
     }
     return flushed(t, number, mode);
@@ -134,27 +124,32 @@ static Float or_open_operand(FloatStep *step, Float nan) {
         if (!(term_marks(t, operand.bits) & MARK_OPEN) || operand.format.precision != nan.format.precision)
             continue;
         Term is_nan = fp_is_nan(t, fp_without_nan(t, operand));
-        nan = fp_select(t, term_and(t, is_nan, step_choice(step, CHOICE_OF_VARIANT)), operand, nan);
+        nan = fp_select(t, term_and(t, is_nan, step_choice(step, CHOICE_OF_VARIANT, operand.bits)), operand,
+                        nan);
     }
     return nan;
 }
 
 /* A NaN is picked from all the payloads that reach it through math operations, so that no choice on the way
  * matters. A run of the interpreter makes those choices too, and there they must carry the payload along. */
-static Float chosen_nan(FloatStep *step, const Type *scalar, Term is_nan) {
+static Float chosen_nan(FloatStep *step, const Type *scalar, Float number, Term is_nan) {
     Encoder *e = step->e;
     Terms *t = e->terms;
     Payloads far = {.format = format_of(scalar)}, near = far;
+    bool is_replayed = e->side == SIDE_TARGET && !e->options->sweeps;
     Term condition = step->may_absorb_nans ? is_nan : term_bool(t, true);
     for (uint32_t i = 0; i < step->taken_count; i++) {
         fp_add_payloads(t, &far, condition, step->taken[i]);
-        if (e->side == SIDE_TARGET) fp_add_own_payload(t, &near, condition, step->taken[i]);
+        if (is_replayed) fp_add_own_payload(t, &near, condition, step->taken[i]);
     }
     for (uint32_t i = 0; step->is_canonical && i < MOST_PAYLOADS; i++)
         far.items[i].may_signal = near.items[i].may_signal = term_bool(t, false);
     Float preferred = fp_nan(t, far.format);
-    Term choice = new_choice(step, bits_of_float(e, scalar, preferred), step->lane);
+    Term choice =
+        step_choice_of(step, CHOICE_OF_NAN, bits_of_float(e, scalar, preferred), fp_magnitude(t, number));
     Float wanted = float_ignoring_integer_bit(t, scalar, choice), nan = fp_picked_nan(t, &far, wanted);
+    /* A shared NaN follows the number's sign, so that it does not matter where a negation stands. */
+    if (e->options->sweeps) return fp_with_sign(t, nan, term_xor(t, fp_sign(t, nan), fp_sign(t, number)));
     if (e->side == SIDE_SOURCE) return or_open_operand(step, nan);
     Term is_as_run = term_and(t, term_eq(t, bits_of_float(e, scalar, nan), choice),
                               term_eq(t, nan.bits, fp_picked_nan(t, &near, wanted).bits));
@@ -168,51 +163,57 @@ SymLane give_float(FloatStep *step, const Type *scalar, Float number) {
     heed_flags(step, number);
     number = with_either_zero(step, maybe_flushed(step, scalar, number), CHOICE_OF_RESULT_SIGN);
     Term is_nan = has_flag(step->e, step->inst, FLAG_NNAN) ? term_bool(t, false) : fp_is_nan(t, number);
-    if (!term_is_false(t, is_nan)) number = fp_with_nan(t, number, chosen_nan(step, scalar, is_nan).bits);
+    if (!term_is_false(t, is_nan))
+        number = fp_with_nan(t, number, chosen_nan(step, scalar, number, is_nan).bits);
     return give_bits(step, bits_of_float(step->e, scalar, number));
 }
 
-static Term signed_anew(Terms *t, Term bits, SignChange change, Term sign, Term flips) {
-    if (change != SIGN_GIVEN)
-        sign = term_xor(t, term_is_negative(t, bits), term_bool(t, change == SIGN_FLIPPED));
-    return term_concat(t, term_xor(t, sign, flips), term_extract(t, bits, 0, term_width(t, bits) - 1));
+static Term changed(Terms *t, Term bits, SignChange change, Term sign) {
+    return change == SIGN_GIVEN
+               ? sign
+               : term_xor(t, term_is_negative(t, bits), term_bool(t, change == SIGN_FLIPPED));
 }
 
-/* Heeds the flags, and tells whether they flip the sign. */
-static Term take_flips(FloatStep *step, const Type *scalar, SymLane lane, FloatChoice choice) {
+/* The number whose bits an operation takes, under its flags. It has no bits if there are no flags. */
+static Float take_flagged(FloatStep *step, const Type *scalar, SymLane lane) {
     take_bits(step, lane);
-    if (!(step->inst->flags & FLAGS_FAST_MATH)) return term_bool(step->e->terms, false);
+    if (!(step->inst->flags & FLAGS_FAST_MATH)) return (Float){0};
     if (scalar->kind == TYPE_PPC_FP128) refuse(step->e, "this operation on ppc_fp128");
     Float number = fp_without_nan(step->e->terms, float_of_bits(step->e, scalar, lane.bits));
     heed_flags(step, number);
-    return zero_flips(step, number, choice);
+    return number;
 }
 
 Term take_sign(FloatStep *step, const Type *scalar, SymLane lane) {
-    Term flips = take_flips(step, scalar, lane, CHOICE_OF_OPERAND_SIGN);
-    return term_xor(step->e->terms, term_is_negative(step->e->terms, lane.bits), flips);
+    Float number = take_flagged(step, scalar, lane);
+    return either_sign(step, number, term_is_negative(step->e->terms, lane.bits), CHOICE_OF_OPERAND_SIGN);
 }
 
 /* The number and its NaN change alike, and stay apart. */
-static Float resigned(Terms *t, Float a, SignChange change, Term sign, Term flips, uint32_t depth) {
-    Float number = fp_without_nan(t, a);
+static Float resigned(Terms *t, Float a, SignChange change, Term sign, uint32_t depth) {
+    Float number = fp_without_nan(t, a), nan = fp_if_nan(t, a);
     TermNode node = term_node(t, a.bits);
-    if (term_same(number.bits, a.bits)) return (Float){a.format, signed_anew(t, a.bits, change, sign, flips)};
-    if (node.kind == TERM_ITE && depth && term_is_false(t, flips))
+    if (term_same(number.bits, a.bits)) return fp_with_sign(t, a, changed(t, a.bits, change, sign));
+    if (node.kind == TERM_ITE && depth)
         return fp_select(t, node.operands[0],
-                         resigned(t, (Float){a.format, node.operands[1]}, change, sign, flips, depth - 1),
-                         resigned(t, (Float){a.format, node.operands[2]}, change, sign, flips, depth - 1));
-    number.bits = signed_anew(t, number.bits, change, sign, flips);
-    return fp_with_nan(t, number, signed_anew(t, fp_if_nan(t, a).bits, change, sign, term_bool(t, false)));
+                         resigned(t, (Float){a.format, node.operands[1]}, change, sign, depth - 1),
+                         resigned(t, (Float){a.format, node.operands[2]}, change, sign, depth - 1));
+    return fp_with_nan(t, fp_with_sign(t, number, changed(t, number.bits, change, sign)),
+                       fp_with_sign(t, nan, changed(t, nan.bits, change, sign)).bits);
 }
 
 SymLane with_sign_changed(FloatStep *step, const Type *scalar, SymLane lane, SignChange change, Term sign) {
     enum { DEEPEST_CHOICE = 3 };
     Terms *t = step->e->terms;
-    Term flips = take_flips(step, scalar, lane, CHOICE_OF_RESULT_SIGN);
-    if (scalar->kind == TYPE_X86_FP80) return give_bits(step, signed_anew(t, lane.bits, change, sign, flips));
-    Float a = {format_of(scalar), lane.bits};
-    if (has_flag(step->e, step->inst, FLAG_NNAN)) a = fp_without_nan(t, a);
-    if (change == SIGN_KEPT && term_is_false(t, flips)) return give_bits(step, a.bits);
-    return give_bits(step, resigned(t, a, change, sign, flips, DEEPEST_CHOICE).bits);
+    Float taken = take_flagged(step, scalar, lane);
+    if (scalar->kind == TYPE_X86_FP80) {
+        sign = either_sign(step, taken, changed(t, lane.bits, change, sign), CHOICE_OF_RESULT_SIGN);
+        return give_bits(step, term_concat(t, sign, term_extract(t, lane.bits, 0, scalar->width - 1)));
+    }
+    Float a = has_flag(step->e, step->inst, FLAG_NNAN) ? taken : (Float){format_of(scalar), lane.bits};
+    if (change != SIGN_KEPT) a = resigned(t, a, change, sign, DEEPEST_CHOICE);
+    if (!has_flag(step->e, step->inst, FLAG_NSZ)) return give_bits(step, a.bits);
+    Float number = fp_without_nan(t, a), result = with_either_zero(step, number, CHOICE_OF_RESULT_SIGN);
+    return give_bits(
+        step, (term_same(number.bits, a.bits) ? result : fp_with_nan(t, result, fp_if_nan(t, a).bits)).bits);
 }

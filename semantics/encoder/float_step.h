@@ -9,7 +9,7 @@ typedef struct {
     Encoder *e;
     const Instruction *inst;
     uint32_t lane;
-    Term poison, poison_of_flags;
+    Term poison, poison_of_operands;
     Float taken[MAX_OPERANDS]; /* with their payloads */
     uint32_t taken_count;
     bool is_open;         /* an operand may depend on undef */
@@ -20,17 +20,24 @@ typedef struct {
 
 /* What is added to the lane in a choice's number. */
 typedef enum {
+    CHOICE_OF_NAN = 0,
     CHOICE_OF_RESULT_SIGN = 4096,
     CHOICE_OF_OPERAND_SIGN = 8192,
     CHOICE_OF_FLUSH = 12288,
-    CHOICE_OF_VARIANT = 16384
+    CHOICE_OF_VARIANT = 16384,
+    CHOICE_OF_SHARED_SIGN = 32768 /* with one of the signs; never replayed */
 } FloatChoice;
 
 enum { FLAGS_REWRITING = FLAG_REASSOC | FLAG_CONTRACT | FLAG_ARCP | FLAG_AFN };
 
+/* float_choice.c. `about` is the value that the choice matters to. */
+Term step_choice_of(FloatStep *step, FloatChoice what, Term usual, Term about);
+Term step_choice(FloatStep *step, FloatChoice what, Term about);
+/* What depends on an undef argument is computed anew on each use, and so the source may choose anew. */
+bool chooses_on_each_use(const FloatStep *step);
+
 /* float_step.c */
 FloatStep step_new(Encoder *e, const Instruction *inst, uint32_t lane);
-Term step_choice(FloatStep *step, FloatChoice choice);
 /* An operand's bits, whatever its type. */
 Term take_bits(FloatStep *step, SymLane lane);
 /* An operand of a math operation. Its NaN has lost its payload. */

@@ -94,6 +94,20 @@ static Round compare_within(Check *check, Comparison *comparison, uint32_t bound
     return (Round){.verdict = judge(check, comparison->broken->decider.encoding, &finding)};
 }
 
+static bool has_floats(const Function *function) {
+    FOR_EACH (block, &function->blocks)
+        FOR_EACH_INSTRUCTION (inst, *block)
+            if (op_info[inst->opcode].form == FORM_FLOAT || intrinsic_is_of_floats(inst_intrinsic(inst)))
+                return true;
+    return false;
+}
+
+static bool proves(Comparison *comparison) {
+    comparison_start(comparison);
+    return !comparison->plain.decider.encoding->unsupported &&
+           comparison_run(comparison, EFFORT_QUICK).answer.kind == ANSWER_UNSATISFIABLE;
+}
+
 static Round run_round(Check *check, uint32_t source_bound, uint32_t target_bound, Effort most) {
     const CheckOptions *options = check->options;
     Comparison comparison = {
@@ -105,9 +119,15 @@ static Round run_round(Check *check, uint32_t source_bound, uint32_t target_boun
                                         .omission = check->omission,
                                         .max_terms = MAX_TERMS,
                                         .deadline = check->deadline};
+    Comparison shared = comparison;
+    shared.encode.sweeps = true;
+    bool is_proved = has_floats(check->source) && proves(&shared);
     Round round =
-        compare_within(check, &comparison, source_bound < target_bound ? source_bound : target_bound, most);
+        is_proved ? conclude(check, &shared, source_bound < target_bound ? source_bound : target_bound, most)
+                  : compare_within(check, &comparison,
+                                   source_bound < target_bound ? source_bound : target_bound, most);
     arena_free(&comparison.arena);
+    arena_free(&shared.arena);
     return round;
 }
 
