@@ -1,6 +1,7 @@
 #include "tests/interpreter/harness.h"
 
 #include "semantics/interpreter/float_step.h"
+#include "semantics/replay/replay.h"
 
 /* Halves, by their bits: 1 is 15360, 2 is 16384, the preferred NaN 32256, -0 is -32768 and infinity 31744. */
 #define EXPECT_HALF(body, pattern) EXPECT("half", body, pattern)
@@ -122,6 +123,38 @@ static void a_run_says_when_its_value_is_one_of_many(void **state) {
     EXPECT("i1", "fcmp ord x86_fp80 0xK3FFF0000000000000000, zeroinitializer", "unsupported: *integer bit*");
 }
 
+static void library_calls_are_exact_unless_they_may_set_errno(void **state) {
+    const char *module =
+        "declare double @sqrt(double)\ndefine i32 @f(i32 %n) {\n%x = sitofp i32 %n to double\n"
+        "%s = call double @sqrt(double %x)\n%r = fptosi double %s to i32\nret i32 %r\n}";
+    Run run = run_text(*state, module, "49", &(RunOptions){0});
+    assert_string_equal(outcome_text(*state, &run), "7");
+    assert_null(run.estimate);
+    assert_string_equal(run_text(*state, module, "-1", &(RunOptions){0}).estimate, "errno");
+}
+
+static void atomic_updates_compute_with_floats(void **state) {
+    EXPECT("half",
+           "%p = alloca half\nstore half 1.0, ptr %p\n%old = atomicrmw fmax ptr %p, half 2.0 monotonic\nload "
+           "half, ptr %p",
+           "16384");
+}
+
+static ReplayStatus replay_of(Arena *arena, const char *source, const char *target) {
+    Run run = run_of(arena, "float", target);
+    Claim claim = {.ending = run.ending, .looks = 1, .seen = {run.seen}};
+    return replay_claim(arena, run_of(arena, "float", source).function, run.function, &claim).status;
+}
+
+static void only_exact_runs_confirm_a_counterexample(void **state) {
+    const char *exact = "fadd float 1.0, 1.0", *loose = "fadd reassoc float 1.0, 2.0",
+               *sine = "call float @llvm.sin.f32(float 1.0)";
+    assert_int_equal(replay_of(*state, exact, loose), REPLAY_CONFIRMED);
+    assert_int_equal(replay_of(*state, loose, exact), REPLAY_INCONCLUSIVE);
+    assert_int_equal(replay_of(*state, exact, sine), REPLAY_INCONCLUSIVE);
+    assert_int_equal(replay_of(*state, sine, exact), REPLAY_INCONCLUSIVE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(results_round_to_nearest_and_ties_to_even),
@@ -132,6 +165,9 @@ int main(void) {
         cmocka_unit_test(a_choice_holds_for_all_uses),
         cmocka_unit_test(inputs_must_be_flushed_and_outputs_may_be),
         cmocka_unit_test(a_run_says_when_its_value_is_one_of_many),
+        cmocka_unit_test(only_exact_runs_confirm_a_counterexample),
+        cmocka_unit_test(library_calls_are_exact_unless_they_may_set_errno),
+        cmocka_unit_test(atomic_updates_compute_with_floats),
     };
     return cmocka_run_group_tests(tests, arena_setup, arena_teardown);
 }

@@ -215,6 +215,16 @@ static void print_difference(Arena *arena, const Run *run, const char *differenc
     fprintf(stderr, "%sinterpreted: %s\nnatively: %s\n", text.data, outcome_text(arena, run), difference);
 }
 
+/* A small allocation succeeds, natively and by default. */
+static bool has_one_outcome(const Run *run) {
+    FOR_EACH (choice, &run->choices) {
+        const Instruction *origin = as_instruction(choice->origin);
+        bool allocates = origin && origin->call && !inst_intrinsic(origin);
+        if (choice->kind != CHOICE_FIXED || !allocates) return false;
+    }
+    return true;
+}
+
 static void compare_batch(Arena *arena, uint32_t features, uint32_t least_percent_compared) {
     Native native = {.arena = arena};
     const char *seed = getenv("LOCKSTEP_SEED");
@@ -238,7 +248,7 @@ static void compare_batch(Arena *arena, uint32_t features, uint32_t least_percen
         for (uint32_t i = 0; i < SCENARIOS && function_is_defined(*function) && !difference; i++) {
             Scenario scenario = random_scenario(arena, &random, &options, *function);
             Run run = interpret(arena, *function, &scenario, &(RunOptions){.traces = true});
-            if (run.ending == END_RETURN && !run.choices.count)
+            if (run.ending == END_RETURN && has_one_outcome(&run))
                 difference = compare(&native, &scenario, &run, &tally);
             if (difference) print_difference(arena, &run, difference);
         }
@@ -265,11 +275,16 @@ static void so_do_floats(void **state) {
                   (RANDOM_EVERYTHING | RANDOM_FLOATS) & ~(RANDOM_UNDEF | RANDOM_POISON | RANDOM_CHOICES), 30);
 }
 
+static void so_do_copies_lifetimes_and_the_heap(void **state) {
+    compare_batch(*state, RANDOM_ALL_MEMORY | RANDOM_AGGREGATES | RANDOM_BRANCHES | RANDOM_LOOPS, 30);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(defined_runs_agree_with_native_code),
         cmocka_unit_test(so_do_runs_that_never_look_at_their_undef),
         cmocka_unit_test(so_do_floats),
+        cmocka_unit_test(so_do_copies_lifetimes_and_the_heap),
     };
     return cmocka_run_group_tests(tests, arena_setup, arena_teardown);
 }

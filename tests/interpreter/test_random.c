@@ -25,7 +25,7 @@ static Bits choose_at_random(void *context, Arena *arena, const Choice *choice) 
 
 static Run run_at_random(Batch *batch, uint32_t index, Scenario *scenario) {
     const Function *function = function_named(batch->module, arena_printf(batch->arena, "f%u", index));
-    *scenario = random_scenario(batch->arena, &batch->random, &batch->options, function);
+    *scenario = random_world(batch->arena, &batch->random, &batch->options, function, NULL);
     RunOptions options = {.chooser = {choose_at_random, &batch->random}, .traces = true};
     return interpret(batch->arena, function, scenario, &options);
 }
@@ -52,8 +52,8 @@ static void most_runs_return_and_none_is_unsupported(void **state) {
 
 /* Each run's own choices are the hints. Where the source has too many to try, replay takes the claim's word.
  */
-static void no_function_is_refuted_against_itself(void **state) {
-    Batch batch = batch_of(state, RANDOM_EVERYTHING);
+static void replay_against_themselves(void **state, uint32_t features, uint32_t least_contradicted) {
+    Batch batch = batch_of(state, features);
     uint32_t contradicted = 0;
     for (uint32_t i = 0; i < FUNCTIONS; i++) {
         Claim claim = {.looks = 1};
@@ -68,13 +68,40 @@ static void no_function_is_refuted_against_itself(void **state) {
             assert_null(strstr(replay.reason, "not found"));
         contradicted += replay.status == REPLAY_CONTRADICTED;
     }
-    assert_in_range(contradicted, FUNCTIONS * 3 / 4, FUNCTIONS);
+    assert_in_range(contradicted, least_contradicted, FUNCTIONS);
+}
+
+static void no_function_is_refuted_against_itself(void **state) {
+    replay_against_themselves(state, RANDOM_EVERYTHING, FUNCTIONS * 3 / 4);
+    replay_against_themselves(state, RANDOM_EVERYTHING | RANDOM_ALL_FLOATS, FUNCTIONS / 2);
+    replay_against_themselves(state, (RANDOM_ALL_MEMORY & ~RANDOM_HEAP) | RANDOM_EVENTS, FUNCTIONS / 2);
+}
+
+static void the_outside_world_makes_runs_end_in_every_way(void **state) {
+    static const uint32_t feature_sets[] = {RANDOM_EVERYTHING | RANDOM_FLOATS,
+                                            RANDOM_FUNCLETS | RANDOM_NARROW_POINTERS};
+    for (size_t set = 0; set < COUNT_OF(feature_sets); set++) {
+        Batch batch = batch_of(state, feature_sets[set] | RANDOM_ALL_MEMORY | RANDOM_EVENTS);
+        uint32_t endings[END_NEVER + 1] = {0}, calls[2] = {0};
+        for (uint32_t i = 0; i < FUNCTIONS; i++) {
+            Scenario scenario;
+            Run run = run_at_random(&batch, i, &scenario);
+            if (run.ending == END_UNSUPPORTED || run.ending == END_OUT_OF_STEPS)
+                fail_msg("@f%u: %s", i, run.why);
+            endings[run.ending]++;
+            FOR_EACH (call, &run.happenings) calls[call->is_closed]++;
+        }
+        assert_true(endings[END_RETURN] > FUNCTIONS / 5 && endings[END_UNWIND] > FUNCTIONS / 30 &&
+                    endings[END_NEVER]);
+        assert_true(calls[false] > FUNCTIONS / 2 && calls[true] > FUNCTIONS / 10);
+    }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(most_runs_return_and_none_is_unsupported),
         cmocka_unit_test(no_function_is_refuted_against_itself),
+        cmocka_unit_test(the_outside_world_makes_runs_end_in_every_way),
     };
     return cmocka_run_group_tests(tests, arena_setup, arena_teardown);
 }
