@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "workflows/arguments.h"
+#include "workflows/execution.h"
 #include "workflows/load.h"
 #include "workflows/run_report.h"
 
@@ -16,8 +17,7 @@ static Status run(Arena *arena, Options *options, Diag *diag) {
     if (!function || !scenario_from_words(arena, function, &arguments, &scenario, diag))
         return STATUS_BAD_INPUT;
 
-    Run result =
-        interpret(arena, function, &scenario, &(RunOptions){.max_steps = options->max_steps, .traces = true});
+    Run result = execute(arena, function, &scenario, options->max_steps);
     options_choose_color(options, stdout);
     Text out = {.arena = arena};
     run_report(&out, &options->settings.format, &scenario, &result, options->traces);
@@ -32,8 +32,8 @@ const Command run_command = {
     .summary = "interpret a function, and say where poison or undefined behaviour arises",
     .usage = "  lockstep run IN.ll [--fn=NAME] ARGUMENT... [FLAGS]\n",
     .details =
-        "Exits 0 if the function returns, traps or has undefined behaviour, and 3 if the run cannot be\n"
-        "finished. Each argument is one word:\n"
+        "Exits 3 if the run cannot be finished, and otherwise 0, even on undefined behaviour. Callees that\n"
+        "are only declared return zeros. Each argument is one word:\n"
         "  5  -1  0xff  true  1.5  poison  undef  zeroinitializer\n"
         "  '<1, 2, poison>'  '[1, 2]'  '{1, <2, 3>}'    a vector, an array, a struct\n"
         "  '[i32 1, 2, 3]'  '[64 x i8 0]'  '\"text\"'     a pointer to new memory that holds this\n"

@@ -145,7 +145,7 @@ static bool parse_item(Reader *r, ObjectId id, Type *type, uint64_t *size) {
 /* memory = "[" item, ... "]" | '"' text '"' */
 static bool parse_memory(Reader *r, ObjectId *id) {
     if (r->depth == MAX_NESTING) return fail(r, r->at, "the objects are nested too deeply");
-    *id = add_object(r, (Object){0});
+    *id = add_object(r, (Object){.is_on_heap = true});
     uint64_t size = 0;
     if (accept(r, '"')) {
         for (; *r->at && *r->at != '"'; r->at++) put_byte(r, *id, size++, (Byte){.data = (uint8_t)*r->at});

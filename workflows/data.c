@@ -2,11 +2,11 @@
 
 #include "ir/print.h"
 #include "workflows/display.h"
+#include "workflows/float_text.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
-enum { SPELLED_OUT_LANES = 4, SHORT_LANE_LIMIT = 16, LETTERS = 26, DOUBLE_DIGITS = 17 };
+enum { SPELLED_OUT_LANES = 4, SHORT_LANE_LIMIT = 16, LETTERS = 26 };
 
 /* The reader limits how deeply types nest, which bounds the recursion in this file. */
 uint64_t type_lane_count(const Type *type) {
@@ -44,14 +44,41 @@ const Object *run_object(const Run *run, ObjectId id) {
     return id != NO_OBJECT && id <= run->objects.count ? &run->objects.items[id - 1] : NULL;
 }
 
+static const Value *origin_of(const Run *run, ObjectId id) {
+    return id <= run->object_origins.count ? run->object_origins.items[id - 1] : NULL;
+}
+
+const Value *object_maker(const Run *run, ObjectId id) {
+    const Object *object = run_object(run, id);
+    if (!object) return NULL;
+    const Value *origin = origin_of(run, id);
+    if (origin) return as_global(origin) ? NULL : origin;
+    return object->makers[0] ? object->makers[0] : object->makers[1];
+}
+
+bool run_frees(const Run *run, ObjectId id) {
+    FOR_EACH (freed, &run->seen.freed)
+        if (*freed == id) return true;
+    return object_maker(run, id) && run_object(run, id)->is_freed;
+}
+
+uint64_t offset_in_object(const Object *object, Lane pointer) {
+    uint64_t offset = bits_word(pointer.bits, 0) - object->address;
+    return pointer.bits.width < 64 ? offset & ((UINT64_C(1) << pointer.bits.width) - 1) : offset;
+}
+
 const char *show_object(Arena *arena, const Run *run, ObjectId id) {
     const Object *object = run_object(run, id);
     if (!object) return "no object";
-    const Value *origin = id <= run->object_origins.count ? run->object_origins.items[id - 1] : NULL;
-    if (origin) return value_to_string(arena, origin);
+    const Value *maker = object_maker(run, id), *origin = maker ? maker : origin_of(run, id);
+    /* A byval argument's own name would not tell its copy from what it was given. */
+    if (origin)
+        return arena_printf(arena, "%s%s", value_to_string(arena, origin),
+                            as_argument(origin) ? ".copy" : "");
     if (object->global.size) return arena_printf(arena, "@%.*s", STR_ARG(object->global));
     uint32_t earlier = 0;
-    for (uint32_t i = 0; i + 1 < id; i++) earlier += !run->objects.items[i].global.size;
+    for (ObjectId other = 1; other < id; other++)
+        earlier += !run_object(run, other)->global.size && !object_maker(run, other);
     char letter = (char)('A' + earlier % LETTERS);
     return arena_printf(arena, "%c%.0u", letter, earlier / LETTERS);
 }
@@ -68,39 +95,6 @@ static const char *show_pointer(Arena *arena, const Run *run, Lane lane) {
     Bits offset = bits_from_u64(arena, lane.bits.width, address - object->address);
     const char *place = show_offset(arena, run, lane.object, (uint64_t)bits_to_i64(offset));
     return place[0] == '@' ? place : arena_printf(arena, "&%s", place);
-}
-
-static const char *show_hex(Arena *arena, Bits bits) {
-    Text text = {.arena = arena};
-    text_add(&text, STR("0x"));
-    for (uint32_t digit = (bits.width + 3) / 4; digit--;)
-        text_add_char(&text, "0123456789abcdef"[bits_word(bits, digit / 16) >> digit % 16 * 4 & 15]);
-    return text.data;
-}
-
-/* With the fewest digits that read back the same. A NaN shows its bits. */
-static const char *show_float(Arena *arena, const Type *type, Bits bits) {
-    union {
-        uint32_t bits;
-        float value;
-    } narrow = {(uint32_t)bits_word(bits, 0)};
-    union {
-        uint64_t bits;
-        double value;
-    } wide = {bits_word(bits, 0)};
-    double value = type->kind == TYPE_FLOAT ? (double)narrow.value : wide.value;
-    if ((type->kind != TYPE_FLOAT && type->kind != TYPE_DOUBLE) || __builtin_isnan(value))
-        return show_hex(arena, bits);
-    const char *text = "";
-    for (int digits = 1; digits <= DOUBLE_DIGITS; digits++) {
-        text = arena_printf(arena, "%.*g", digits, value);
-        if (type->kind == TYPE_FLOAT ? strtof(text, NULL) == narrow.value : strtod(text, NULL) == value)
-            break;
-    }
-    /* %g takes an exponent as soon as the digits end before the point. */
-    double shortest = strtod(text, NULL);
-    if (strstr(text, "e+") && __builtin_fabs(shortest) < 1e15) text = arena_printf(arena, "%.0f", shortest);
-    return strpbrk(text, ".ei") ? text : arena_printf(arena, "%s.0", text);
 }
 
 const char *show_integer(Arena *arena, Bits bits) {

@@ -15,6 +15,12 @@ const char *type_brackets(const Type *type);
 
 /* NULL for NO_OBJECT. */
 const Object *run_object(const Run *run, ObjectId id);
+/* The alloca, allocating call or byval argument that makes the object; NULL if it is there before the run. */
+const Value *object_maker(const Run *run, ObjectId id);
+/* Whether the caller finds the object freed. */
+bool run_frees(const Run *run, ObjectId id);
+/* A narrow pointer holds only the low bits of the address. */
+uint64_t offset_in_object(const Object *object, Lane pointer);
 /* A, @g or %slot. */
 const char *show_object(Arena *arena, const Run *run, ObjectId id);
 /* A, or A+4. */

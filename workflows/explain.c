@@ -1,5 +1,6 @@
 #include "workflows/explain.h"
 
+#include "workflows/calls.h"
 #include "workflows/counterpart.h"
 #include "workflows/data.h"
 #include "workflows/fields.h"
@@ -67,7 +68,11 @@ static void add_parting(Text *out, const Format *format, const Counterexample *e
                             show_subject(arena, &target->trace.items[at.steps[TARGET]].inst->value),
                             show_step_value(arena, &example->source, at.steps[SOURCE]),
                             show_step_value(arena, target, at.steps[TARGET]));
-    else if (example->target_byte.object != NO_OBJECT)
+    else if (example->kind == KIND_CALL) {
+        const Happening *call = example->target_happening;
+        if (!call) return;
+        text = arena_printf(arena, "at %s", show_occasion(arena, target, call));
+    } else if (example->target_byte.object != NO_OBJECT)
         text = "in the memory that they leave";
     else if (target->ending == END_RETURN && example->source.ending == END_RETURN)
         text = "in what they return";
@@ -82,9 +87,13 @@ static void add_parting(Text *out, const Format *format, const Counterexample *e
 static StepList key_steps(Arena *arena, const Counterexample *example, const Dependencies *dependencies,
                           uint32_t parting) {
     StepList steps = {0};
+    bool is_source = dependencies->run == &example->source;
+    const PlacedByte *byte = is_source ? &example->source_byte : &example->target_byte;
+    VEC_PUSH(
+        arena, &steps,
+        step_of_happening(dependencies, is_source ? example->source_happening : example->target_happening));
     VEC_PUSH(arena, &steps, parting);
-    VEC_PUSH(arena, &steps,
-             last_store_to(dependencies, example->target_byte.object, example->target_byte.offset));
+    VEC_PUSH(arena, &steps, last_store_to(dependencies, byte->object, byte->offset));
     VEC_PUSH(arena, &steps, step_that_made(dependencies->run, example->poison));
     return steps;
 }
@@ -116,7 +125,8 @@ void explain_counterexample(Text *out, const Job *job, const Verdict *verdict, c
     const Run *source = &example->source, *target = &example->target;
     Counterparts counterparts = counterparts_of(arena, source->function, target->function);
     Parting parting = find_parting(arena, example, &counterparts);
-    Dependencies runs[SIDES] = {dependencies_of(arena, source), dependencies_of(arena, target)};
+    Dependencies runs[SIDES] = {dependencies_of(arena, &example->scenario, source),
+                                dependencies_of(arena, &example->scenario, target)};
     Listing listings[SIDES];
     uint32_t width = 0;
     for (int side = SOURCE; side < SIDES; side++) {

@@ -1,10 +1,12 @@
 #include "workflows/fields.h"
 
+#include "workflows/calls.h"
+#include "workflows/contents.h"
 #include "workflows/data.h"
 
 #include <inttypes.h>
 
-enum { LINE_ROOM = 100, MOST_ITEMS = 12, MOST_BYTES = 64 };
+enum { LINE_ROOM = 100, MOST_ITEMS = 12, MOST_BYTES = 64, MOST_CALLS = 40 };
 
 /* Items after a label, separated by commas and wrapped. Those past `limit` are only counted. */
 typedef struct {
@@ -50,6 +52,7 @@ void add_inputs(Text *out, const Format *format, const Scenario *scenario, const
                  arena_printf(arena, "%s = %s", value_to_string(arena, argument),
                               show_datum(arena, run, argument->type, scenario->arguments.items[i], true)));
     }
+    if (scenario->vscale) list_add(&list, arena_printf(arena, "vscale = %u", scenario->vscale));
     list_end(&list);
 }
 
@@ -63,11 +66,11 @@ static void list_loads(List *list, const Dependencies *dependencies, ObjectId id
     const Run *run = dependencies->run;
     for (uint32_t i = 0; i < run->trace.count; i++) {
         const Step *step = &run->trace.items[i];
-        if (!dependencies->loads_initial_memory[i] || step->address.object != id) continue;
+        if (step->address.object != id || !shows_initial_memory(arena, dependencies, i)) continue;
         /* Poison may be the work of the load's own metadata, so the bytes have to speak for themselves. */
         if (datum_poison(step->result) && step->inst->metadata.count) continue;
         const Type *type = step_type(step);
-        uint64_t offset = bits_word(step->address.bits, 0) - run_object(run, id)->address;
+        uint64_t offset = offset_in_object(run_object(run, id), step->address);
         uint64_t size = layout_store_size(&run->function->global.module->layout, type);
         bool is_news = false;
         for (uint64_t byte = offset; byte < offset + size; byte++) {
@@ -113,6 +116,7 @@ void add_initial_memory(Text *out, const Format *format, const Scenario *scenari
     const char *label = "memory";
     for (ObjectId id = 1; id <= scenario->objects.count; id++) {
         const Object *object = &scenario->objects.items[id - 1];
+        if (object->makers[0] || object->makers[1]) continue;
         const char *about = arena_printf(arena, "%s: %s%s at 0x%" PRIx64, show_object(arena, runs->run, id),
                                          object->is_freed       ? "freed, "
                                          : object->is_read_only ? "read-only, "
@@ -149,6 +153,32 @@ void add_final_memory(Text *out, const Format *format, const Run *run) {
         list_add(&list, stretch.data);
     }
     list_end(&list);
+    list = list_start(out, format, "freed", "", MOST_ITEMS);
+    FOR_EACH (id, &run->seen.freed) list_add(&list, show_object(arena, run, *id));
+    list_end(&list);
+}
+
+void add_calls(Text *out, const Format *format, const Scenario *scenario, const Run *run) {
+    Arena *arena = out->arena;
+    uint32_t count = 0;
+    FOR_EACH (happening, &run->happenings) {
+        if (!happening->inst->call || count++ >= MOST_CALLS) continue;
+        Datum result = happening->deed.result;
+        const char *value =
+            result.count ? show_datum(arena, run, happening->inst->value.type, result, false) : "";
+        add_field(out, format, count > 1 ? "" : "calls", STYLE_PLAIN,
+                  arena_printf(arena, "%s %s", show_happening(arena, run, happening),
+                               show_conduct(arena, scenario, run, happening, value)));
+    }
+    if (count > MOST_CALLS)
+        add_field(out, format, "", STYLE_FAINT, arena_printf(arena, "... and %u more", count - MOST_CALLS));
+}
+
+/* Whether an allocation fails. */
+static bool is_of_allocation(const Choice *choice) {
+    const Instruction *inst = choice->origin ? as_instruction(choice->origin) : NULL;
+    return choice->kind == CHOICE_FIXED && choice->value.width == 1 && inst && inst->call &&
+           !inst_intrinsic(inst) && inst->value.type->kind == TYPE_POINTER;
 }
 
 static const char *show_choice(Arena *arena, const Choice *choice) {
@@ -156,6 +186,7 @@ static const char *show_choice(Arena *arena, const Choice *choice) {
     const char *where = origin ? show_subject(arena, origin) : "a constant";
     if (choice->kind == CHOICE_STACK_ADDRESS)
         return arena_printf(arena, "the address 0x%" PRIx64 " for %s", bits_word(choice->value, 0), where);
+    if (is_of_allocation(choice)) return arena_printf(arena, "failure for %s", where);
     const char *value = show_integer(arena, choice->value);
     if (origin && origin->kind == VALUE_FUNCTION)
         return arena_printf(arena, "%s for undef in the memory that it leaves", value);
@@ -167,7 +198,8 @@ static const char *show_choice(Arena *arena, const Choice *choice) {
 
 void add_choices(Text *out, const Format *format, const char *who, const Run *run) {
     List list = list_start(out, format, "choices", arena_printf(out->arena, "%s takes ", who), MOST_ITEMS);
-    FOR_EACH (choice, &run->choices) list_add(&list, show_choice(out->arena, choice));
+    FOR_EACH (choice, &run->choices)
+        if (!is_of_allocation(choice) || choice->value.word) list_add(&list, show_choice(out->arena, choice));
     list_end(&list);
 }
 

@@ -41,14 +41,14 @@ static json_t *json_of_lane(Arena *arena, Lane lane) {
 
 void json_put_datum(Arena *arena, json_t *object, const Type *type, Datum datum) {
     json_t *values = json_array(), *objects = json_array();
-    bool has_provenance = false, is_scalar = !type_has_parts(type);
+    bool has_provenance = false, is_scalar = type && !type_has_parts(type);
     for (uint32_t i = 0; i < datum.count; i++) {
         ObjectId id = datum.lanes[i].state == LANE_DEFINED ? datum.lanes[i].object : NO_OBJECT;
         json_array_append_new(values, json_of_lane(arena, datum.lanes[i]));
         json_array_append_new(objects, id ? json_integer(id) : json_null());
         has_provenance |= id != NO_OBJECT;
     }
-    json_put(object, "type", json_of_text(arena, type_to_string(arena, type)));
+    if (type) json_put(object, "type", json_of_text(arena, type_to_string(arena, type)));
     json_put(object, "value", json_incref(is_scalar ? json_array_get(values, 0) : values));
     if (has_provenance)
         json_put(object, "object", json_incref(is_scalar ? json_array_get(objects, 0) : objects));
@@ -68,7 +68,7 @@ json_t *json_of_byte(Arena *arena, PlacedByte placed) {
     return json;
 }
 
-static json_t *json_of_bytes(Arena *arena, const PlacedByte *bytes, uint32_t count) {
+json_t *json_of_bytes(Arena *arena, const PlacedByte *bytes, uint32_t count) {
     json_t *json = json_array();
     for (uint32_t i = 0; i < count; i++) json_array_append_new(json, json_of_byte(arena, bytes[i]));
     return json;
@@ -81,7 +81,7 @@ static void put_identity(Arena *arena, json_t *json, const Value *value) {
     if (inst) json_put(json, "instruction", json_of_text(arena, show_instruction(arena, inst)));
 }
 
-static json_t *json_of_site(Arena *arena, const Function *function, const Value *value) {
+json_t *json_of_site(Arena *arena, const Function *function, const Value *value) {
     const Source *source = function->global.module->source;
     json_t *json = json_object();
     put_identity(arena, json, value);
@@ -99,6 +99,36 @@ json_t *json_of_origin(Arena *arena, const Function *function, const PoisonOrigi
     return json;
 }
 
+static json_t *json_of_maker(Arena *arena, const Value *maker) {
+    json_t *json = maker ? json_object() : NULL;
+    if (maker) put_identity(arena, json, maker);
+    return json;
+}
+
+static json_t *json_of_object(Arena *arena, const Scenario *scenario, const Run *run, ObjectId id) {
+    const Object *placed = run_object(run, id);
+    json_t *json = json_object();
+    json_put(json, "id", json_integer(id));
+    json_put(json, "name", json_of_text(arena, show_object(arena, run, id)));
+    json_put(json, "address", json_of_u64(arena, placed->address));
+    json_put(json, "size", json_of_u64(arena, placed->size));
+    json_put(json, "read_only", json_boolean(placed->is_read_only));
+    if (id <= scenario->objects.count && scenario->objects.items[id - 1].is_freed)
+        json_put(json, "freed", json_true());
+    if (placed->is_on_heap) json_put(json, "on_heap", json_true());
+    json_put(json, "source_maker", json_of_maker(arena, placed->makers[0]));
+    json_put(json, "target_maker", json_of_maker(arena, placed->makers[1]));
+    return json;
+}
+
+/* Those that the scenario did not foresee, so that each id in the outcome stands for something. */
+static json_t *json_of_made(Arena *arena, const Scenario *scenario, const Run *run) {
+    json_t *made = json_array();
+    for (ObjectId id = scenario->objects.count + 1; id <= run->objects.count; id++)
+        json_array_append_new(made, json_of_object(arena, scenario, run, id));
+    return made;
+}
+
 void json_put_scenario(Arena *arena, json_t *object, const Scenario *scenario, const Run *run) {
     json_t *inputs = json_array(), *objects = json_array();
     for (uint32_t i = 0; i < scenario->arguments.count && i < run->function->arguments.count; i++) {
@@ -111,18 +141,12 @@ void json_put_scenario(Arena *arena, json_t *object, const Scenario *scenario, c
     for (ObjectId id = 1; id <= run->objects.count; id++) {
         const Object *placed = &run->objects.items[id - 1];
         if (id > scenario->objects.count && !placed->global.size) continue;
-        json_t *json = json_object();
-        json_put(json, "id", json_integer(id));
-        json_put(json, "name", json_of_text(arena, show_object(arena, run, id)));
-        json_put(json, "address", json_of_u64(arena, placed->address));
-        json_put(json, "size", json_of_u64(arena, placed->size));
-        json_put(json, "read_only", json_boolean(placed->is_read_only));
-        if (placed->is_freed) json_put(json, "freed", json_true());
-        json_array_append_new(objects, json);
+        json_array_append_new(objects, json_of_object(arena, scenario, run, id));
     }
     json_put(object, "inputs", inputs);
     json_put(object, "objects", objects);
     json_put(object, "memory", json_of_bytes(arena, scenario->memory.items, scenario->memory.count));
+    json_put_world(arena, object, scenario);
 }
 
 json_t *json_of_choices(Arena *arena, const Run *run) {
@@ -141,26 +165,34 @@ json_t *json_of_choices(Arena *arena, const Run *run) {
 }
 
 static void put_observation(Arena *arena, json_t *json, const Run *run, const Observation *seen) {
-    json_t *result = json_object();
-    json_put_datum(arena, result, function_result_type(run->function), seen->result);
-    json_put(json, "result", result);
+    if (run->ending == END_RETURN) {
+        json_t *result = json_object();
+        json_put_datum(arena, result, function_result_type(run->function), seen->result);
+        json_put(json, "result", result);
+    }
     json_put(json, "written", json_of_bytes(arena, seen->written.items, seen->written.count));
 }
 
-json_t *json_of_outcome(Arena *arena, const Run *run) {
+json_t *json_of_outcome(Arena *arena, const Scenario *scenario, const Run *run) {
     static const char *const endings[] = {[END_RETURN] = "return",
                                           [END_TRAP] = "trap",
                                           [END_UNDEFINED] = "ub",
                                           [END_OUT_OF_STEPS] = "out_of_steps",
-                                          [END_UNSUPPORTED] = "unsupported"};
+                                          [END_UNSUPPORTED] = "unsupported",
+                                          [END_UNWIND] = "unwind",
+                                          [END_NEVER] = "never"};
     json_t *json = json_object();
     json_put(json, "ending", json_string(endings[run->ending]));
     if (run->last) json_put(json, "at", json_of_site(arena, run->function, run->last));
-    if (run->ending != END_RETURN) {
+    json_put(json, "calls", json_of_happenings(arena, run));
+    json_put(json, "own_objects", json_of_made(arena, scenario, run));
+    if (run->ending == END_UNWIND) json_put(json, "exception", json_of_u64(arena, run->exception));
+    if (run->ending != END_RETURN && run->ending != END_UNWIND) {
         json_put(json, "reason", json_of_text(arena, run->why));
         return json;
     }
     put_observation(arena, json, run, &run->seen);
+    json_put(json, "freed", json_of_ids(run->seen.freed.items, run->seen.freed.count));
     if (run->seen_again.result.count || run->seen_again.written.count) {
         json_t *again = json_object();
         put_observation(arena, again, run, &run->seen_again);

@@ -1,5 +1,6 @@
 #include "workflows/listing.h"
 
+#include "workflows/calls.h"
 #include "workflows/data.h"
 
 enum { WHOLE_RUN_ROWS = 12, CUT_RUN_ROWS = 12, WIDEST_COLUMN = 60, LONGEST_CODE = 160, GUTTER = 3 };
@@ -25,7 +26,7 @@ const char *show_step_value(Arena *arena, const Run *run, uint32_t index) {
     const Block *destination = step_destination(run, index);
     if (step_is_decision(step) && destination)
         return arena_printf(arena, "goes to %s", value_to_string(arena, &destination->value));
-    if (!step->result.count) return "";
+    if (!step->result.count || (step->inst->call && step->inst->value.type->kind == TYPE_VOID)) return "";
     if (step->result.count == 1 && step->result.lanes[0].state == LANE_UNDEF) return "depends on undef";
     return show_datum(arena, run, step_type(step), step->result, false);
 }
@@ -72,7 +73,9 @@ static Row row_of(Arena *arena, const Dependencies *dependencies, uint32_t index
     const Step *step = &run->trace.items[index];
     Row row = {.step = index, .code = show_instruction(arena, step->inst)};
     const Lane *poison = datum_poison(step->result);
-    if (index + 1 == run->trace.count && run->last == &step->inst->value) {
+    const Happening *happening = dependencies->happenings[index];
+    bool is_last = index + 1 == run->trace.count && run->last == &step->inst->value;
+    if (is_last) {
         row.outcome = arena_printf(arena, "%s%s", show_ending(arena, run),
                                    result_varies(run) ? ", by way of undef" : "");
         row.style = run->ending == END_UNDEFINED ? STYLE_BAD : STYLE_STRONG;
@@ -88,6 +91,8 @@ static Row row_of(Arena *arena, const Dependencies *dependencies, uint32_t index
             row.outcome =
                 arena_printf(arena, "%s = %s", show_pointee(arena, run, step->address), row.outcome);
     }
+    if (happening && !(is_last && run->ending == END_UNDEFINED))
+        row.outcome = show_conduct(arena, dependencies->scenario, run, happening, is_last ? "" : row.outcome);
     if (strlen(row.code) > LONGEST_CODE && row.caret_column + row.caret_width <= LONGEST_CODE)
         row.code = arena_printf(arena, "%.*s...", LONGEST_CODE, row.code);
     return row;
@@ -133,6 +138,9 @@ Listing listing_cut(Arena *arena, const Dependencies *dependencies, const StepLi
     Slice slice = slice_new(arena, run);
     slice_add(arena, &slice, run->trace.count - 1);
     FOR_EACH (step, key_steps) slice_add(arena, &slice, *step);
+    for (uint32_t i = run->trace.count; i-- && slice.steps.count < CUT_RUN_ROWS / 2;)
+        if (dependencies->happenings[i] && dependencies->happenings[i]->deed.fate != FATE_RETURNS)
+            slice_add(arena, &slice, i);
     slice_close(arena, &slice, dependencies);
     for (uint32_t i = run->trace.count; i-- && slice.steps.count < CUT_RUN_ROWS;) {
         if (!step_is_decision(&run->trace.items[i])) continue;

@@ -16,7 +16,8 @@ static size_t piece_size(const char *text) {
         return (size_t)(end - text) + (*end != 0);
     }
     if (text[0] == ';') return strcspn(text, "\n");
-    if (text[0] == '/' && text[1] == '*' && (end = strstr(text + 2, "*/"))) return (size_t)(end + 2 - text);
+    const char *close = text[0] == '/' && text[1] == '*' ? strstr(text + 2, "*/") : NULL;
+    if (close) return (size_t)(close + 2 - text);
     if (!is_global) return 1;
     while (is_name_character(*end)) end++;
     return (size_t)(end - text);

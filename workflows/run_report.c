@@ -26,7 +26,7 @@ static void add_json(Text *out, const Scenario *scenario, const Run *run, bool s
     Arena *arena = out->arena;
     json_t *json = json_object();
     json_put(json, "function", json_of_str(arena, run->function->global.value.name));
-    json_object_update_new(json, json_of_outcome(arena, run));
+    json_object_update_new(json, json_of_outcome(arena, scenario, run));
     if (result_varies(run)) json_put(json, "depends_on_undef", json_true());
     json_put(json, "poison", json_of_origin(arena, run->function, culprit_of(run).origin));
     json_put(json, "steps", json_integer((json_int_t)run->untraced + run->trace.count));
@@ -64,7 +64,7 @@ void run_report(Text *out, const Format *format, const Scenario *scenario, const
     Culprit culprit = culprit_of(run);
     add_headline(out, format, run, culprit);
     if (shows_every_step || culprit.exists || run->ending == END_UNDEFINED) {
-        Dependencies dependencies = dependencies_of(arena, run);
+        Dependencies dependencies = dependencies_of(arena, scenario, run);
         StepList keys = {0};
         VEC_PUSH(arena, &keys, step_that_made(run, culprit.origin));
         if (culprit.byte)
@@ -75,7 +75,11 @@ void run_report(Text *out, const Format *format, const Scenario *scenario, const
         add_initial_memory(out, format, scenario, &dependencies, 1);
         listing_add(out, format, "steps", &listing, listing_width(&listing));
     }
+    add_calls(out, format, scenario, run);
     add_choices(out, format, "this run", run);
     add_origin(out, format, culprit.origin, run->function);
-    if (run->ending == END_RETURN) add_final_memory(out, format, run);
+    if (run->ending == END_RETURN || run->ending == END_UNWIND) add_final_memory(out, format, run);
+    if (!scenario->starts_program)
+        add_field(out, format, "assumes", STYLE_PLAIN,
+                  "callees that are only declared return zeros and do nothing");
 }

@@ -58,9 +58,52 @@ static uint32_t maker_of(const IntMap *latest, const Value *value) {
                                                      : NO_STEP;
 }
 
-Dependencies dependencies_of(Arena *arena, const Run *run) {
-    Dependencies dependencies = {.run = run, .inputs = NEW_ARRAY(arena, StepList, run->trace.count)};
+/* The trace is the end of the run, so the two are matched from there. */
+static const Happening **happenings_by_step(Arena *arena, const Run *run) {
+    const Happening **by_step = NEW_ARRAY(arena, const Happening *, run->trace.count);
+    for (uint32_t step = run->trace.count, left = run->happenings.count; step-- && left;)
+        if (run->happenings.items[left - 1].inst == run->trace.items[step].inst)
+            by_step[step] = &run->happenings.items[--left];
+    return by_step;
+}
+
+uint32_t step_of_happening(const Dependencies *dependencies, const Happening *happening) {
+    for (uint32_t i = 0; happening && i < dependencies->run->trace.count; i++)
+        if (dependencies->happenings[i] == happening) return i;
+    return NO_STEP;
+}
+
+static bool writes_untraced(const Instruction *inst) {
+    if (inst->opcode == OP_ATOMICRMW || inst->opcode == OP_CMPXCHG || inst->opcode == OP_VA_ARG) return true;
+    Intrinsic intrinsic = inst_intrinsic(inst);
+    if (!inst->call || intrinsic == INTRINSIC_LIFETIME_START || intrinsic == INTRINSIC_LIFETIME_END)
+        return false;
+    for (uint32_t i = 0; i < inst->call->argument_count; i++)
+        if (type_scalar(inst_operand(inst, i)->type)->kind == TYPE_POINTER) return true;
+    return false;
+}
+
+static void follow_writes(Arena *arena, Dependencies *dependencies, uint32_t index) {
+    const Instruction *inst = dependencies->run->trace.items[index].inst;
+    const Happening *happening = dependencies->happenings[index];
+    bool is_opaque_call = happening && inst->call && !inst_intrinsic(inst);
+    if (dependencies->first_untraced_write == NO_STEP && !is_opaque_call && writes_untraced(inst))
+        dependencies->first_untraced_write = index;
+    if (!happening) return;
+    if (happening->deed.result.count) dependencies->loads_initial_memory[index] = false;
+    FOR_EACH (placed, &happening->deed.writes) {
+        const Object *object = run_object(dependencies->run, placed->object);
+        if (object)
+            intmap_put(arena, &dependencies->last_stores, object->address + placed->offset, index + 1);
+    }
+}
+
+Dependencies dependencies_of(Arena *arena, const Scenario *scenario, const Run *run) {
+    Dependencies dependencies = {
+        .scenario = scenario, .run = run, .inputs = NEW_ARRAY(arena, StepList, run->trace.count)};
     dependencies.loads_initial_memory = NEW_ARRAY(arena, bool, run->trace.count);
+    dependencies.happenings = happenings_by_step(arena, run);
+    dependencies.first_untraced_write = NO_STEP;
     IntMap latest = {0};
     const Instruction *previous = NULL; /* that is no phi */
     for (uint32_t i = 0, recorded = 0; i < run->trace.count; i++) {
@@ -77,6 +120,7 @@ Dependencies dependencies_of(Arena *arena, const Run *run) {
         if (inst->call && previous && previous->opcode == OP_RET) add_input(arena, inputs, i - 1);
         FOR_EACH (operand, &inst->operands) add_input(arena, inputs, maker_of(&latest, *operand));
         if (inst->opcode == OP_LOAD || inst->opcode == OP_STORE) follow_access(arena, &dependencies, i);
+        follow_writes(arena, &dependencies, i);
         previous = inst;
     }
     return dependencies;

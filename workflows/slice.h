@@ -8,10 +8,13 @@
 typedef VEC(uint32_t) StepList;
 
 typedef struct {
+    const Scenario *scenario;
     const Run *run;
     StepList *inputs;           /* for each step, those that made its operands and the bytes that it loads */
     bool *loads_initial_memory; /* for each step: it is a load, and no store came before it there */
-    IntMap last_stores;         /* from a byte to one more than the last step that stored it */
+    const Happening **happenings;  /* for each step, or NULL */
+    uint32_t first_untraced_write; /* a step that may write what the trace does not show, such as a memcpy */
+    IntMap last_stores;            /* from a byte to one more than the last step that stored it */
 } Dependencies;
 
 /* The type of the step's `result`. */
@@ -20,7 +23,9 @@ bool step_is_decision(const Step *step);
 /* The block that a branch went to, or NULL if the run ended there. */
 const Block *step_destination(const Run *run, uint32_t step);
 
-Dependencies dependencies_of(Arena *arena, const Run *run);
+Dependencies dependencies_of(Arena *arena, const Scenario *scenario, const Run *run);
+/* NO_STEP for NULL, and for one that ran before the trace's first step. */
+uint32_t step_of_happening(const Dependencies *dependencies, const Happening *happening);
 /* NO_STEP if the run never stored to the byte. */
 uint32_t last_store_to(const Dependencies *dependencies, ObjectId object, uint64_t offset);
 /* The step from which `step` got poison of that origin, or NO_STEP. */

@@ -13,18 +13,44 @@ static const char *const source_choice_names[] = {
     [SOURCE_CHOICES_REFUTED_BY_SOLVER] = "refuted_by_solver",
 };
 
+static const char *const call_fault_names[] = {[CALL_MISSING] = "missing",
+                                               [CALL_ADDED] = "added",
+                                               [CALL_OTHER] = "other",
+                                               [CALL_ARGUMENT] = "argument",
+                                               [CALL_MEMORY] = "memory"};
+
+static json_t *json_of_place_in_calls(const Run *run, const Happening *happening) {
+    return happening ? json_integer(happening - run->happenings.items) : NULL;
+}
+
+static json_t *json_of_call_fault(const Counterexample *example) {
+    json_t *json = json_object();
+    json_put(json, "fault", json_string(call_fault_names[example->call_fault]));
+    json_put(json, "source", json_of_place_in_calls(&example->source, example->source_happening));
+    json_put(json, "target", json_of_place_in_calls(&example->target, example->target_happening));
+    if (example->call_fault == CALL_ARGUMENT) {
+        json_put(json, "argument", json_integer(example->argument));
+        json_put(json, "lane", json_integer(example->lane));
+    }
+    return json;
+}
+
 static json_t *json_of_counterexample(Arena *arena, const Verdict *verdict) {
     const Counterexample *example = verdict->counterexample;
     const Function *target = example->target.function;
     json_t *json = json_object();
     json_put_scenario(arena, json, &example->scenario, &example->target);
     json_put(json, "choices", json_of_choices(arena, &example->target));
-    json_put(json, "source", json_of_outcome(arena, &example->source));
-    json_put(json, "target", json_of_outcome(arena, &example->target));
-    if (example->kind == KIND_MEMORY) {
+    json_put(json, "source", json_of_outcome(arena, &example->scenario, &example->source));
+    json_put(json, "target", json_of_outcome(arena, &example->scenario, &example->target));
+    bool is_of_call = example->kind == KIND_CALL;
+    if (is_of_call) json_put(json, "call", json_of_call_fault(example));
+    if (example->differs_in_freeing) {
+        json_put(json, "freed_by_one_side", json_integer(example->target_byte.object));
+    } else if (example->kind == KIND_MEMORY || (is_of_call && example->call_fault == CALL_MEMORY)) {
         json_put(json, "source_byte", json_of_byte(arena, example->source_byte));
         json_put(json, "target_byte", json_of_byte(arena, example->target_byte));
-    } else if (example->target.ending == END_RETURN && example->target.seen.result.count > 1) {
+    } else if (!is_of_call && example->target.ending == END_RETURN && example->target.seen.result.count > 1) {
         json_put(json, "lane", json_integer(example->lane));
     }
     json_put(json, "poison", json_of_origin(arena, target, example->poison));

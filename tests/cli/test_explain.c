@@ -36,12 +36,12 @@ static void a_wrong_lane_is_named(void **state) {
     ASSERT_RAN(LOCKSTEP("check", "p.ll"), 1, "the target returns 4 in lane 2 where the source returns 3");
 }
 
-static void a_wrong_store_is_shown_by_its_byte(void **state) {
+static void a_wrong_store_is_shown_as_a_whole_value(void **state) {
     write_file("p.ll", "@g = global i16 0\n"
                        "define void @src() {\n store i16 258, ptr @g\n ret void\n}\n"
                        "define void @tgt() {\n store i16 770, ptr @g\n ret void\n}\n");
     Ran ran = LOCKSTEP("check", "p.ll");
-    ASSERT_RAN(ran, 1, "the target leaves 0x03 in the byte at @g+1 where the source leaves 0x01");
+    ASSERT_RAN(ran, 1, "the caller sees 258 in @g[0..2) in the source, and 770 in the target");
     ASSERT_HAS(ran.out, "[@g] = 770");
 }
 
@@ -88,7 +88,7 @@ int main(void) {
         IN_A_FOLDER(numbered_values_are_matched_by_what_they_compute),
         IN_A_FOLDER(an_attribute_can_be_the_origin),
         IN_A_FOLDER(a_wrong_lane_is_named),
-        IN_A_FOLDER(a_wrong_store_is_shown_by_its_byte),
+        IN_A_FOLDER(a_wrong_store_is_shown_as_a_whole_value),
         IN_A_FOLDER(only_objects_that_are_used_are_listed),
         IN_A_FOLDER(undefined_behaviour_and_traps_are_told_apart),
         IN_A_FOLDER(the_choices_for_undef_are_shown),

@@ -19,7 +19,7 @@ static void values_of_every_kind_can_be_given(void **state) {
         {"double", "-1.5", "-1.5"},
         {"double", "100", "100.0"},
         {"double", "1e20", "1e+20"},
-        {"float", "-nan", "0xffc00000"},
+        {"float", "-nan", "nan (0xffc00000)"},
         {"float", "0x3f800000", "1.0"},
         {"ptr", "null", "null"},
         {"ptr", "[4 x i16 0]+6", "&A+6"},
