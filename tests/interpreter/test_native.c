@@ -10,6 +10,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#define ALLOWING_LEAKS(call) (__lsan_disable(), (call), __lsan_enable())
+#else
+#define ALLOWING_LEAKS(call) (call)
+#endif
+
 enum { FUNCTIONS = 400, SIZE = 12, SCENARIOS = 10, MAX_OBJECTS = 8, SLOT_WORDS = 16, MAX_SLOTS = 256 };
 
 /* Each lane of the arguments, and of the result, is passed zero-extended in a slot of its own. */
@@ -164,7 +171,8 @@ static void run_natively(const Native *native, const Function *function, const S
     void *address = symbol(native, "enter.", function->global.value.name);
     Entry entry;
     memcpy(&entry, &address, sizeof entry);
-    entry(arguments, result);
+    /* A random function need not free what it allocates. */
+    ALLOWING_LEAKS(entry(arguments, result));
 }
 
 typedef struct {
