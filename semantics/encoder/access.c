@@ -1,6 +1,6 @@
 /* semantics/encoder/access.c: loads and stores, split into the scalars of their types. */
 #include "ir/build.h"
-#include "semantics/encoder/internal.h"
+#include "semantics/encoder/contract.h"
 
 enum { MAX_ACCESS_BYTES = 1 << 20 };
 
@@ -31,7 +31,7 @@ static void split_type(Encoder *e, Split *split, const Type *type, uint64_t offs
     uint32_t element_width = type->kind == TYPE_VECTOR ? scalar_width(e, type->element) : 1;
     if (!scalars_of(e, type).count) return;
     if (type_is_aggregate(type) || element_width % 8 == 0) {
-        for (uint32_t i = 0; i < type_part_count(type); i++) {
+        for (uint32_t i = 0; i < part_count(e, type); i++) {
             uint64_t start = type->kind == TYPE_STRUCT  ? layout_field_offset(e->layout, type, i)
                              : type->kind == TYPE_ARRAY ? i * layout_alloc_size(e->layout, type->element)
                                                         : i * element_width / 8;
@@ -40,50 +40,66 @@ static void split_type(Encoder *e, Split *split, const Type *type, uint64_t offs
         return;
     }
     pad_to(e, split, offset);
-    Piece piece = {type, offset, (uint32_t)layout_store_size(e->layout, type), split->lane_count,
+    Piece piece = {type, offset, (uint32_t)stored_size(e, type), split->lane_count,
                    scalars_of(e, type).count};
     VEC_PUSH(e->arena, &split->pieces, piece);
     split->lane_count += piece.lane_count;
     split->end = offset + piece.size;
 }
 
-/* An alloca may lie at any address that has its own alignment, so a larger claim can always fail. */
-static void check_stack_alignment(Encoder *e, Term object, uint64_t align) {
-    if (e->behaviour->looks_at_addresses || e->has_stored_pointer) return;
-    FOR_EACH (slot, &e->world->slots)
-        if ((e->side == SIDE_SOURCE ? slot->source_align : slot->align) < align)
-            undefined_if(e, term_eq(e->terms, object, slot->id));
+static Split split_of(Encoder *e, const Type *type) {
+    Split split = {0};
+    scalars_of(e, type);
+    uint64_t size = stored_size(e, type);
+    if (size > MAX_ACCESS_BYTES) refuse(e, "an access of more than %d bytes", MAX_ACCESS_BYTES);
+    split_type(e, &split, type, 0);
+    pad_to(e, &split, size);
+    return split;
 }
 
-static Span checked_span(Encoder *e, const Instruction *inst, Split *split) {
+/* An alloca may lie at any address that has its own alignment, so a larger claim can always fail. */
+Term is_overclaimed(Encoder *e, Term object, uint64_t align) {
     Terms *t = e->terms;
-    const Type *type = inst_accessed_type(inst);
-    bool stores = inst->opcode == OP_STORE;
-    if (inst->ordering != ORDERING_NOT_ATOMIC) refuse(e, "an atomic %s", op_info[inst->opcode].spelling);
-    if (inst->flags & FLAG_VOLATILE) refuse(e, "a volatile %s", op_info[inst->opcode].spelling);
-    scalars_of(e, type);
-    uint64_t size = layout_store_size(e->layout, type);
-    if (size > MAX_ACCESS_BYTES) refuse(e, "an access of more than %d bytes", MAX_ACCESS_BYTES);
-    split_type(e, split, type, 0);
-    pad_to(e, split, size);
+    Term fails = term_bool(t, false);
+    bool may_know_addresses =
+        e->behaviour->looks_at_addresses || e->has_stored_pointer || e->behaviour->calls.count;
+    if (term_is_false(t, object_is_on_stack(t, object))) return fails;
+    FOR_EACH (local, &e->world->locals) {
+        Term is_unknown =
+            may_know_addresses ? object_is_sealed(t, local->id) : object_is_on_stack(t, local->id);
+        if (local->makers[e->side] && local->align[e->side] < align && term_is_true(t, is_unknown))
+            fails = term_or(t, fails, objects_are_same(t, object, local->id));
+    }
+    return fails;
+}
 
-    SymLane pointer = well_defined_lane(e, use_operand(e, inst, stores).lanes[0]);
-    if (size) {
-        undefined_if(e, term_not(t, is_dereferenceable(e, pointer, term_u64(t, 64, size))));
-        undefined_if(e, term_not(t, is_aligned(e, pointer.bits, inst->align)));
-        if (stores) undefined_if(e, world_extent(e->world, pointer.object).is_read_only);
-        if (!term_is_false(t, world_is_on_stack(e->world, pointer.object)))
-            check_stack_alignment(e, pointer.object, inst->align);
-    }
-    const KnownObject *known = world_known_object(e->world, pointer.object);
-    bool is_outside = !term_is_true(t, world_is_on_stack(e->world, pointer.object));
-    e->accesses_outside |= is_outside && !(known && known->contents);
-    if (is_outside && size && stores) {
-        VEC_PUSH(e->arena, &e->encoding->writes, (Write){{pointer.object, pointer.bits}, (uint32_t)size});
-        VEC_PUSH(e->arena, &e->outside_stores, inst);
-    }
-    uint32_t align = inst->align < MAX_ACCESS_BYTES ? (uint32_t)inst->align : MAX_ACCESS_BYTES;
-    return (Span){{pointer.object, pointer.bits}, (uint32_t)size, align, 0};
+Span checked_access(Encoder *e, AccessRequest request) {
+    Terms *t = e->terms;
+    SymLane pointer = request.pointer;
+    Term happens = term_not(t, term_is_zero(t, request.size));
+    if (!request.needs_no_object) undefined_if(e, term_not(t, is_dereferenceable(e, pointer, request.size)));
+    undefined_if(e, term_and(t, happens, term_not(t, is_aligned(e, pointer.bits, request.align))));
+    undefined_if(e, term_and(t, happens, is_overclaimed(e, pointer.object, request.align)));
+    if (request.writes && !request.needs_no_object)
+        undefined_if(e, term_and(t, happens, world_extent(e->world, e->side, pointer.object).is_read_only));
+    keep_contract(e, pointer.object, request.writes ? MAY_WRITE : MAY_READ, happens);
+
+    Footprint footprint = {.inst = request.inst,
+                           .reached = e->reached,
+                           .pointer = pointer,
+                           .writes = request.writes,
+                           .calls_before = e->behaviour->calls.count};
+    footprint.size = term_zext(t, request.size, e->world->pointer_width);
+    footprint.alias = request.inst ? alias_class(e, request.inst) : NULL;
+    VEC_PUSH(e->arena, &e->footprints, footprint);
+    Bits size = {.word = 1};
+    term_is_constant(t, footprint.size, &size);
+    if (request.writes && size.word && !term_is_true(t, object_is_sealed(t, pointer.object)))
+        VEC_PUSH(e->arena, &e->encoding->writes,
+                 (Write){place_of(pointer),
+                         size.word < MAX_ACCESS_BYTES ? (uint32_t)size.word : MAX_ACCESS_BYTES});
+    uint32_t align = request.align < MAX_ACCESS_BYTES ? (uint32_t)request.align : MAX_ACCESS_BYTES;
+    return (Span){.place = place_of(pointer), .align = align, .alias = footprint.alias};
 }
 
 static void load_piece(Encoder *e, Span whole, const Piece *piece, SymLane *lanes) {
@@ -92,7 +108,7 @@ static void load_piece(Encoder *e, Span whole, const Piece *piece, SymLane *lane
     uint32_t width = scalar_width(e, scalar);
     Span span = subspan(e, whole, piece->offset, piece->size);
     span.wants = scalar->kind == TYPE_POINTER ? WANTS_OBJECT : piece->lane_count > 1 ? WANTS_POISON_MASK : 0;
-    SymLane bytes = memory_read(e, e->memory, span);
+    SymLane bytes = memory_read(e, e->state.memory, span);
     for (uint32_t i = 0; i < piece->lane_count; i++) {
         uint32_t low = packed_position(e, i, piece->lane_count, width);
         Term poison = piece->lane_count > 1
@@ -100,41 +116,97 @@ static void load_piece(Encoder *e, Span whole, const Piece *piece, SymLane *lane
                           : bytes.poison;
         lanes[i] = (SymLane){term_extract(t, bytes.bits, low, width), poison, bytes.object};
     }
+    bool may_reach_null = scalar->kind == TYPE_POINTER && (e->world->null_is_valid || scalar->address_space);
+    if (may_reach_null)
+        lanes->object =
+            term_ite(t, term_is_zero(t, lanes->bits), null_pointer(e, scalar).object, lanes->object);
 }
 
-SymValue encode_load(Encoder *e, const Instruction *inst) {
-    Split split = {0};
-    Span span = checked_span(e, inst, &split);
+SymValue load_value(Encoder *e, Span span, const Type *type) {
+    Split split = split_of(e, type);
     SymValue value = new_value(e, split.lane_count);
     FOR_EACH (piece, &split.pieces)
         if (piece->type) load_piece(e, span, piece, value.lanes + piece->first_lane);
-    return under_promises(e, inst->value.type, used_again(e, value), NULL, inst);
+    return used_again(e, value);
+}
+
+void store_value(Encoder *e, Span span, const Type *type, SymValue value) {
+    Terms *t = e->terms;
+    Split split = split_of(e, type);
+    FOR_EACH (piece, &split.pieces) {
+        Span part = subspan(e, span, piece->offset, piece->size);
+        if (!piece->type) {
+            fill_bytes(e, part, flat_number(e, piece->size), (SymLane){0});
+            continue;
+        }
+        SymLane bytes = bytes_of_value(e, (SymValue){value.lanes + piece->first_lane, piece->lane_count});
+        write_bytes(e, part, bytes);
+        if (!value.lanes[piece->first_lane].object.id) continue;
+        e->has_stored_pointer |= !term_is_false(t, object_is_on_stack(t, bytes.object));
+        Term object = usually(e, bytes).object;
+        give_away(e, object, may_give_away(e, span.place.object));
+        if (term_is_true(
+                t, term_or(t, object_is_local(t, part.place.object), term_is_zero(t, object_tag(t, object)))))
+            continue;
+        VEC_PUSH(e->arena, &e->pointer_stores,
+                 (Footprint){.reached = e->reached,
+                             .pointer = {.bits = part.place.address, .object = part.place.object}});
+    }
+}
+
+static Span accessed_span(Encoder *e, const Instruction *inst) {
+    bool stores = inst->opcode == OP_STORE;
+    uint64_t size = stored_size(e, inst_accessed_type(inst));
+    AccessRequest request = {
+        .inst = inst, .pointer = pointer_operand(e, inst, stores), .align = inst->align, .writes = stores};
+    request.size = term_u64(e->terms, 64, size);
+    Span span = checked_access(e, request);
+    span.size = (uint32_t)size;
+    return span;
+}
+
+static bool is_event(const Instruction *inst) {
+    return inst->ordering > ORDERING_UNORDERED || inst->flags & FLAG_VOLATILE;
+}
+
+SymValue encode_load(Encoder *e, const Instruction *inst) {
+    if (is_event(inst)) return encode_ordered_access(e, inst);
+    Span span = accessed_span(e, inst);
+    SymValue value = load_value(e, span, inst->value.type);
+    assume_invariants(e, inst, span);
+    return under_promises(e, value, inst->value.type, NULL, inst);
 }
 
 SymValue encode_store(Encoder *e, const Instruction *inst) {
-    Split split = {0};
-    Span span = checked_span(e, inst, &split);
-    SymValue value = use_operand(e, inst, 0);
-    FOR_EACH (piece, &split.pieces) {
-        SymLane bytes =
-            piece->type ? bytes_of_value(e, (SymValue){value.lanes + piece->first_lane, piece->lane_count})
-                        : undef_bytes(e, piece->size);
-        e->has_stored_pointer |= !term_is_false(e->terms, world_is_on_stack(e->world, bytes.object));
-        e->memory = memory_written(e, e->memory, subspan(e, span, piece->offset, piece->size), bytes);
-    }
+    if (is_event(inst)) return encode_ordered_access(e, inst);
+    Span span = accessed_span(e, inst);
+    store_value(e, span, inst_accessed_type(inst), use_operand(e, inst, 0));
+    assume_invariants(e, inst, span);
     return new_value(e, 0);
 }
 
+/* NULL unless it is a store that others may see. */
+static const Type *outside_store_type(Encoder *e, const Footprint *footprint) {
+    bool is_store = footprint->inst && footprint->inst->opcode == OP_STORE;
+    if (!is_store || term_is_true(e->terms, object_is_on_stack(e->terms, footprint->pointer.object)))
+        return NULL;
+    return inst_accessed_type(footprint->inst);
+}
+
 /* Only a store of its own type is sure to give a type such as i1 its value, and bytes do not record that. */
-void screen_odd_stores(Encoder *source, const Encoder *target) {
-    FOR_EACH (store, &source->outside_stores) {
-        const Type *type = inst_accessed_type(*store);
-        bool is_kept = !target->outside_stores.count || layout_bit_size(source->layout, type) % 8 == 0;
-        FOR_EACH (other, &target->outside_stores)
-            is_kept = is_kept || types_match(type, inst_accessed_type(*other));
-        if (!is_kept)
-            source->encoding->dropped_difference =
-                located(source, "unsupported: a store of no whole bytes that changes its type",
-                        (*store)->value.where);
+void screen_odd_stores(Encoder *target) {
+    FOR_EACH (store, &target->source->footprints) {
+        const Type *type = outside_store_type(target, store);
+        if (!type || layout_bit_size(target->layout, type) % 8 == 0) continue;
+        bool stores = false, is_kept = false;
+        FOR_EACH (other, &target->footprints) {
+            const Type *other_type = outside_store_type(target, other);
+            stores |= other_type != NULL;
+            is_kept = is_kept || (other_type && types_match(type, other_type));
+        }
+        if (stores && !is_kept)
+            target->encoding->dropped_difference =
+                located(target->source, "unsupported: a store of no whole bytes that changes its type",
+                        store->inst->value.where);
     }
 }

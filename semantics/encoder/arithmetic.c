@@ -1,5 +1,5 @@
 /* semantics/encoder/arithmetic.c: integer operations, comparisons and casts on one lane, with their flags. */
-#include "semantics/encoder/internal.h"
+#include "semantics/encoder/contract.h"
 
 static Term shl_drops_ones(Terms *t, Term a, Term b) {
     return term_ne(t, term_lshr(t, term_shl(t, a, b), b), a);
@@ -84,7 +84,11 @@ SymLane encode_compare(Encoder *e, const Instruction *inst, SymLane a, SymLane b
     bool swaps = compare_rows[inst->predicate].swaps;
     Term holds = compare_rows[inst->predicate].holds(t, swaps ? b.bits : a.bits, swaps ? a.bits : b.bits);
     SymLane result = {holds, term_or(t, a.poison, b.poison), NO_TERM};
-    if (a.object.id) e->behaviour->looks_at_addresses = true;
+    if (a.object.id && !term_same(a.object, b.object)) {
+        look_at_address(e, a, term_is_true(t, term_is_zero(t, b.bits)));
+        look_at_address(e, b, term_is_true(t, term_is_zero(t, a.bits)));
+    }
+    e->behaviour->looks_at_addresses |= a.object.id != 0;
     if (!has_flag(e, inst, FLAG_SAMESIGN)) return result;
     Term is_negative = term_is_negative(t, a.bits);
     return poisoned_if(e, result, term_xor(t, is_negative, term_is_negative(t, b.bits)));
@@ -92,9 +96,14 @@ SymLane encode_compare(Encoder *e, const Instruction *inst, SymLane a, SymLane b
 
 SymLane encode_cast(Encoder *e, const Instruction *inst, SymLane a) {
     Terms *t = e->terms;
-    uint32_t from = term_width(t, a.bits), to = type_scalar(inst->value.type)->width;
+    const Type *type = type_scalar(inst->value.type);
+    if (inst->opcode == OP_ADDRSPACECAST)
+        return cast_address_space(e, a, type_scalar(inst_operand(inst, 0)->type), type);
+    uint32_t from = term_width(t, a.bits), to = scalar_width(e, type);
     SymLane result = {(inst->opcode == OP_SEXT ? term_sext : term_zext)(t, a.bits, to), a.poison, NO_TERM};
-    if (a.object.id) e->behaviour->looks_at_addresses = true;
+    if (inst->opcode == OP_INTTOPTR) return pointer_at(e, result, type);
+    if (a.object.id) look_at_address(e, a, false);
+    if (inst->opcode == OP_PTRTOINT) give_away(e, usually(e, a).object, term_bool(t, true));
     if (has_flag(e, inst, FLAG_NNEG)) result = poisoned_if(e, result, term_is_negative(t, a.bits));
     if (has_flag(e, inst, FLAG_NUW))
         result = poisoned_if(e, result, term_ne(t, term_zext(t, result.bits, from), a.bits));

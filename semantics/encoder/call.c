@@ -1,125 +1,123 @@
-/* semantics/encoder/call.c: calls of intrinsics, with their attributes, and those that compute nothing. */
+/* semantics/encoder/call.c: sends each call to its model, into its callee's body, or to the outside world. */
+#include "semantics/encoder/call.h"
+
+#include "semantics/encoder/control.h"
 #include "semantics/encoder/float.h"
 #include "semantics/structure/annotation.h"
+#include "semantics/structure/opening.h"
 
-enum { TRAP_PLAIN = 1, TRAP_SANITIZER = 0x100 };
+enum { MAX_OPEN_DEPTH = 16 };
 
-Bits immediate(const Instruction *call, uint32_t index) {
-    return ((const Constant *)inst_operand(call, index))->bits;
+static bool is_opened(const Encoder *e, const Call *call) {
+    const Function *callee = call->callee;
+    const StrMap *opened = e->options->opened_callees;
+    if (!callee || !opened || !strmap_get(opened, callee->global.value.name) ||
+        !call_can_be_opened(call->inst, callee))
+        return false;
+    uint32_t depth = 0;
+    for (const Frame *frame = e->frame; frame->caller; frame = frame->caller)
+        if (frame->function == callee || ++depth == MAX_OPEN_DEPTH) return false;
+    return true;
 }
 
-/* A power of two asks for zeros in the low bits, and anything else for a null pointer. */
-static Term breaks_alignment(Encoder *e, Term address, Term align) {
-    Terms *t = e->terms;
-    Term mask = term_sub(t, align, term_u64(t, term_width(t, align), 1));
-    Term is_power =
-        term_and(t, term_not(t, term_is_zero(t, align)), term_is_zero(t, term_and(t, align, mask)));
-    uint32_t width = term_width(t, address);
-    Term zeros = term_ite(t, is_power, term_zext(t, mask, width), term_i64(t, width, -1));
-    return term_not(t, term_is_zero(t, term_and(t, address, zeros)));
+/* The promises of a body that is looked into are left out of the source, so the target may have no others. */
+static void note_opening(Encoder *e, const SymCall *described) {
+    VEC_PUSH(e->arena, &e->opened_calls, described);
+    if (e->side == SIDE_SOURCE) return;
+    Term alike;
+    FOR_EACH (source, &e->source->opened_calls)
+        if (calls_may_be_alike(e, *source, described, &alike) && promises_no_more(*source, described)) return;
+    doubt_if(e, term_bool(e->terms, true), "the attributes of a call that only the target looks into");
 }
 
-static void assume_of_pointer(Encoder *e, Str tag, const SymLane *operands, uint32_t count) {
-    Terms *t = e->terms;
-    Term address = operands[0].bits;
-    if (str_equal(tag, STR("nonnull")) && count == 1) {
-        undefined_if(e, term_is_zero(t, address));
-    } else if (str_equal(tag, STR("align")) && count >= 2) {
-        if (count == 3)
-            address = term_sub(t, address, term_sext(t, operands[2].bits, term_width(t, address)));
-        e->behaviour->looks_at_addresses = true;
-        undefined_if(e, breaks_alignment(e, address, operands[1].bits));
-    } else if (str_equal(tag, STR("dereferenceable")) && count == 2) {
-        undefined_if(e, term_not(t, is_dereferenceable(e, operands[0], operands[1].bits)));
-    } else {
-        refuse(e, "the assume bundle \"%.*s\"", STR_ARG(tag));
+static void leave_frame(Encoder *e, const Frame *frame, Term was_in_funclet) {
+    FOR_EACH (alloca, &frame->allocas) set_live(e, *alloca, term_bool(e->terms, false));
+    e->state.is_in_funclet = was_in_funclet;
+}
+
+static SymValue open_call(Encoder *e, const Call *call) {
+    const Function *callee = call->callee;
+    const SymCall *described = describe_call(e, call);
+    note_opening(e, described);
+    e->encoding->is_approximate = true;
+    FOR_EACH (argument, &callee->arguments) {
+        SymValue *value = &call->values[(*argument)->value.index];
+        if (attrs_have(&(*argument)->attrs, ATTR_BYVAL))
+            *value = single_lane(e, copy_for_callee(e, callee, *argument, value->lanes[0]));
     }
-}
-
-static void assume_bundle(Encoder *e, const Instruction *inst, const Bundle *bundle) {
-    if (str_equal(bundle->tag, STR("ignore")) || str_equal(bundle->tag, STR("cold"))) return;
-    if (str_equal(bundle->tag, STR("noundef")) && bundle->count == 1) {
-        well_defined(e, use_operand(e, inst, bundle->first));
-        return;
+    Term was_in_funclet = e->state.is_in_funclet;
+    e->state.is_in_funclet = term_bool(e->terms, false);
+    const Frame *frame = encode_frame(e, callee, call->values, described->is_tail);
+    if (frame->unwinds.count) {
+        start_visit(e, frame->unwinds);
+        leave_frame(e, frame, was_in_funclet);
+        if (described->may_unwind)
+            unwind_if(e, call->inst, term_bool(e->terms, true));
+        else
+            undefined_if(e, term_bool(e->terms, true));
     }
-    SymLane operands[3];
-    bool fits = bundle->count >= 1 && bundle->count <= COUNT_OF(operands);
-    for (uint32_t i = 0; fits && i < bundle->count; i++) {
-        fits = inst_operand(inst, bundle->first + i)->type->kind == (i ? TYPE_INTEGER : TYPE_POINTER);
-        if (fits) operands[i] = well_defined_lane(e, use_operand(e, inst, bundle->first + i).lanes[0]);
-    }
-    if (!fits) refuse(e, "the assume bundle \"%.*s\"", STR_ARG(bundle->tag));
-    assume_of_pointer(e, bundle->tag, operands, bundle->count);
+    SymValue result = join_returns(e, frame);
+    leave_frame(e, frame, was_in_funclet);
+    if (!described->may_return) undefined_if(e, term_bool(e->terms, true));
+    return result;
 }
 
-static SymValue either_answer(Encoder *e, const Instruction *inst) {
-    return single_lane(e,
-                       plain_lane(e, inst->value.type, new_fixed_choice(e, term_bool(e->terms, false), 0)));
+static void check_funclet(Encoder *e, const Call *call) {
+    FOR_EACH (bundle, &call->inst->call->bundles)
+        if (str_equal(bundle->tag, STR("funclet"))) return;
+    Intrinsic intrinsic = inst_intrinsic(call->inst);
+    bool is_exempt = intrinsic > INTRINSIC_OTHER || (intrinsic && promised(e, &call->whole, ATTR_NOUNWIND));
+    if (!is_exempt && call_callee(call->inst)->kind != VALUE_INLINE_ASM)
+        undefined_if(e, e->state.is_in_funclet);
 }
 
-static SymValue encode_is_constant(Encoder *e, const Instruction *inst) {
-    ValueKind kind = inst_operand(inst, 0)->kind;
-    if (kind != VALUE_INTEGER && kind != VALUE_FLOAT && kind != VALUE_ZERO) return either_answer(e, inst);
-    return single_lane(e, plain_lane(e, inst->value.type, term_bool(e->terms, true)));
+static bool has_plain_bundles(const Instruction *inst) {
+    Intrinsic intrinsic = inst_intrinsic(inst);
+    FOR_EACH (bundle, &inst->call->bundles)
+        if (!str_equal(bundle->tag, STR("funclet")))
+            return intrinsic == INTRINSIC_ASSUME || intrinsic == INTRINSIC_GUARD;
+    return true;
 }
 
-static SymValue encode_intrinsic(Encoder *e, const IntrinsicCall *call) {
-    const Instruction *inst = call->inst;
-    SymValue result = new_value(e, 0);
-    switch (call->intrinsic) {
-    case INTRINSIC_ASSUME:
-        undefined_if(e, term_not(e->terms, well_defined_lane(e, call->arguments[0].lanes[0]).bits));
-        FOR_EACH (bundle, &inst->call->bundles) assume_bundle(e, inst, bundle);
-        return result;
-    case INTRINSIC_EXPECT:
-    case INTRINSIC_EXPECT_WITH_PROBABILITY:
-    case INTRINSIC_SSA_COPY: return call->arguments[0];
-    case INTRINSIC_IS_CONSTANT: return encode_is_constant(e, inst);
-    case INTRINSIC_ALLOW_UBSAN_CHECK:
-    case INTRINSIC_ALLOW_RUNTIME_CHECK: return either_answer(e, inst);
-    case INTRINSIC_DONOTHING: return result;
-    case INTRINSIC_TRAP: end_by_trap(e, term_u64(e->terms, TRAP_WIDTH, TRAP_PLAIN)); return result;
-    case INTRINSIC_UBSANTRAP:
-        end_by_trap(e, term_u64(e->terms, TRAP_WIDTH, TRAP_SANITIZER | immediate(inst, 0).word));
-        return result;
-    default:
-        if (encode_integer_intrinsic(e, call, &result) || encode_vector_intrinsic(e, call, &result))
-            return result;
-        refuse(e, "a call of @%.*s", STR_ARG(call_callee(inst)->name));
-    }
+static bool encode_modelled(Encoder *e, const Call *call, SymValue *result) {
+    static bool (*const models[])(Encoder *, const Call *, SymValue *) = {
+        encode_plain_intrinsic, encode_memory_call,     encode_masked_access, encode_heap_call,
+        encode_string_call,     encode_arithmetic_call, encode_variadic_call,
+    };
+    if (!has_plain_bundles(call->inst)) return false;
+    IntrinsicCall intrinsic = {call->inst, inst_intrinsic(call->inst), call->values};
+    *result = new_value(e, 0);
+    if (encode_float_intrinsic(e, &intrinsic, result)) return true;
+    bool is_modelled =
+        encode_integer_intrinsic(e, &intrinsic, result) || encode_vector_intrinsic(e, &intrinsic, result);
+    for (size_t i = 0; !is_modelled && i < COUNT_OF(models); i++) is_modelled = models[i](e, call, result);
+    if (is_modelled && call->library.function != LIBRARY_MATH)
+        *result = under_fast_math(e, call->inst, *result);
+    return is_modelled;
 }
 
-static void screen_call(Encoder *e, const Instruction *inst, Intrinsic intrinsic) {
-    const CallSite *site = inst->call;
-    const Value *callee = call_callee(inst);
-    if (callee->kind == VALUE_INLINE_ASM) refuse(e, "inline assembly");
-    if (!as_global(callee)) refuse(e, "an indirect call");
-    if (intrinsic <= INTRINSIC_OTHER) refuse(e, "a call of @%.*s", STR_ARG(callee->name));
-    if (site->convention.size) refuse(e, "an intrinsic with a calling convention");
-    if (site->bundles.count && intrinsic != INTRINSIC_ASSUME)
-        refuse(e, "the operand bundle \"%.*s\"", STR_ARG(site->bundles.items[0].tag));
-    bool traps = intrinsic == INTRINSIC_TRAP || intrinsic == INTRINSIC_UBSANTRAP;
-    if (attrs_have(&site->attrs, traps ? ATTR_WILLRETURN : ATTR_NORETURN))
-        refuse(e, "an intrinsic that cannot keep its attributes");
-    screen_call_attrs(e, &site->attrs);
-    screen_call_attrs(e, &site->result_attrs);
-    for (uint32_t i = 0; i < site->argument_count; i++) screen_call_attrs(e, &site->argument_attrs[i]);
+static void note_assumption(Encoder *e, const Function *callee) {
+    const Function *const *pair = e->world->functions;
+    bool is_itself = callee == pair[SIDE_SOURCE] || callee == pair[SIDE_TARGET];
+    if (callee && !is_itself && function_is_defined(callee) &&
+        pair[SIDE_SOURCE]->global.module != pair[SIDE_TARGET]->global.module)
+        e->encoding->assumes_callees = true;
 }
 
 SymValue encode_call(Encoder *e, const Instruction *inst) {
     if (is_debug_call(inst)) return new_value(e, 0);
-    Intrinsic intrinsic = inst_intrinsic(inst);
-    screen_call(e, inst, intrinsic);
-    const CallSite *site = inst->call;
-    SymValue *arguments = NEW_ARRAY(e->arena, SymValue, site->argument_count);
-    for (uint32_t i = 0; i < site->argument_count; i++) {
-        if (inst_operand(inst, i)->kind == VALUE_METADATA) continue;
-        arguments[i] = under_promises(e, inst_operand(inst, i)->type, use_operand(e, inst, i),
-                                      &site->argument_attrs[i], NULL);
-    }
-    IntrinsicCall call = {inst, intrinsic, arguments};
+    Call call = resolve_call(e, inst);
+    check_funclet(e, &call);
     SymValue result;
-    if (!encode_float_intrinsic(e, &call, &result))
-        result = under_fast_math(e, inst, encode_intrinsic(e, &call));
-    return under_promises(e, inst->value.type, result, &site->result_attrs, inst);
+    if (is_opened(e, &call)) {
+        result = under_fast_math(e, inst, open_call(e, &call));
+    } else if (encode_modelled(e, &call, &result)) {
+        if (promised(e, &call.whole, ATTR_NORETURN)) undefined_if(e, term_bool(e->terms, true));
+    } else if (inst_intrinsic(inst) > INTRINSIC_OTHER) {
+        refuse(e, "this call of @%.*s", STR_ARG(call.callee->global.value.name));
+    } else {
+        note_assumption(e, call.callee);
+        result = under_fast_math(e, inst, make_call(e, describe_call(e, &call)));
+    }
+    return under_result_promises(e, &call, result);
 }

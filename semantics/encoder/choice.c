@@ -10,8 +10,25 @@ Term new_undef(Encoder *e, uint32_t width, uint32_t lane) {
     return world_add_choice(e->world, width, side_mark(e) | MARK_OPEN, choice);
 }
 
+/* The source may choose as the target does, so the Nth choice of each with one usual value can be the same.
+ */
+static Term shared_choice(Encoder *e, SymChoice choice) {
+    uint64_t count = intmap_get(&e->choice_counts, choice.usual.id) + 1,
+             key = pair_key(choice.usual.id, (uint32_t)count);
+    intmap_put(e->arena, &e->choice_counts, choice.usual.id, count);
+    choice.variable = (Term){(uint32_t)intmap_get(&e->shared->choices, key)};
+    if (choice.variable.id) {
+        e->world->choices.items[intmap_get(&e->world->choice_places, choice.variable.id) - 1] = choice;
+        return choice.variable;
+    }
+    Term variable = world_add_choice(e->world, term_width(e->terms, choice.usual), MARK_TARGET, choice);
+    intmap_put(e->arena, &e->shared->choices, key, variable.id);
+    return variable;
+}
+
 Term new_fixed_choice(Encoder *e, Term usual, uint32_t lane) {
     SymChoice choice = {.usual = usual, .family = FAMILY_FIXED, .origin = e->at, .lane = lane};
+    if (e->options->sweeps && !(term_marks(e->terms, usual) & MARK_SOURCE)) return shared_choice(e, choice);
     return world_add_choice(e->world, term_width(e->terms, usual), side_mark(e), choice);
 }
 
@@ -33,7 +50,7 @@ SymValue argument_value(Encoder *e, uint32_t index) {
     return value;
 }
 
-typedef enum { RENEW_OPEN, RENEW_FIXED, RENEW_USUAL } Renewal;
+typedef enum { RENEW_OPEN, RENEW_FIXED, RENEW_USUAL, RENEW_NEEDED, RENEW_WORST } Renewal;
 
 static bool is_open(const Encoder *e, Term term) { return term.id && term_marks(e->terms, term) & MARK_OPEN; }
 
@@ -45,17 +62,15 @@ static bool varies(const Encoder *e, SymValue value) {
     return false;
 }
 
-static void note_need(Encoder *e, const SymChoice *choice) {
-    if (e->side == SIDE_TARGET && choice->family >= FAMILY_FIRST_ARGUMENT)
+static void note_need(Encoder *e, const SymChoice *choice, Renewal renewal) {
+    if ((e->side == SIDE_TARGET || renewal == RENEW_WORST) && choice->family >= FAMILY_FIRST_ARGUMENT)
         e->world->inputs.items[choice->family - FAMILY_FIRST_ARGUMENT].target_needs_it_defined = true;
 }
 
 static Term replacement(Encoder *e, SymChoice choice, Renewal renewal) {
-    if (renewal == RENEW_USUAL) {
-        note_need(e, &choice);
-        return choice.usual;
-    }
-    Marks marks = side_mark(e) | (renewal == RENEW_OPEN ? MARK_OPEN : 0);
+    if (renewal == RENEW_NEEDED || renewal == RENEW_WORST) note_need(e, &choice, renewal);
+    if (renewal == RENEW_USUAL || renewal == RENEW_NEEDED) return choice.usual;
+    Marks marks = renewal == RENEW_WORST ? 0 : side_mark(e) | (renewal == RENEW_OPEN ? MARK_OPEN : 0);
     return world_add_choice(e->world, term_width(e->terms, choice.variable), marks, choice);
 }
 
@@ -87,9 +102,15 @@ static SymValue renewed(Encoder *e, SymValue value, Renewal renewal) {
 
 SymValue used_again(Encoder *e, SymValue value) { return renewed(e, value, RENEW_OPEN); }
 
-/* The lane with each open choice at its usual value. */
+SymLane usually(Encoder *e, SymLane lane) { return renewed(e, (SymValue){&lane, 1}, RENEW_USUAL).lanes[0]; }
+
+Term at_worst(Encoder *e, Term term) {
+    return renewed(e, (SymValue){&(SymLane){.bits = term}, 1}, RENEW_WORST).lanes[0].bits;
+}
+
+/* The same as `usually`, for a use that is undefined if the lane varies. */
 static SymLane usual_lane(Encoder *e, SymLane lane) {
-    return renewed(e, (SymValue){&lane, 1}, RENEW_USUAL).lanes[0];
+    return renewed(e, (SymValue){&lane, 1}, RENEW_NEEDED).lanes[0];
 }
 
 SymValue take_definition(Encoder *e, Definition *definition) {

@@ -1,8 +1,9 @@
 /* semantics/encoder/constant.c: constants as values. Each call is a use, so undef gets new choices. */
-#include "semantics/encoder/internal.h"
+#include "semantics/encoder/memory.h"
 
 static SymLane uniform_lane(Encoder *e, ValueKind kind, const Type *scalar, uint32_t lane) {
     if (kind == VALUE_POISON) return poison_lane(e, scalar);
+    if (kind == VALUE_ZERO && scalar->kind == TYPE_POINTER) return null_pointer(e, scalar);
     uint32_t width = scalar_width(e, scalar);
     return plain_lane(e, scalar,
                       kind == VALUE_UNDEF ? new_undef(e, width, lane) : term_u64(e->terms, width, 0));

@@ -1,9 +1,13 @@
 /* semantics/encoder/encoder.c: sets up the shared inputs, and encodes each side on them. */
 #include "base/clock.h"
+#include "semantics/encoder/contract.h"
+#include "semantics/encoder/control.h"
 #include "semantics/encoder/float.h"
 
+enum { MOST_PAIRING_ROUNDS = 3 };
+
 const char *located(const Encoder *e, const char *what, Location where) {
-    const Source *source = e->function->global.module->source;
+    const Source *source = current_function(e)->global.module->source;
     Position position = source_position(source, where);
     return position.line ? arena_printf(e->arena, "%s (%s:%u)", what, source->path, position.line) : what;
 }
@@ -31,8 +35,22 @@ void check_limits(Encoder *e) {
 }
 
 void undefined_if(Encoder *e, Term condition) {
-    e->behaviour->undefined =
-        term_or(e->terms, e->behaviour->undefined, term_and(e->terms, e->reached, condition));
+    Term hazard = term_is_false(e->terms, condition) ? condition : term_and(e->terms, e->reached, condition);
+    if (term_is_false(e->terms, hazard) || intmap_get(&e->known_hazards, hazard.id)) return;
+    intmap_put(e->arena, &e->known_hazards, hazard.id, true);
+    VEC_PUSH(e->arena, &e->hazards, hazard);
+}
+
+void doubt_if(Encoder *e, Term condition, const char *what) {
+    Term arises = term_and(e->terms, e->reached, condition);
+    if (e->side == SIDE_SOURCE || term_is_false(e->terms, arises)) return;
+    e->encoding->is_approximate = true;
+    VEC_PUSH(e->arena, &e->encoding->doubts,
+             (Doubt){arises, located(e, arena_printf(e->arena, "unsupported: %s", what), e->at->where)});
+}
+
+void drop_promise(Encoder *e, const char *what) {
+    if (!e->encoding->dropped_promise) e->encoding->dropped_promise = located(e, what, e->at->where);
 }
 
 bool has_flag(const Encoder *e, const Instruction *inst, Flag flag) {
@@ -45,15 +63,8 @@ static void start_world(World *world) {
     Terms *t = world->terms;
     world->pointer_width = layout_pointer(&world->functions[SIDE_SOURCE]->global.module->layout, 0).width;
     world->facts = world->layout = world->replayable = term_bool(t, true);
-    world->object_address = term_symbol(t, "object.address", world->pointer_width);
-    world->object_size =
-        term_symbol(t, "object.size", world->pointer_width > 1 ? world->pointer_width - 1 : 1);
-    world->object_is_read_only = term_symbol(t, "object.is_read_only", 1);
-    world->object_is_freed = term_symbol(t, "object.is_freed", 1);
-    world->byte_data = term_symbol(t, "byte.data", 8);
-    world->byte_is_poison = term_symbol(t, "byte.is_poison", 1);
-    world->byte_clean_bits = term_symbol(t, "byte.clean_bits", 8);
-    world->byte_object = term_symbol(t, "byte.object", INPUT_OBJECT_WIDTH);
+    world->null_is_valid =
+        attrs_have(&world->functions[SIDE_SOURCE]->global.attrs, ATTR_NULL_POINTER_IS_VALID);
 }
 
 static Term input_flag(Encoder *e, bool is_possible, const char *name, const char *suffix) {
@@ -83,9 +94,9 @@ static void add_input(Encoder *e, const Argument *argument) {
             Term object = term_variable(t, arena_printf(e->arena, "%s.object", name), INPUT_OBJECT_WIDTH, 0);
             input.object = object;
             input.plain.object = term_zext(t, object, OBJECT_WIDTH);
-            world_add_fact(e->world,
-                           term_implies(t, term_is_zero(t, input.plain.bits), term_is_zero(t, object)));
-            world_extent(e->world, input.plain.object);
+            Term has_no_object = term_eq(t, input.plain.object, null_pointer(e, shape.scalars[i]).object);
+            world_add_fact(e->world, term_implies(t, term_is_zero(t, input.plain.bits), has_no_object));
+            world_extent(e->world, SIDE_SOURCE, input.plain.object);
         }
         VEC_PUSH(e->arena, &e->world->inputs, input);
     }
@@ -100,36 +111,38 @@ static void add_inputs(Encoder *e) {
     VEC_PUSH(e->arena, &e->world->first_inputs, e->world->inputs.count);
 }
 
+static void screen_signature(Encoder *e) {
+    const Function *function = e->function;
+    if (function->prologue) refuse(e, "prologue data");
+    screen_attrs(e, &function->global.attrs);
+    screen_attrs(e, &function->result_attrs);
+    FOR_EACH (argument, &function->arguments) screen_attrs(e, &(*argument)->attrs);
+    screen_metadata(e, &function->global.metadata);
+}
+
+/* By halves, so that no step copies a long chain. */
+static Term any_among(Terms *t, const Term *items, uint32_t count) {
+    if (count <= 1) return count ? items[0] : term_bool(t, false);
+    Term first = any_among(t, items, count / 2);
+    return term_or(t, first, any_among(t, items + count / 2, count - count / 2));
+}
+
 static void encode_side(Encoder *e) {
-    e->arguments = NEW_ARRAY(e->arena, Definition, e->function->arguments.count);
+    Terms *t = e->terms;
+    screen_signature(e);
+    e->state.events = e->state.epoch = term_u64(t, KEY_WIDTH, 0);
+    e->state.exception = flat_number(e, 0);
+    e->state.is_in_funclet = term_bool(t, false);
+    start_visit(e, (Edges){0});
+    e->entered = NEW_ARRAY(e->arena, SymValue, e->function->arguments.count);
     FOR_EACH (argument, &e->function->arguments) {
         e->at = &(*argument)->value;
-        SymValue value = argument_value(e, e->at->index);
-        e->arguments[e->at->index].value = under_promises(e, e->at->type, value, &(*argument)->attrs, NULL);
+        e->entered[(*argument)->value.index] = enter_argument(e, *argument);
     }
-    encode_body(e);
     e->at = &e->function->global.value;
-    screen_signature(e);
-}
-
-/* The stack is gone once the function returns. */
-static void forget_stack(Encoder *e, SymLane *lane) {
-    if (!lane->object.id) return;
-    lane->object = term_ite(e->terms, world_is_on_stack(e->world, lane->object), no_object(e), lane->object);
-}
-
-static void observe(Encoder *e) {
-    SymValue *result = &e->behaviour->result;
-    *result = copy_lanes(e, *result, 0, result->count);
-    for (uint32_t i = 0; i < result->count; i++) forget_stack(e, &result->lanes[i]);
-    Place probe = e->encoding->probe;
-    if (!probe.object.id) return;
-    probe.object = term_zext(e->terms, probe.object, OBJECT_WIDTH);
-    uint32_t wants =
-        WANTS_OBJECT | WANTS_NO_CONSTANTS | (e->world->has_partly_poison_bytes ? WANTS_POISON_MASK : 0);
-    SymLane byte = memory_read(e, e->memory, (Span){probe, 1, 1, wants});
-    e->behaviour->byte = used_again(e, single_lane(e, byte)).lanes[0];
-    forget_stack(e, &e->behaviour->byte);
+    encode_exits(e, encode_frame(e, e->function, e->entered, true));
+    if (e->side == SIDE_TARGET) check_footprints(e);
+    e->behaviour->undefined = any_among(t, e->hazards.items, e->hazards.count);
 }
 
 static void require_one_layout(Encoder *source, const Encoder *target) {
@@ -139,59 +152,103 @@ static void require_one_layout(Encoder *source, const Encoder *target) {
     if (matters && !layouts_match(source->layout, target->layout)) refuse(source, "a change of data layout");
 }
 
-/* The target goes first, so that the source's allocas can take the places of the target's. */
+static void require_definedness(Encoder *target) {
+    Requirement requirement = {0};
+    FOR_EACH (hazard, &target->hazards)
+        if (!intmap_get(&target->source->known_hazards, hazard->id))
+            VEC_PUSH(target->arena, &requirement.failures, *hazard);
+    FOR_EACH (doubt, &target->encoding->doubts) VEC_PUSH(target->arena, &requirement.failures, doubt->arises);
+    add_requirement(target, requirement);
+}
+
+/* The source goes first: the target takes its locals, and the answers to its calls. */
 static void encode_sides(Encoder *source, Encoder *target) {
-    World *world = source->world;
     add_inputs(source);
     require_one_layout(source, target);
-    encode_side(target);
+    read_contracts(source, target);
     encode_side(source);
+    sweep_start(source);
+    encode_side(target);
     settle_float_choices(source);
     require_one_layout(source, target);
-    if (source->encoding->writes.count) {
-        Place *probe = &source->encoding->probe;
-        probe->object =
-            term_variable(world->terms, "probe.object", INPUT_OBJECT_WIDTH, MARK_TARGET | MARK_OPEN);
-        probe->address =
-            term_variable(world->terms, "probe.address", world->pointer_width, MARK_TARGET | MARK_OPEN);
-    }
-    screen_odd_stores(source, target);
-    tie_constants_to_inputs(source);
-    observe(target);
-    observe(source);
-    world_separate_objects(world);
+    screen_odd_stores(target);
+    require_definedness(target);
+    require_all_events(target);
+    require_same_exits(target);
+    require_own_addresses(target);
+    if (source->world->input_objects.count) tie_globals_to_inputs(source->world);
 }
 
-static void encode_or_escape(Encoder *sides) {
+static bool run_or_escape(Encoder *sides, void (*work)(Encoder *, Encoder *)) {
     jmp_buf escape;
     sides[SIDE_SOURCE].escape = sides[SIDE_TARGET].escape = &escape;
-    if (!setjmp(escape)) encode_sides(&sides[SIDE_SOURCE], &sides[SIDE_TARGET]);
+    if (!setjmp(escape)) work(&sides[SIDE_SOURCE], &sides[SIDE_TARGET]);
     sides[SIDE_SOURCE].escape = sides[SIDE_TARGET].escape = NULL;
+    return !sides->encoding->unsupported;
 }
 
-Encoding *encode_pair(Arena *arena, Terms *terms, const Function *source, const Function *target,
-                      const EncodeOptions *options) {
+static Encoding *encode_with(World world, const EncodeOptions *options, Pairings pairings) {
+    Arena *arena = world.arena;
     Encoding *encoding = NEW(arena, Encoding);
-    encoding->world = (World){.arena = arena, .terms = terms, .functions = {source, target}};
+    encoding->world = world;
+    encoding->vscale = options->vscale;
+    encoding->is_swept = encoding->is_approximate = options->sweeps;
     start_world(&encoding->world);
-    Encoder *sides = NEW_ARRAY(arena, Encoder, SIDE_COUNT);
+    Encoder *sides = encoding->encoders = NEW_ARRAY(arena, Encoder, SIDE_COUNT);
+    Shared *shared = NEW(arena, Shared);
+    shared->pairings = pairings;
     for (Side side = 0; side < SIDE_COUNT; side++) {
-        const Function *function = encoding->world.functions[side];
-        Term never = term_bool(terms, false);
+        const Function *function = world.functions[side];
+        Term never = term_bool(world.terms, false);
         encoding->sides[side] =
-            (Behaviour){.undefined = never, .is_cut = never, .trap = term_u64(terms, TRAP_WIDTH, 0)};
+            (Behaviour){.undefined = never, .is_cut = never, .trap = term_u64(world.terms, TRAP_WIDTH, 0)};
         sides[side] = (Encoder){.encoding = encoding,
                                 .world = &encoding->world,
                                 .arena = arena,
-                                .terms = terms,
+                                .terms = world.terms,
                                 .options = options,
+                                .shared = shared,
+                                .source = &sides[SIDE_SOURCE],
                                 .side = side,
                                 .function = function,
                                 .layout = &function->global.module->layout,
                                 .behaviour = &encoding->sides[side],
                                 .at = &function->global.value,
-                                .reached = term_bool(terms, true)};
+                                .reached = term_bool(world.terms, true),
+                                .reads_what_it_may_only_write = never};
     }
-    encode_or_escape(sides);
+    run_or_escape(sides, encode_sides);
     return encoding;
+}
+
+Encoding *encode_pair(Arena *arena, Terms *terms, const Function *source, const Function *target,
+                      const EncodeOptions *options) {
+    World world = {.arena = arena, .terms = terms, .functions = {source, target}};
+    options = arena_copy(arena, options, 1, sizeof *options);
+    Encoding *encoding = encode_with(world, options, (Pairings){0});
+    for (uint32_t round = 1; round < MOST_PAIRING_ROUNDS; round++) {
+        const Shared *shared = encoding->encoders->shared;
+        if (encoding->unsupported || !shared->wants_other_pairings) break;
+        encoding = encode_with(world, options, shared->pairings);
+    }
+    return encoding;
+}
+
+void encoding_lay_out(Encoding *encoding) {
+    if (encoding->is_laid_out) return;
+    encoding->is_laid_out = true;
+    if (run_or_escape(encoding->encoders, lay_out_objects)) return;
+    encoding->unsupported = NULL;
+    encoding->world.replayable = term_bool(encoding->world.terms, false);
+}
+
+SymLane encoding_foreign_byte(Encoding *encoding, ForeignByte byte) {
+    World *world = &encoding->world;
+    SymLane lane = world_foreign_byte(world, byte, world->has_partly_poison_bytes);
+    if (byte.is_pointer) lane.object = foreign_object(encoding->encoders, byte.call, lane.object);
+    return lane;
+}
+
+Term encoding_is_written(Encoding *encoding, ForeignByte byte) {
+    return call_writes(encoding->encoders, byte.call, byte.place);
 }

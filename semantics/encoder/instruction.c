@@ -1,4 +1,5 @@
 /* semantics/encoder/instruction.c: sends each instruction to the code that gives its meaning. */
+#include "semantics/encoder/call.h"
 #include "semantics/encoder/float.h"
 
 static SymValue encode_lanewise(Encoder *e, const Instruction *inst) {
@@ -30,6 +31,12 @@ static SymValue (*const encoders[OP_COUNT])(Encoder *, const Instruction *) = {
     [OP_SEXT] = encode_lanewise,
     [OP_PTRTOINT] = encode_lanewise,
     [OP_PTRTOADDR] = encode_lanewise,
+    [OP_INTTOPTR] = encode_lanewise,
+    [OP_ADDRSPACECAST] = encode_lanewise,
+    [OP_FENCE] = encode_ordered_access,
+    [OP_CMPXCHG] = encode_ordered_access,
+    [OP_ATOMICRMW] = encode_ordered_access,
+    [OP_VA_ARG] = encode_va_arg,
     [OP_BITCAST] = encode_bitcast,
     [OP_FREEZE] = encode_freeze,
     [OP_SELECT] = encode_flagged_select,

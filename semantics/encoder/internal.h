@@ -5,7 +5,7 @@
 
 #include <setjmp.h>
 
-typedef struct Memory Memory;
+typedef struct Frame Frame;
 typedef struct Visit Visit;
 typedef Term (*Binary)(Terms *, Term, Term);
 
@@ -15,31 +15,89 @@ typedef struct {
     bool is_taken;
 } Definition;
 
+/* An access of memory. Its pointer has a flat address. */
 typedef struct {
+    const Instruction *inst; /* NULL for what an attribute implies */
+    Term reached;
+    SymLane pointer;
+    Term size;
+    bool writes;
+    const struct AliasClass *alias;
+    uint32_t calls_before;
+} Footprint;
+
+/* The start of an object's life. */
+typedef struct {
+    Term object, reached;
+    const struct Status *status;
+} Birth;
+
+/* What the function's own attributes let it do. */
+typedef struct {
+    Licences by_itself, *through_arguments;
+    uint64_t memory;
+    uint64_t *captures; /* of each argument */
+} Contract;
+
+/* A local of the source and one of the target that are best taken for one object, by what makes them. */
+typedef struct {
+    const Value *makers[SIDE_COUNT];
+} Pairing;
+
+typedef VEC(Pairing) Pairings;
+
+/* What both sides add to. */
+typedef struct {
+    Pairings pairings;
+    bool wants_other_pairings;
+    TermList views;           /* the objects of the noalias arguments */
+    uint32_t *argument_marks; /* for each argument, the view and the tag of its object */
+    struct AliasTable *aliases;
+    struct Sweep *sweep;
+    IntMap choices; /* when sweeping, by usual value and number */
+    uint32_t closed_calls;
+    const Value *personality;
+
+    VEC(Place) guessed_places; /* of the pointers made from numbers */
+} Shared;
+
+typedef struct Encoder {
     Encoding *encoding;
     World *world;
     Arena *arena;
     Terms *terms;
     const EncodeOptions *options;
     jmp_buf *escape;
+    Shared *shared;
+    struct Encoder *source; /* which is encoded first */
 
     Side side;
     const Function *function;
     const Layout *layout;
     Behaviour *behaviour;
-    Definition *arguments;
-    struct Unroller *unroller;
-    IntMap shapes;
+    Contract contract;
+    SymValue *entered; /* the arguments */
+    IntMap shapes, exposures;
+    TermList hazards; /* each makes the run undefined */
+    uint32_t visit_count, merge_depth, frame_count;
 
     const Value *at; /* the instruction or argument in hand */
+    Frame *frame;
     Visit *visit;
     Term reached;
-    const Memory *memory;
-    StrMap reads;
+    State state, after_return, after_unwind;
+
+    StrMap reads, statuses;
     uint32_t read_depth;
-    bool accesses_outside;
-    VEC(const Instruction *) outside_stores;
+    VEC(Footprint) footprints;
+    VEC(Birth) births;
+    VEC(Footprint) pointer_stores; /* of arguments that may not be captured */
+    VEC(const SymCall *) opened_calls;
+    VEC(struct Invariant) invariants;
+    IntMap known_hazards, choice_counts, declared_scopes;
     bool has_stored_pointer; /* to the stack, whose address a load may then reveal */
+    Term reads_what_it_may_only_write;
+    bool has_freed, looks_at_locals;
 } Encoder;
 
 /* encoder.c. The first two end the encoding. */
@@ -49,6 +107,11 @@ void check_limits(Encoder *e);
 /* `what`, followed by the file and line of `where`. */
 const char *located(const Encoder *e, const char *what, Location where);
 void undefined_if(Encoder *e, Term condition);
+/* In the target: no proof may go through if this can happen here, though it may be no fault. */
+void doubt_if(Encoder *e, Term condition, const char *what);
+void drop_promise(Encoder *e, const char *what);
+/* The function whose instruction is in hand. */
+const Function *current_function(const Encoder *e);
 bool has_flag(const Encoder *e, const Instruction *inst, Flag flag);
 
 /* value.c */
@@ -57,6 +120,10 @@ typedef struct {
     uint32_t count;
 } Shape;
 
+/* These count with the vscale in hand. */
+uint64_t part_count(Encoder *e, const Type *type);
+uint64_t stored_size(Encoder *e, const Type *type);
+uint64_t allocated_size(Encoder *e, const Type *type);
 Shape scalars_of(Encoder *e, const Type *type);
 uint32_t scalar_width(Encoder *e, const Type *scalar);
 SymValue new_value(Encoder *e, uint32_t count);
@@ -73,6 +140,8 @@ SymLane poisoned_if(Encoder *e, SymLane lane, Term condition);
 SymLane select_lane(Encoder *e, Term condition, SymLane a, SymLane b);
 SymValue select_value(Encoder *e, Term condition, SymValue a, SymValue b);
 Term no_object(Encoder *e);
+/* A number of the flat space's width. */
+Term flat_number(Encoder *e, uint64_t number);
 /* A vector's lanes as one integer, in the order of the layout. With `of_poison`, a mask of its poison. */
 Term pack_lanes(Encoder *e, SymValue value, bool of_poison);
 /* The lowest bit of lane `index` of `count` in such an integer. */
@@ -85,6 +154,10 @@ SymValue argument_value(Encoder *e, uint32_t index);
 /* The same value with new open choices. */
 SymValue used_again(Encoder *e, SymValue value);
 SymValue take_definition(Encoder *e, Definition *definition);
+/* The lane with each open choice at its usual value. */
+SymLane usually(Encoder *e, SymLane lane);
+/* The term with each open choice, of either side, made once and by the adversary. */
+Term at_worst(Encoder *e, Term term);
 SymValue frozen(Encoder *e, SymValue value);
 /* Makes it undefined behaviour for the value to be poison or to vary, and gives what it otherwise is. */
 SymValue well_defined(Encoder *e, SymValue value);
@@ -92,11 +165,8 @@ SymLane well_defined_lane(Encoder *e, SymLane lane);
 /* For an operand of which some value is undefined behaviour: undef itself then is, with no need to choose. */
 SymLane without_bare_undef(Encoder *e, SymLane lane);
 
-/* control.c */
-void encode_body(Encoder *e);
-/* One use of a value. The lanes are shared, so they must not be changed. */
+/* control.c: one use of a value. The lanes are shared, so they must not be changed. */
 SymValue use_operand(Encoder *e, const Instruction *inst, uint32_t index);
-void end_by_trap(Encoder *e, Term code);
 
 /* constant.c */
 SymValue encode_constant(Encoder *e, const Value *value);
@@ -118,14 +188,13 @@ SymValue encode_shufflevector(Encoder *e, const Instruction *inst);
 SymValue encode_extractvalue(Encoder *e, const Instruction *inst);
 SymValue encode_insertvalue(Encoder *e, const Instruction *inst);
 
-/* call.c, and the intrinsics. Each of the last two gives false for an intrinsic that is not its own. */
+/* The intrinsics. Each encoder gives false for one that is not its own. */
 typedef struct {
     const Instruction *inst;
     Intrinsic intrinsic;
     const SymValue *arguments;
 } IntrinsicCall;
 
-SymValue encode_call(Encoder *e, const Instruction *inst);
 bool encode_integer_intrinsic(Encoder *e, const IntrinsicCall *call, SymValue *result);
 bool encode_vector_intrinsic(Encoder *e, const IntrinsicCall *call, SymValue *result);
 Term min_or_max(Terms *t, Intrinsic which, Term a, Term b);
@@ -135,52 +204,30 @@ Bits immediate(const Instruction *call, uint32_t index);
 /* promise.c */
 /* The value under the promises made of it by attributes and by an instruction's metadata. Either may be NULL.
  */
-SymValue under_promises(Encoder *e, const Type *type, SymValue value, const AttrSet *attrs,
+SymValue under_promises(Encoder *e, SymValue value, const Type *type, const AttrSet *attrs,
                         const Instruction *inst);
-bool has_promise(const Encoder *e, const AttrSet *set, AttrKind kind);
+/* NULL if it is absent or omitted. */
+const Attr *find_promise(const Encoder *e, const AttrSet *set, AttrKind kind);
 /* These refuse or record the annotations that are not modelled. */
-void screen_call_attrs(Encoder *e, const AttrSet *set);
+void screen_attrs(Encoder *e, const AttrSet *set);
 void screen_metadata(Encoder *e, const Attachments *attachments);
-void screen_signature(Encoder *e);
 
-/* object.c */
-SymLane global_pointer(Encoder *e, const Global *global);
-SymLane label_pointer(Encoder *e, const Block *block);
-SymValue encode_alloca(Encoder *e, const Instruction *inst);
+/* sweep.c. Without sweeping, these change nothing and find nothing. */
+void sweep_start(Encoder *e);
+/* The source's value is noted. The target's may come back with the source's terms. */
+SymValue swept(Encoder *e, SymValue value);
+/* Whether `condition` can hold with the source defined. */
+Answer sweep_ask(Encoder *e, Term condition);
 
-/* pointer.c */
-SymValue encode_getelementptr(Encoder *e, const Instruction *inst);
-Term is_dereferenceable(Encoder *e, SymLane pointer, Term size);
-Term is_aligned(Encoder *e, Term address, uint64_t align);
+/* requirement.c */
+typedef enum {
+    SAME_BASE,     /* pointers keep their objects */
+    SAME_IDENTITY, /* and their views */
+} Strictness;
 
-/* access.c */
-SymValue encode_load(Encoder *e, const Instruction *inst);
-SymValue encode_store(Encoder *e, const Instruction *inst);
-void screen_odd_stores(Encoder *source, const Encoder *target);
-
-/* memory.c. NULL is the initial memory. Bytes travel as one lane, in the order of the layout, whose poison is
- * one bit for them all or a mask, and whose object is that of the pointer that they are all pieces of. */
-typedef struct {
-    Place place;
-    uint32_t size;
-    uint32_t align; /* that the address has unless the run is undefined */
-    uint32_t wants; /* WANTS_... */
-} Span;
-
-enum { WANTS_OBJECT = 1, WANTS_POISON_MASK = 2, WANTS_NO_CONSTANTS = 4 };
-
-Span subspan(Encoder *e, Span span, uint64_t offset, uint32_t size);
-const Memory *memory_written(Encoder *e, const Memory *before, Span span, SymLane bytes);
-const Memory *memory_merged(Encoder *e, Term condition, const Memory *a, const Memory *b);
-SymLane memory_read(Encoder *e, const Memory *memory, Span span);
-/* Part of some bytes, and two parts joined, in the form that `span` wants. */
-SymLane bytes_within(Encoder *e, SymLane bytes, uint32_t offset, Span span);
-SymLane bytes_joined(Encoder *e, SymLane first, SymLane second, Span span);
-/* The bytes that a store of a scalar or a vector writes. */
-SymLane bytes_of_value(Encoder *e, SymValue value);
-SymLane undef_bytes(Encoder *e, uint32_t size);
-
-/* initial.c */
-SymLane initial_read(Encoder *e, Span span);
-/* Adds to the layout that an input pointer into a constant reads its initializer. */
-void tie_constants_to_inputs(Encoder *e);
+void require_not(Encoder *e, Requirement *requirement, Term guard, Term failure);
+/* Poison may be one bit for the lane, or a mask. */
+void require_refinement(Encoder *e, Requirement *requirement, Term guard, SymLane source, SymLane target,
+                        Strictness strictness);
+void add_requirement(Encoder *e, Requirement requirement);
+Term requirement_fails(Encoder *e, const Requirement *requirement);

@@ -1,150 +1,201 @@
-/* semantics/encoder/memory.c: memory as a history of writes and merges, and reads that look back through it.
+/* semantics/encoder/memory.c: memory as a history of changes and merges, and reads that look back through it.
  * Values stay whole until two accesses overlap in part. */
-#include "semantics/encoder/internal.h"
+#include "semantics/encoder/call.h"
 
 enum { MAX_READ_DEPTH = 3000 };
 
-/* A write, or with a condition, a merge that is `before` when that holds. */
+typedef enum { CHANGE_WRITE, CHANGE_FILL, CHANGE_COPY, CHANGE_CALL, CHANGE_MERGE } Change;
+
 struct Memory {
-    const Memory *before, *otherwise;
-    Term condition;
+    Change change;
+    const Memory *before;
     Span span;
-    SymLane bytes;
+    Term length;
+    SymLane bytes; /* of a write; the one byte of a fill */
+    Span from;
+    const SymCall *call;
+    Term condition; /* of a merge, which is `before` when it holds */
+    const Memory *otherwise;
 };
 
-const Memory *memory_written(Encoder *e, const Memory *before, Span span, SymLane bytes) {
-    Memory write = {.before = before, .span = span, .bytes = bytes};
-    return arena_copy(e->arena, &write, 1, sizeof write);
+static void append(Encoder *e, Memory change) {
+    change.before = e->state.memory;
+    e->state.memory = arena_copy(e->arena, &change, 1, sizeof change);
+}
+
+void write_bytes(Encoder *e, Span span, SymLane bytes) {
+    append(e, (Memory){
+                  .change = CHANGE_WRITE, .span = span, .length = flat_number(e, span.size), .bytes = bytes});
+}
+
+void fill_bytes(Encoder *e, Span span, Term length, SymLane byte) {
+    append(e, (Memory){.change = CHANGE_FILL, .span = span, .length = length, .bytes = byte});
+}
+
+void copy_bytes(Encoder *e, Span to, Span from, Term length) {
+    append(e, (Memory){.change = CHANGE_COPY, .span = to, .length = length, .from = from});
+}
+
+void let_call_write(Encoder *e, const SymCall *call) {
+    append(e, (Memory){.change = CHANGE_CALL, .call = call});
 }
 
 const Memory *memory_merged(Encoder *e, Term condition, const Memory *a, const Memory *b) {
-    Memory merge = {.before = a, .otherwise = b, .condition = condition};
-    return a == b ? a : arena_copy(e->arena, &merge, 1, sizeof merge);
+    if (a == b || term_is_true(e->terms, condition)) return a;
+    if (term_is_false(e->terms, condition)) return b;
+    Memory merge = {.change = CHANGE_MERGE, .before = a, .otherwise = b, .condition = condition};
+    return arena_copy(e->arena, &merge, 1, sizeof merge);
 }
 
 Span subspan(Encoder *e, Span span, uint64_t offset, uint32_t size) {
-    span.place.address =
-        term_add(e->terms, span.place.address, term_u64(e->terms, e->world->pointer_width, offset));
+    span.place.address = term_add(e->terms, span.place.address, flat_number(e, offset));
     span.size = size;
     while (offset % span.align) span.align /= 2;
     return span;
 }
 
-SymLane undef_bytes(Encoder *e, uint32_t size) {
-    return (SymLane){new_undef(e, 8 * size, 0), term_bool(e->terms, false), no_object(e)};
-}
-
-SymLane bytes_of_value(Encoder *e, SymValue value) {
-    Terms *t = e->terms;
-    SymLane bytes = {pack_lanes(e, value, false), value.lanes[0].poison,
-                     value.lanes[0].object.id ? value.lanes[0].object : no_object(e)};
-    uint32_t width = term_width(t, bytes.bits), spare = -width % 8;
-    if (spare) bytes.bits = term_concat(t, new_undef(e, spare, 0), bytes.bits);
-    if (value.count == 1) return bytes;
-    bytes.poison = term_zext(t, pack_lanes(e, value, true), width + spare);
-    e->world->has_partly_poison_bytes = true;
-    return bytes;
-}
-
-SymLane bytes_within(Encoder *e, SymLane bytes, uint32_t offset, Span span) {
-    Terms *t = e->terms;
-    uint32_t width = 8 * span.size, whole = term_width(t, bytes.bits);
-    uint32_t low = e->layout->is_big_endian ? whole - 8 * offset - width : 8 * offset;
-    bool has_mask = term_width(t, bytes.poison) > 1;
-    Term poison = has_mask ? term_extract(t, bytes.poison, low, width) : bytes.poison;
-    if (span.wants & WANTS_POISON_MASK)
-        poison = term_sext(t, poison, width);
-    else if (has_mask)
-        poison = term_not(t, term_is_zero(t, poison));
-    return (SymLane){term_extract(t, bytes.bits, low, width), poison,
-                     span.wants & WANTS_OBJECT ? bytes.object : NO_TERM};
-}
-
-SymLane bytes_joined(Encoder *e, SymLane first, SymLane second, Span span) {
-    Terms *t = e->terms;
-    SymLane high = e->layout->is_big_endian ? first : second, low = e->layout->is_big_endian ? second : first;
-    SymLane joined = {term_concat(t, high.bits, low.bits), NO_TERM, NO_TERM};
-    joined.poison = (span.wants & WANTS_POISON_MASK ? term_concat : term_or)(t, high.poison, low.poison);
-    if (span.wants & WANTS_OBJECT) {
-        Term agree = term_eq(t, first.object, second.object);
-        joined.object = term_ite(t, agree, first.object, no_object(e));
-    }
-    return joined;
-}
-
-static SymLane read_in_two(Encoder *e, const Memory *memory, Span span, uint32_t first_size) {
+SymLane read_in_two(Encoder *e, const Memory *memory, Span span, uint32_t first_size) {
     SymLane first = memory_read(e, memory, subspan(e, span, 0, first_size));
     return bytes_joined(e, first,
                         memory_read(e, memory, subspan(e, span, first_size, span.size - first_size)), span);
 }
 
-/* How far the read starts after the write, if that is a constant. */
-static bool known_distance(Encoder *e, const Memory *write, Span span, int64_t *distance) {
+/* How far the read starts after the change. */
+static Term distance_to(Encoder *e, const Memory *change, Span span) {
+    return term_sub(e->terms, span.place.address, change->span.place.address);
+}
+
+static bool is_known(const Encoder *e, Term term, int64_t *number) {
     Bits bits;
-    if (!term_is_constant(e->terms, term_sub(e->terms, span.place.address, write->span.place.address), &bits))
-        return false;
-    *distance = bits_to_i64(bits);
+    if (!term.id || !term_is_constant(e->terms, term, &bits)) return false;
+    *number = bits_to_i64(bits);
     return true;
 }
 
-static Term same_object(Encoder *e, const Memory *write, Span span) {
-    return term_eq(e->terms, span.place.object, write->span.place.object);
+static Term same_object(Encoder *e, const Memory *change, Span span) {
+    return objects_are_same(e->terms, span.place.object, change->span.place.object);
 }
 
-static bool cannot_overlap(Encoder *e, const Memory *write, Span span) {
-    int64_t distance;
-    if (term_is_false(e->terms, same_object(e, write, span))) return true;
-    return known_distance(e, write, span, &distance) &&
-           (distance >= write->span.size || distance <= -(int64_t)span.size);
+static bool cannot_overlap(Encoder *e, const Memory *change, Span span) {
+    if (change->change == CHANGE_MERGE) return false;
+    if (change->change == CHANGE_CALL)
+        return term_is_true(e->terms, object_is_sealed(e->terms, span.place.object));
+    if (term_is_false(e->terms, same_object(e, change, span))) return true;
+    int64_t distance, length;
+    if (!change->length.id) return false;
+    if (!is_known(e, distance_to(e, change, span), &distance))
+        return promise_to_be_apart(change->span.alias, span.alias);
+    return distance <= -(int64_t)span.size || (is_known(e, change->length, &length) && distance >= length);
 }
 
-static SymLane read_at_distance(Encoder *e, const Memory *write, Span span, int64_t distance) {
-    if (distance < 0) return read_in_two(e, write, span, (uint32_t)-distance);
-    if (distance + span.size > write->span.size)
-        return read_in_two(e, write, span, write->span.size - (uint32_t)distance);
-    SymLane written = bytes_within(e, write->bytes, (uint32_t)distance, span);
-    Term hits = same_object(e, write, span);
+static SymLane filled(Encoder *e, SymLane byte, Span span) {
+    if (!byte.bits.id) return undef_bytes(e, span);
+    Span one = span;
+    one.size = 1;
+    SymLane part = bytes_within(e, byte, 0, one), bytes = part;
+    for (uint32_t i = 1; i < span.size; i++) bytes = bytes_joined(e, bytes, part, span);
+    return bytes;
+}
+
+/* What a change put in a span that lies wholly within it. The distance from a write is a constant. */
+static SymLane put_there(Encoder *e, const Memory *change, Span span, Term distance) {
+    int64_t offset = 0;
+    bool is_fixed = is_known(e, distance, &offset);
+    if (change->change == CHANGE_WRITE) return bytes_within(e, change->bytes, (uint32_t)offset, span);
+    if (change->change == CHANGE_FILL) return filled(e, change->bytes, span);
+    Span from = subspan(e, change->from, (uint64_t)offset, span.size);
+    from.wants = span.wants & ~(uint32_t)WANTS_NO_CONSTANTS;
+    if (!is_fixed) {
+        from.place.address = term_add(e->terms, from.place.address, distance);
+        while (from.align > span.align || from.align > change->span.align) from.align /= 2;
+    }
+    return memory_read(e, change->before, from);
+}
+
+static SymLane read_if_hit(Encoder *e, const Memory *change, Span span, Term distance, Term hits) {
+    if (term_is_false(e->terms, hits)) return memory_read(e, change->before, span);
+    SymLane written = put_there(e, change, span, distance);
     return term_is_true(e->terms, hits) ? written
-                                        : select_lane(e, hits, written, memory_read(e, write->before, span));
+                                        : select_lane(e, hits, written, memory_read(e, change->before, span));
 }
 
-/* When both are aligned to the read's size, the read is one whole slot of the write, or misses it. */
-static SymLane read_anywhere(Encoder *e, const Memory *write, Span span) {
+/* When both are aligned to the read's size, the read is one whole slot of the change, or misses it. */
+static SymLane read_anywhere(Encoder *e, const Memory *change, Span span, Term distance) {
     Terms *t = e->terms;
     uint32_t size = span.size, power = 1U << (31 - __builtin_clz(size));
-    if (size != power) return read_in_two(e, write, span, power);
-    if (span.align < size || write->span.align < size || write->span.size % size)
-        return read_in_two(e, write, span, size / 2);
-    Term distance = term_sub(t, span.place.address, write->span.place.address),
-         is_same = same_object(e, write, span);
-    SymLane result = memory_read(e, write->before, span);
-    for (uint32_t offset = 0; offset < write->span.size; offset += size) {
-        Term hits = term_and(t, is_same, term_eq(t, distance, term_u64(t, e->world->pointer_width, offset)));
-        result = select_lane(e, hits, bytes_within(e, write->bytes, offset, span), result);
+    if (size != power) return read_in_two(e, change, span, power);
+    if (span.align < size || change->span.align < size ||
+        !term_is_true(t, is_aligned(e, change->length, size)))
+        return read_in_two(e, change, span, size / 2);
+    Term is_same = same_object(e, change, span);
+    if (change->change != CHANGE_WRITE)
+        return read_if_hit(e, change, span, distance,
+                           term_and(t, is_same, term_ult(t, distance, change->length)));
+    SymLane result = memory_read(e, change->before, span);
+    for (uint32_t offset = 0; offset < change->span.size; offset += size) {
+        Term hits = term_and(t, is_same, term_eq(t, distance, flat_number(e, offset)));
+        result = select_lane(e, hits, bytes_within(e, change->bytes, offset, span), result);
     }
     return result;
 }
 
 static SymLane read_afresh(Encoder *e, const Memory *memory, Span span) {
     if (!memory) return initial_read(e, span);
-    if (memory->condition.id) {
+    if (memory->change == CHANGE_MERGE) {
         SymLane first = memory_read(e, memory->before, span);
         return select_lane(e, memory->condition, first, memory_read(e, memory->otherwise, span));
     }
-    int64_t distance;
-    return known_distance(e, memory, span, &distance) ? read_at_distance(e, memory, span, distance)
-                                                      : read_anywhere(e, memory, span);
+    if (memory->change == CHANGE_CALL) return read_after_call(e, memory->call, memory->before, memory, span);
+    Term distance = distance_to(e, memory, span);
+    int64_t offset, length;
+    if (memory->length.id) {
+        if (!is_known(e, distance, &offset) || !is_known(e, memory->length, &length))
+            return read_anywhere(e, memory, span, distance);
+        if (offset < 0) return read_in_two(e, memory, span, (uint32_t)-offset);
+        if (offset + span.size > length) return read_in_two(e, memory, span, (uint32_t)(length - offset));
+    }
+    return read_if_hit(e, memory, span, distance, same_object(e, memory, span));
+}
+
+/* A read through a choice of pointers is a choice of reads, each of which can skip more. */
+static bool splits_in_cases(Encoder *e, Span span, Term *condition, Span *cases) {
+    Terms *t = e->terms;
+    TermNode address = term_node(t, span.place.address), object = term_node(t, span.place.object);
+    Term offset = flat_number(e, 0);
+    if (address.kind == TERM_ADD && term_is_constant(t, address.operands[1], NULL)) {
+        offset = address.operands[1];
+        address = term_node(t, address.operands[0]);
+    }
+    if (address.kind != TERM_ITE) return false;
+    *condition = address.operands[0];
+    bool chooses_alike = object.kind == TERM_ITE && term_same(object.operands[0], *condition);
+    for (uint32_t i = 0; i < 2; i++) {
+        cases[i] = span;
+        cases[i].place.address = term_add(t, address.operands[1 + i], offset);
+        if (chooses_alike) cases[i].place.object = object.operands[1 + i];
+    }
+    return true;
 }
 
 SymLane memory_read(Encoder *e, const Memory *memory, Span span) {
-    while (memory && !memory->condition.id && cannot_overlap(e, memory, span)) memory = memory->before;
+    const KnownObject *known = world_known_object(e->world, span.place.object);
+    if (known && term_is_true(e->terms, known->is_read_only)) memory = NULL;
+    while (memory && cannot_overlap(e, memory, span)) memory = memory->before;
     const uint64_t key[] = {(uintptr_t)memory, pair_key(span.place.object.id, span.place.address.id),
-                            pair_key(span.size, span.align), span.wants};
-    const SymLane *known = strmap_get(&e->reads, (Str){(const char *)key, sizeof key});
-    if (known) return *known;
+                            pair_key(span.size, span.align), span.wants, (uintptr_t)span.alias};
+    const SymLane *cached = strmap_get(&e->reads, (Str){(const char *)key, sizeof key});
+    if (cached) return *cached;
     if (++e->read_depth > MAX_READ_DEPTH) too_large(e, "too many stores that may alias");
     check_limits(e);
-    SymLane bytes = read_afresh(e, memory, span);
+    Term condition;
+    Span cases[2];
+    SymLane bytes;
+    if (splits_in_cases(e, span, &condition, cases)) {
+        bytes = memory_read(e, memory, cases[0]);
+        bytes = select_lane(e, condition, bytes, memory_read(e, memory, cases[1]));
+    } else {
+        bytes = read_afresh(e, memory, span);
+    }
     e->read_depth--;
     strmap_put(e->arena, &e->reads, (Str){arena_copy(e->arena, key, 1, sizeof key), sizeof key},
                single_lane(e, bytes).lanes);

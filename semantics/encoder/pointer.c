@@ -1,5 +1,5 @@
 /* semantics/encoder/pointer.c: pointer arithmetic, and the bounds of objects. */
-#include "semantics/encoder/internal.h"
+#include "semantics/encoder/memory.h"
 
 Term is_aligned(Encoder *e, Term address, uint64_t align) {
     if (align <= 1) return term_bool(e->terms, true);
@@ -7,21 +7,33 @@ Term is_aligned(Encoder *e, Term address, uint64_t align) {
     return term_is_zero(e->terms, term_extract(e->terms, address, 0, zeros < width ? zeros : width));
 }
 
+SymLane pointer_plus(Encoder *e, SymLane pointer, Term offset) {
+    pointer.bits =
+        term_add(e->terms, pointer.bits, term_zext(e->terms, offset, term_width(e->terms, pointer.bits)));
+    return pointer;
+}
+
+Term is_in_bounds(Encoder *e, SymLane pointer, Term size) {
+    Terms *t = e->terms;
+    Extent extent = world_extent(e->world, e->side, pointer.object);
+    Term narrow = term_zext(t, size, e->world->pointer_width),
+         offset = term_sub(t, pointer.bits, extent.address);
+    Term fits = term_eq(t, term_zext(t, narrow, term_width(t, size)), size);
+    fits = term_and(t, fits, term_ule(t, narrow, extent.size));
+    return term_and(t, fits, term_ule(t, offset, term_sub(t, extent.size, narrow)));
+}
+
 Term is_dereferenceable(Encoder *e, SymLane pointer, Term size) {
     Terms *t = e->terms;
-    Extent extent = world_extent(e->world, pointer.object);
-    uint32_t width = e->world->pointer_width;
-    Term narrow = term_zext(t, size, width), offset = term_sub(t, pointer.bits, extent.address);
-    Term fits = term_and(t, term_eq(t, term_zext(t, narrow, term_width(t, size)), size),
-                         term_ule(t, narrow, extent.size));
-    fits = term_and(t, fits, term_not(t, extent.is_freed));
-    return term_or(t, term_is_zero(t, size),
-                   term_and(t, fits, term_ule(t, offset, term_sub(t, extent.size, narrow))));
+    Term fits = is_in_bounds(e, pointer, size);
+    fits = term_and(t, fits, is_live(e, e->state.status, pointer.object));
+    return term_or(t, term_is_zero(t, size), fits);
 }
 
 /* One lane of a getelementptr, between two indices. */
 typedef struct {
     bool is_inbounds, is_nusw, is_nuw;
+    const Type *type;
     Extent extent;
     Term address, offset;
     Term poison;
@@ -34,14 +46,14 @@ static void walk_poison(Encoder *e, Walk *w, Term condition) {
 
 static void check_bounds(Encoder *e, Walk *w) {
     Terms *t = e->terms;
-    if (w->is_inbounds)
-        w->leaves =
-            term_or(t, w->leaves, term_ult(t, w->extent.size, term_sub(t, w->address, w->extent.address)));
+    if (!w->is_inbounds) return;
+    Term address = flat_pointer(e, (SymLane){.bits = w->address}, w->type).bits;
+    w->leaves = term_or(t, w->leaves, term_ult(t, w->extent.size, term_sub(t, address, w->extent.address)));
 }
 
 static Term scaled_index(Encoder *e, Walk *w, Term index, uint64_t stride) {
     Terms *t = e->terms;
-    uint32_t width = e->world->pointer_width, index_width = term_width(t, index);
+    uint32_t width = term_width(t, w->address), index_width = term_width(t, index);
     if (stride >> (width - 1)) refuse(e, "an element that is too large for its address space");
     Term narrow = term_sext(t, index, width), size = term_u64(t, width, stride);
     if (w->is_nusw && index_width > width)
@@ -58,7 +70,7 @@ static Term scaled_index(Encoder *e, Walk *w, Term index, uint64_t stride) {
 static void add_offset(Encoder *e, Walk *w, Term step) {
     Terms *t = e->terms;
     Term goes_back = term_is_negative(t, step);
-    if (w->is_inbounds) {
+    if (w->is_inbounds && term_width(t, step) == e->world->pointer_width) {
         if (w->is_nuw) walk_poison(e, w, goes_back);
     } else {
         Term carries = term_uadd_overflows(t, w->address, step);
@@ -78,12 +90,13 @@ static SymLane walk_indices(Encoder *e, const Instruction *inst, const SymValue 
     Walk w = {.is_inbounds = has_flag(e, inst, FLAG_INBOUNDS),
               .is_nuw = has_flag(e, inst, FLAG_NUW),
               .address = base.bits,
-              .offset = term_u64(t, e->world->pointer_width, 0),
+              .type = inst->value.type,
+              .offset = term_u64(t, term_width(t, base.bits), 0),
               .poison = base.poison,
               .moves = term_bool(t, false),
               .leaves = term_bool(t, false)};
     w.is_nusw = w.is_inbounds || has_flag(e, inst, FLAG_NUSW);
-    if (w.is_inbounds) w.extent = world_extent(e->world, base.object);
+    if (w.is_inbounds) w.extent = world_extent(e->world, e->side, base.object);
     check_bounds(e, &w);
     const Type *type = inst->element_type;
     for (uint32_t i = 1; i < inst->operands.count; i++) {
@@ -102,7 +115,7 @@ static SymLane walk_indices(Encoder *e, const Instruction *inst, const SymValue 
         }
         bool is_in_vector = i > 1 && type->kind == TYPE_VECTOR;
         if (i > 1) type = type->element;
-        uint64_t stride = layout_alloc_size(e->layout, type);
+        uint64_t stride = allocated_size(e, type);
         if (is_in_vector && layout_bit_size(e->layout, type) != 8 * stride)
             refuse(e, "an index into a vector of padded elements");
         add_offset(e, &w, scaled_index(e, &w, index.bits, stride));
@@ -111,8 +124,7 @@ static SymLane walk_indices(Encoder *e, const Instruction *inst, const SymValue 
 }
 
 SymValue encode_getelementptr(Encoder *e, const Instruction *inst) {
-    if (type_holds_scalable(inst->element_type) || inst->element_type->kind == TYPE_TARGET)
-        refuse(e, "getelementptr over a type of no fixed size");
+    allocated_size(e, inst->element_type);
     if (inst->in_range) refuse(e, "inrange");
     SymValue result = new_value(e, scalars_of(e, inst->value.type).count);
     SymValue *operands = NEW_ARRAY(e->arena, SymValue, inst->operands.count);

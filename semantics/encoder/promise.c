@@ -1,6 +1,7 @@
 /* semantics/encoder/promise.c: what attributes and metadata promise of values, and the screening of those
  * that are not modelled. */
 #include "semantics/encoder/float.h"
+#include "semantics/encoder/memory.h"
 #include "semantics/structure/annotation.h"
 
 /* Metadata is read into the attribute that says the same. */
@@ -13,15 +14,27 @@ static bool is_omitted(const Encoder *e, const Attr *attr) {
     return e->side == SIDE_TARGET && attr == e->options->omission.attr;
 }
 
-bool has_promise(const Encoder *e, const AttrSet *set, AttrKind kind) {
+const Attr *find_promise(const Encoder *e, const AttrSet *set, AttrKind kind) {
     const Attr *attr = attrs_find(set, kind);
-    return attr && !is_omitted(e, attr);
+    return attr && !is_omitted(e, attr) ? attr : NULL;
+}
+
+static bool is_about_extent(const Attr *attr) {
+    return attr->kind == ATTR_DEREFERENCEABLE || attr->kind == ATTR_DEREFERENCEABLE_OR_NULL ||
+           attr->kind == ATTR_SRET || attr->kind == ATTR_BYREF;
+}
+
+static bool is_about_value(const Attr *attr) {
+    return is_about_extent(attr) || attr->kind == ATTR_RANGE || attr->kind == ATTR_NONNULL ||
+           attr->kind == ATTR_ALIGN || attr->kind == ATTR_NOUNDEF || attr->kind == ATTR_NOFPCLASS;
 }
 
 static void gather_attrs(Encoder *e, Promises *promises, const AttrSet *set) {
     if (!set) return;
+    /* There it is the alignment of the copy. */
+    bool is_copied = attrs_have(set, ATTR_BYVAL);
     FOR_EACH (attr, set)
-        if (attr_role(attr) == ROLE_MODELLED_PROMISE && !is_omitted(e, attr))
+        if (is_about_value(attr) && !is_omitted(e, attr) && !(is_copied && attr->kind == ATTR_ALIGN))
             VEC_PUSH(e->arena, promises, *attr);
 }
 
@@ -75,18 +88,16 @@ static SymLane under_promise(Encoder *e, const Type *scalar, SymLane lane, const
                : lane;
 }
 
-static bool is_about_extent(const Attr *attr) {
-    return attr->kind == ATTR_DEREFERENCEABLE || attr->kind == ATTR_DEREFERENCEABLE_OR_NULL;
-}
-
-static void require_extent(Encoder *e, SymLane pointer, const Attr *attr) {
+static void require_extent(Encoder *e, const Type *type, SymLane pointer, const Attr *attr) {
     Terms *t = e->terms;
-    Term holds = is_dereferenceable(e, pointer, term_u64(t, 64, attr->number));
+    Term holds =
+        is_dereferenceable(e, flat_pointer(e, pointer, type),
+                           term_u64(t, 64, attr->type ? allocated_size(e, attr->type) : attr->number));
     if (attr->kind == ATTR_DEREFERENCEABLE_OR_NULL) holds = term_or(t, holds, term_is_zero(t, pointer.bits));
     undefined_if(e, term_not(t, holds));
 }
 
-SymValue under_promises(Encoder *e, const Type *type, SymValue value, const AttrSet *attrs,
+SymValue under_promises(Encoder *e, SymValue value, const Type *type, const AttrSet *attrs,
                         const Instruction *inst) {
     Promises promises = {0};
     gather_attrs(e, &promises, attrs);
@@ -102,55 +113,36 @@ SymValue under_promises(Encoder *e, const Type *type, SymValue value, const Attr
     if (must_be_defined) value = well_defined(e, value);
     FOR_EACH (attr, &promises)
         for (uint32_t i = 0; is_about_extent(attr) && i < value.count; i++)
-            if (value.lanes[i].object.id) require_extent(e, value.lanes[i], attr);
+            if (value.lanes[i].object.id)
+                require_extent(e, scalars_of(e, type).scalars[i], value.lanes[i], attr);
     return value;
 }
 
 /* A promise that is not modelled may be left out of the source, for a proof. The target must earn it. */
-static void screen(Encoder *e, Role role, bool breaks_access_promises, const char *what, Str name) {
+static void screen(Encoder *e, Role role, const char *what, Str name) {
     if (role == ROLE_UNLISTED || role == ROLE_MEANING) refuse(e, "%s%.*s", what, STR_ARG(name));
-    if (role != ROLE_OTHER_PROMISE && !(role == ROLE_ACCESS_PROMISE && breaks_access_promises)) return;
+    if (role != ROLE_OTHER_PROMISE) return;
     if (e->side == SIDE_TARGET) refuse(e, "%s%.*s in the target", what, STR_ARG(name));
-    if (!e->encoding->dropped_promise)
-        e->encoding->dropped_promise =
-            located(e, arena_printf(e->arena, "%s%.*s", what, STR_ARG(name)), e->at->where);
+    drop_promise(e, arena_printf(e->arena, "%s%.*s", what, STR_ARG(name)));
 }
 
-static void screen_attr(Encoder *e, const Attr *attr, bool breaks_access_promises) {
-    /* With no pointer about, null makes no difference. */
-    if (attr->kind == ATTR_NULL_POINTER_IS_VALID && !e->world->uses_pointers) return;
-    screen(e, attr_role(attr), breaks_access_promises, "the attribute ", attr_name(attr));
-}
-
-static void screen_attrs(Encoder *e, const AttrSet *set, bool breaks_access_promises) {
-    FOR_EACH (attr, set) screen_attr(e, attr, breaks_access_promises);
-}
-
-void screen_call_attrs(Encoder *e, const AttrSet *set) {
-    /* The intrinsics that are modelled touch no memory, and may all be called with no effect but their own.
-     */
+void screen_attrs(Encoder *e, const AttrSet *set) {
     FOR_EACH (attr, set) {
-        bool is_their_nature = attr->kind == ATTR_SPECULATABLE && e->at->type->kind != TYPE_VOID;
-        if (!is_their_nature) screen_attr(e, attr, false);
+        /* A call has these only from its callee. */
+        bool is_of_callee = e->at->kind == VALUE_INSTRUCTION &&
+                            (attr->kind == ATTR_SPECULATABLE || attr->kind == ATTR_NOCREATEUNDEFORPOISON);
+        if (!is_of_callee) screen(e, attr_role(attr), "the attribute ", attr_name(attr));
     }
 }
 
 void screen_metadata(Encoder *e, const Attachments *attachments) {
     const Instruction *inst = as_instruction(e->at);
-    bool takes_promises = inst && (inst->opcode == OP_LOAD || inst->opcode == OP_CALL);
+    bool takes_promises =
+        inst && (inst->opcode == OP_LOAD || inst->opcode == OP_STORE || inst->opcode == OP_VA_ARG ||
+                 inst->opcode == OP_CMPXCHG || inst->opcode == OP_ATOMICRMW || inst->call);
     FOR_EACH (attachment, attachments) {
         Role role = attachment_role(attachment);
-        screen(e, role == ROLE_MODELLED_PROMISE && !takes_promises ? ROLE_UNLISTED : role, true,
-               "the metadata !", attachment->kind);
+        screen(e, role == ROLE_MODELLED_PROMISE && !takes_promises ? ROLE_UNLISTED : role, "the metadata !",
+               attachment->kind);
     }
-}
-
-void screen_signature(Encoder *e) {
-    const Function *function = e->function;
-    if (function->prologue) refuse(e, "prologue data");
-    bool traps = !term_is_true(e->terms, term_is_zero(e->terms, e->behaviour->trap));
-    screen_attrs(e, &function->global.attrs, e->accesses_outside || traps);
-    screen_attrs(e, &function->result_attrs, true);
-    FOR_EACH (argument, &function->arguments) screen_attrs(e, &(*argument)->attrs, e->accesses_outside);
-    screen_metadata(e, &function->global.metadata);
 }

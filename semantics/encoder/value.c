@@ -11,23 +11,48 @@ static _Noreturn void unsupported_type(Encoder *e, const char *what, const Type 
 uint32_t scalar_width(Encoder *e, const Type *scalar) {
     if (scalar->kind == TYPE_POINTER) {
         PointerLayout pointer = layout_pointer(e->layout, scalar->address_space);
-        if (scalar->address_space) refuse(e, "address space %u", scalar->address_space);
+        if (pointer.is_non_integral) e->encoding->is_approximate = true;
         if (pointer.width > 64 || pointer.width % 8 || pointer.width != pointer.index_width)
             refuse(e, "pointers of %u bits with an index of %u", pointer.width, pointer.index_width);
-        if (pointer.width != e->world->pointer_width) refuse(e, "a change of data layout");
+        if (scalar->address_space ? pointer.width > e->world->pointer_width
+                                  : pointer.width != e->world->pointer_width)
+            refuse(e, scalar->address_space ? "pointers that are wider than those of address space 0"
+                                            : "a change of data layout");
         e->world->uses_pointers = true;
         return pointer.width;
     }
+    /* A funclet's token holds its exception. */
+    if (scalar->kind == TYPE_TOKEN) return e->world->pointer_width;
     if (scalar->kind != TYPE_INTEGER && !type_is_float(scalar)) unsupported_type(e, "the type", scalar);
     if (scalar->width > MAX_WIDTH) refuse(e, "an integer of more than %d bits", MAX_WIDTH);
     return scalar->width;
 }
 
+static uint64_t scale_of(Encoder *e, const Type *type) {
+    if (type->kind == TYPE_TARGET || (type_holds_scalable(type) && !type->is_scalable))
+        unsupported_type(e, "the type", type);
+    e->encoding->uses_vscale |= type->is_scalable;
+    return type->is_scalable ? e->options->vscale : 1;
+}
+
+uint64_t part_count(Encoder *e, const Type *type) {
+    return type_part_count(type) * (type->is_scalable ? scale_of(e, type) : 1);
+}
+
+uint64_t stored_size(Encoder *e, const Type *type) {
+    if (type->is_scalable && layout_bit_size(e->layout, type) % 8) unsupported_type(e, "an access of", type);
+    return scale_of(e, type) * layout_store_size(e->layout, type);
+}
+
+uint64_t allocated_size(Encoder *e, const Type *type) {
+    return scale_of(e, type) * layout_alloc_size(e->layout, type);
+}
+
 static Shape flatten(Encoder *e, const Type *type) {
     VEC(const Type *) scalars = {0};
-    if (type->is_scalable) unsupported_type(e, "the scalable vector", type);
+
     if (type->kind == TYPE_VECTOR || type_is_aggregate(type)) {
-        for (uint64_t i = 0; i < type_part_count(type); i++) {
+        for (uint64_t i = 0; i < part_count(e, type); i++) {
             Shape part = scalars_of(e, type_part(type, i));
             if (i >= MAX_LANES || scalars.count + part.count > MAX_LANES)
                 refuse(e, "a value of more than %d parts", MAX_LANES);
@@ -63,6 +88,8 @@ SymValue copy_lanes(Encoder *e, SymValue value, uint32_t first, uint32_t count) 
 }
 
 Term no_object(Encoder *e) { return term_u64(e->terms, OBJECT_WIDTH, 0); }
+
+Term flat_number(Encoder *e, uint64_t number) { return term_u64(e->terms, e->world->pointer_width, number); }
 
 SymLane plain_lane(Encoder *e, const Type *scalar, Term bits) {
     return (SymLane){bits, term_bool(e->terms, false), scalar->kind == TYPE_POINTER ? no_object(e) : NO_TERM};

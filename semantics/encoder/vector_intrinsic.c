@@ -1,4 +1,4 @@
-/* semantics/encoder/vector_intrinsic.c: the intrinsics that work across the lanes of fixed vectors. */
+/* semantics/encoder/vector_intrinsic.c: the intrinsics that work across the lanes of vectors. */
 #include "semantics/encoder/internal.h"
 
 static const struct {
@@ -33,16 +33,21 @@ static SymLane lane_of(Encoder *e, SymValue vector, uint64_t index) {
     return vector.lanes[index];
 }
 
+/* The index of a scalable part counts in units of vscale. */
+static uint64_t first_lane(Encoder *e, const IntrinsicCall *call, uint32_t operand, const Type *part) {
+    return bits_clamped(immediate(call->inst, operand)) * (part_count(e, part) / part->length);
+}
+
 static SymLane insert(Encoder *e, const IntrinsicCall *call, uint32_t index, uint32_t count) {
     (void)count;
-    uint64_t start = bits_clamped(immediate(call->inst, 2));
+    uint64_t start = first_lane(e, call, 2, inst_operand(call->inst, 1)->type);
     bool is_inserted = index >= start && index - start < call->arguments[1].count;
     return lane_of(e, call->arguments[is_inserted], is_inserted ? index - start : index);
 }
 
 static SymLane extract(Encoder *e, const IntrinsicCall *call, uint32_t index, uint32_t count) {
     (void)count;
-    return lane_of(e, call->arguments[0], bits_clamped(immediate(call->inst, 1)) + index);
+    return lane_of(e, call->arguments[0], first_lane(e, call, 1, call->inst->value.type) + index);
 }
 
 static SymLane reverse(Encoder *e, const IntrinsicCall *call, uint32_t index, uint32_t count) {

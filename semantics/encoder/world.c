@@ -1,7 +1,6 @@
 #include "semantics/encoder/world.h"
 
-/* Past this many objects their pairs are left out of the layout, which loses proofs and no soundness. */
-enum { MAX_SEPARATED_OBJECTS = 96, MAX_SELECT_DEPTH = 4 };
+enum { MAX_SELECT_DEPTH = 4 };
 
 const SymChoice *world_choice(const World *world, Term variable) {
     uint64_t place = intmap_get(&world->choice_places, variable.id);
@@ -24,148 +23,134 @@ bool world_has_undef_inputs(const World *world) {
 
 void world_add_fact(World *world, Term fact) { world->facts = term_and(world->terms, world->facts, fact); }
 
-Term world_input_object(World *world, Term object) {
-    return term_extract(world->terms, object, 0, INPUT_OBJECT_WIDTH);
+/* clang-format off */
+static const char *const symbol_names[GIVES_COUNT] = {
+    [GIVES_ADDRESS] = "object.address", [GIVES_SIZE] = "object.size", [GIVES_READ_ONLY] = "object.is_read_only",
+    [GIVES_FREED] = "object.is_freed", [GIVES_ON_HEAP] = "object.is_on_heap",
+    [GIVES_BYTE] = "byte.data", [GIVES_BYTE_POISON] = "byte.is_poison", [GIVES_BYTE_CLEAN_BITS] = "byte.clean_bits",
+    [GIVES_BYTE_OBJECT] = "byte.object", [GIVES_BYTE_WRITTEN] = "byte.is_written",
+    [GIVES_LANE] = "result", [GIVES_LANE_ADDRESS] = "result.address", [GIVES_LANE_OBJECT] = "result.object",
+    [GIVES_LANE_POISON] = "result.is_poison", [GIVES_ACTS] = "call.acts", [GIVES_FREEING] = "call.frees",
+    [GIVES_UNWINDING] = "call.unwinds", [GIVES_STAYING] = "call.stays", [GIVES_EXCEPTION] = "call.exception",
+    [GIVES_NEW_SIZE] = "call.new_size", [GIVES_CATCHING] = "catches", [GIVES_OBJECT_AT] = "object.at",
+    [GIVES_INVARIANT] = "invariant", [GIVES_KEY] = "call.key", [GIVES_CAST_NULL] = "cast.null",
+};
+/* clang-format on */
+
+Term world_apply(World *world, Gives gives, uint32_t width, Term a, Term b, Term c) {
+    Terms *t = world->terms;
+    uint64_t key = pair_key(width, (b.id ? term_width(t, b) : 0) * GIVES_COUNT + gives);
+    uint64_t known = intmap_get(&world->symbols, key);
+    Symbol symbol = known ? (Symbol){(uint32_t)known - 1} : term_symbol(t, symbol_names[gives], width);
+    if (!known) {
+        intmap_put(world->arena, &world->symbols, key, symbol.id + 1);
+        intmap_put(world->arena, &world->symbol_meanings, symbol.id, gives);
+    }
+    return term_apply(t, symbol, (Term[]){a, b, c}, c.id ? 3 : b.id ? 2 : 1);
 }
 
-Term world_is_on_stack(World *world, Term object) {
-    return term_extract(world->terms, object, INPUT_OBJECT_WIDTH, 1);
+Gives world_meaning(const World *world, TermNode node) {
+    return node.kind == TERM_APPLY ? (Gives)intmap_get(&world->symbol_meanings, node.detail) : GIVES_NOTHING;
 }
 
-const KnownObject *world_known_object(const World *world, Term object) {
+Term object_is_on_stack(Terms *t, Term object) {
+    return term_and(t, object_is_local(t, object), term_not(t, term_extract(t, object, HEAP_BIT, 1)));
+}
+
+Term object_is_private(Terms *t, Term object) {
+    return term_or(t, object_is_local(t, object),
+                   term_not(t, term_is_zero(t, term_extract(t, object, BASE_WIDTH, VIEW_WIDTH))));
+}
+
+Term objects_are_same(Terms *t, Term a, Term b) {
+    return term_same(a, b) ? term_bool(t, true) : term_eq(t, object_identity(t, a), object_identity(t, b));
+}
+
+KnownObject *world_known_object(const World *world, Term object) {
     Bits id;
     if (!term_is_constant(world->terms, object, &id) || !id.word) return NULL;
-    if (id.word < FIRST_STACK_OBJECT)
-        return id.word <= world->globals.count ? &world->globals.items[id.word - 1] : NULL;
-    uint64_t slot = id.word - FIRST_STACK_OBJECT;
-    return slot < world->slots.count ? &world->slots.items[slot] : NULL;
-}
-
-static bool is_newly_listed(World *world, uint64_t key) {
-    if (intmap_get(&world->listed, key)) return false;
-    intmap_put(world->arena, &world->listed, key, true);
-    return true;
+    uint64_t number = id.word % FIRST_LOCAL_OBJECT;
+    if (id.word & FIRST_LOCAL_OBJECT)
+        return number < world->locals.count ? &world->locals.items[number] : NULL;
+    return number && number <= world->globals.count ? &world->globals.items[number - 1] : NULL;
 }
 
 static Extent input_extent(World *world, Term object) {
     Terms *t = world->terms;
+    uint32_t width = world->pointer_width;
     Extent extent = {
-        term_apply(t, world->object_address, &object, 1),
-        term_zext(t, term_apply(t, world->object_size, &object, 1), world->pointer_width),
-        term_apply(t, world->object_is_read_only, &object, 1),
-        term_apply(t, world->object_is_freed, &object, 1),
+        world_apply(world, GIVES_ADDRESS, width, object, NO_TERM, NO_TERM),
+        term_zext(t, world_apply(world, GIVES_SIZE, width > 1 ? width - 1 : 1, object, NO_TERM, NO_TERM),
+                  width),
+        world_ask(world, GIVES_READ_ONLY, object),
     };
-    if (is_newly_listed(world, object.id)) {
-        Term is_null = term_is_zero(t, extent.address);
-        Term is_placed =
-            term_not(t, term_or(t, is_null, term_uadd_overflows(t, extent.address, extent.size)));
-        world_add_fact(world, term_ite(t, term_is_zero(t, object),
-                                       term_and(t, is_null, term_is_zero(t, extent.size)), is_placed));
-        VEC_PUSH(world->arena, &world->input_objects, object);
-    }
+    if (intmap_get(&world->listed_objects, object.id)) return extent;
+    intmap_put(world->arena, &world->listed_objects, object.id, true);
+    Term is_null = term_is_zero(t, extent.address),
+         is_misplaced = term_uadd_overflows(t, extent.address, extent.size);
+    if (!world->null_is_valid) is_misplaced = term_or(t, is_null, is_misplaced);
+    world_add_fact(world,
+                   term_ite(t, term_is_zero(t, object), term_and(t, is_null, term_is_zero(t, extent.size)),
+                            term_not(t, is_misplaced)));
+    VEC_PUSH(world->arena, &world->input_objects, object);
     return extent;
 }
 
 static Extent select_extent(Terms *t, Term condition, Extent a, Extent b) {
     return (Extent){term_ite(t, condition, a.address, b.address), term_ite(t, condition, a.size, b.size),
-                    term_ite(t, condition, a.is_read_only, b.is_read_only),
-                    term_ite(t, condition, a.is_freed, b.is_freed)};
+                    term_ite(t, condition, a.is_read_only, b.is_read_only)};
 }
 
-static Extent known_extent(Terms *t, const KnownObject *known) {
-    return (Extent){known->address, known->size, known->is_read_only, term_bool(t, false)};
+static Extent known_extent(const KnownObject *known, Side side) {
+    return (Extent){known->address, known->size[side], known->is_read_only};
 }
 
-static Extent extent_within(World *world, Term object, uint32_t depth) {
+static Extent extent_within(World *world, Side side, Term object, uint32_t depth) {
     Terms *t = world->terms;
     const KnownObject *known = world_known_object(world, object);
-    if (known) return known_extent(t, known);
+    if (known) return known_extent(known, side);
     if (term_is_true(t, term_is_zero(t, object))) {
         Term zero = term_u64(t, world->pointer_width, 0);
-        return (Extent){zero, zero, term_bool(t, true), term_bool(t, false)};
+        return (Extent){zero, zero, term_bool(t, true)};
     }
     TermNode node = term_node(t, object);
     if (node.kind == TERM_ITE && depth < MAX_SELECT_DEPTH) {
-        Extent then = extent_within(world, node.operands[1], depth + 1);
-        return select_extent(t, node.operands[0], then, extent_within(world, node.operands[2], depth + 1));
+        bool is_chain =
+            term_is_constant(t, node.operands[1], NULL) || term_is_constant(t, node.operands[2], NULL);
+        Extent then = extent_within(world, side, node.operands[1], depth + !is_chain);
+        return select_extent(t, node.operands[0], then,
+                             extent_within(world, side, node.operands[2], depth + !is_chain));
     }
-    Extent extent = input_extent(world, world_input_object(world, object));
-    if (term_is_false(t, world_is_on_stack(world, object))) return extent;
-    FOR_EACH (slot, &world->slots)
-        extent = select_extent(t, term_eq(t, object, slot->id), known_extent(t, slot), extent);
+    Extent extent = input_extent(world, object_number(t, object));
+    if (term_is_false(t, object_is_local(t, object))) return extent;
+    FOR_EACH (local, &world->locals)
+        extent = select_extent(t, objects_are_same(t, object, local->id), known_extent(local, side), extent);
     return extent;
 }
 
-Extent world_extent(World *world, Term object) { return extent_within(world, object, 0); }
+Extent world_extent(World *world, Side side, Term object) { return extent_within(world, side, object, 0); }
 
-SymLane world_initial_byte(World *world, Place place) {
-    Terms *t = world->terms;
-    const Term key[] = {world_input_object(world, place.object), place.address};
-    if (is_newly_listed(world, pair_key(key[0].id, key[1].id)))
-        VEC_PUSH(world->arena, &world->initial_reads, (Place){key[0], key[1]});
-    SymLane byte = {term_apply(t, world->byte_data, key, 2), term_apply(t, world->byte_is_poison, key, 2),
-                    NO_TERM};
-    byte.object = term_zext(t, term_apply(t, world->byte_object, key, 2), OBJECT_WIDTH);
-    return byte;
+static void list_byte(World *world, ForeignByte byte) {
+    const uint64_t key[] = {(uintptr_t)byte.call, pair_key(byte.place.object.id, byte.place.address.id),
+                            byte.is_pointer};
+    if (strmap_get(&world->listed_bytes, (Str){(const char *)key, sizeof key})) return;
+    strmap_put(world->arena, &world->listed_bytes,
+               (Str){arena_copy(world->arena, key, 1, sizeof key), sizeof key}, world);
+    VEC_PUSH(world->arena, &world->foreign_bytes, byte);
 }
 
-Term world_initial_poison_mask(World *world, Place place) {
+SymLane world_foreign_byte(World *world, ForeignByte byte, bool as_mask) {
     Terms *t = world->terms;
-    const Term key[] = {world_input_object(world, place.object), place.address};
-    Term some = term_not(t, term_apply(t, world->byte_clean_bits, key, 2));
-    Term mask = term_ite(t, term_is_zero(t, some), term_i64(t, 8, -1), some);
+    Term object = object_base(t, byte.place.object), address = byte.place.address;
+    list_byte(world, byte);
+    SymLane lane = {world_apply(world, GIVES_BYTE, 8, byte.key, object, address),
+                    world_apply(world, GIVES_BYTE_POISON, 1, byte.key, object, address), NO_TERM};
+    if (byte.is_pointer)
+        lane.object = world_apply(world, GIVES_BYTE_OBJECT, FOREIGN_WIDTH, byte.key, object, address);
+    if (!as_mask) return lane;
+    Term some = term_not(t, world_apply(world, GIVES_BYTE_CLEAN_BITS, 8, byte.key, object, address));
     world->has_partly_poison_bytes = true;
-    return term_and(t, mask, term_sext(t, term_apply(t, world->byte_is_poison, key, 2), 8));
-}
-
-static Term are_apart(Terms *t, const KnownObject *a, const KnownObject *b) {
-    Term below = term_ule(t, term_add(t, a->address, a->size), b->address);
-    Term above = term_ule(t, term_add(t, b->address, b->size), a->address);
-    Term one_is_empty = term_or(t, term_is_zero(t, a->size), term_is_zero(t, b->size));
-    Term both_exist = term_and(t, term_and(t, a->exists, b->exists), term_ne(t, a->id, b->id));
-    return term_implies(t, both_exist, term_or(t, one_is_empty, term_or(t, below, above)));
-}
-
-/* An input pointer finds a global's extent through the same functions as any other's. */
-static void tie_globals_to_inputs(World *world) {
-    Terms *t = world->terms;
-    FOR_EACH (global, &world->globals) {
-        Term id = world_input_object(world, global->id);
-        Term size = term_zext(t, term_apply(t, world->object_size, &id, 1), world->pointer_width);
-        world_add_fact(world, term_eq(t, term_apply(t, world->object_address, &id, 1), global->address));
-        world_add_fact(world, term_eq(t, size, global->size));
-        world_add_fact(world, term_not(t, term_apply(t, world->object_is_freed, &id, 1)));
-        world_add_fact(world,
-                       term_eq(t, term_apply(t, world->object_is_read_only, &id, 1), global->is_read_only));
-    }
-}
-
-void world_separate_objects(World *world) {
-    Terms *t = world->terms;
-    VEC(KnownObject) all = {0};
-    FOR_EACH (object, &world->input_objects) {
-        Extent extent = input_extent(world, *object);
-        KnownObject input = {.id = term_zext(t, *object, OBJECT_WIDTH),
-                             .address = extent.address,
-                             .size = extent.size,
-                             .exists = term_not(t, extent.is_freed)};
-        /* Against the others, a global is kept apart under its own name. */
-        FOR_EACH (global, &world->globals)
-            if (global->may_share_address)
-                input.exists = term_and(t, input.exists, term_ne(t, input.id, global->id));
-        VEC_PUSH(world->arena, &all, input);
-    }
-    if (all.count) tie_globals_to_inputs(world);
-    FOR_EACH (global, &world->globals) VEC_PUSH(world->arena, &all, *global);
-    FOR_EACH (slot, &world->slots) VEC_PUSH(world->arena, &all, *slot);
-    uint32_t count = all.count < MAX_SEPARATED_OBJECTS ? all.count : MAX_SEPARATED_OBJECTS;
-    for (uint32_t i = 0; i < count; i++)
-        for (uint32_t j = 0; j < i; j++) {
-            const KnownObject *a = &all.items[i], *b = &all.items[j];
-            bool one_is_on_stack = i >= all.count - world->slots.count;
-            Term *into = (a->may_share_address || b->may_share_address) && !one_is_on_stack
-                             ? &world->replayable
-                             : &world->layout;
-            *into = term_and(t, *into, are_apart(t, a, b));
-        }
+    lane.poison = term_and(t, term_ite(t, term_is_zero(t, some), term_i64(t, 8, -1), some),
+                           term_sext(t, lane.poison, 8));
+    return lane;
 }

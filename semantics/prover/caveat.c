@@ -42,6 +42,12 @@ const char *encoding_caveat(Arena *arena, const Encoding *encoding) {
     return NULL;
 }
 
+const char *doubt_under(const Encoding *encoding, Model *model) {
+    FOR_EACH (doubt, &encoding->doubts)
+        if (model_holds(model, doubt->arises)) return doubt->reason;
+    return NULL;
+}
+
 static bool is_named(const Module *module, const Function *function) {
     FOR_EACH (global, &module->globals)
         if ((*global)->initializer) return true;

@@ -10,5 +10,7 @@
 const char *interface_change(Arena *arena, const Function *source, const Function *target);
 /* Why the source may be allowed what the encoding says that it is not. */
 const char *encoding_caveat(Arena *arena, const Encoding *encoding);
+/* Why a mismatch under the model could not be replayed. */
+const char *doubt_under(const Encoding *encoding, Model *model);
 /* Why the rest of the module may rule out the counterexample's input. */
 const char *module_caveat(Arena *arena, const Encoding *encoding, const Counterexample *counterexample);

@@ -15,6 +15,7 @@ typedef enum {
     RUNG_SAMPLES,
     RUNG_BDD,
     RUNG_SAT,
+    RUNG_SWEEP,
     RUNG_Z3,
     RUNG_COUNT
 } Rung;
@@ -39,7 +40,9 @@ typedef struct {
     Outcome outcome;
     const char *reason; /* if unknown */
     bool is_our_fault;  /* if unknown: lockstep itself failed */
-    uint32_t bound;     /* if bounded: back edges taken in each loop */
+    uint32_t
+        bound; /* if bounded: back edges taken in each loop, or with `bounds_vscale`, the largest vscale */
+    bool bounds_vscale;
     VEC(const char *) assumptions;
     const char *warning;                  /* or NULL */
     const Counterexample *counterexample; /* if invalid; always replayed */
@@ -49,7 +52,7 @@ typedef struct {
     double seconds;
 } Verdict;
 
-/* "identical", "rewriter", "samples", "bdd", "sat", "z3"; "none" for RUNG_NONE. */
+/* "identical", "rewriter", "samples", "bdd", "sat", "sweep", "z3"; "none" for RUNG_NONE. */
 const char *rung_name(Rung rung);
 
 /* Both functions are defined, in one module or in two. The verdict lives in `results`. */

@@ -1,48 +1,6 @@
 #include "semantics/prover/claim.h"
 
-typedef struct {
-    Arena *arena;
-    Encoding *encoding;
-    World *world;
-    Model *model;
-    Scenario *scenario;
-    IntMap objects; /* from the encoder's numbers to the scenario's */
-} Reader;
-
-static uint64_t number(Reader *r, Term term) { return model_value(r->model, term).word; }
-
-static void add_object(Reader *r, uint64_t id, Object object) {
-    VEC_PUSH(r->arena, &r->scenario->objects, object);
-    intmap_put(r->arena, &r->objects, id, r->scenario->objects.count);
-}
-
-static void read_object(Reader *r, uint64_t id) {
-    if (!id || id >= FIRST_STACK_OBJECT || intmap_get(&r->objects, id)) return;
-    Term term = term_u64(r->world->terms, OBJECT_WIDTH, id);
-    const KnownObject *global = world_known_object(r->world, term);
-    if (global && global->origin->kind == VALUE_BLOCK) return;
-    Extent extent = world_extent(r->world, term);
-    Object object = {.address = number(r, extent.address),
-                     .size = number(r, extent.size),
-                     .is_read_only = number(r, extent.is_read_only),
-                     .global = global ? global->origin->name : (Str){0},
-                     .is_freed = number(r, extent.is_freed)};
-    add_object(r, id, object);
-}
-
-/* An object that was never placed is never accessed, so an empty one stands for it. */
-static ObjectId provenance(Reader *r, SymLane lane) {
-    uint64_t id = lane.object.id ? number(r, lane.object) : 0;
-    if (id > r->world->globals.count && id < FIRST_STACK_OBJECT && !intmap_get(&r->objects, id))
-        add_object(r, id, (Object){.address = 1});
-    return (ObjectId)intmap_get(&r->objects, id);
-}
-
-static Lane read_lane(Reader *r, SymLane lane) {
-    return (Lane){.state = number(r, lane.poison) ? LANE_POISON : LANE_DEFINED,
-                  .object = provenance(r, lane),
-                  .bits = bits_copy(r->arena, model_value(r->model, lane.bits))};
-}
+#include "semantics/prover/reader.h"
 
 static void read_arguments(Reader *r) {
     const World *world = r->world;
@@ -53,42 +11,10 @@ static void read_arguments(Reader *r) {
             const InputLane *input = &world->inputs.items[first + j];
             Lane *lane = &argument.lanes[j];
             *lane = read_lane(r, input->plain);
-            if (lane->state == LANE_DEFINED && number(r, input->is_undef)) lane->state = LANE_UNDEF;
+            if (lane->state == LANE_DEFINED && read_number(r, input->is_undef)) lane->state = LANE_UNDEF;
             if (lane->state != LANE_DEFINED) lane->object = NO_OBJECT;
         }
         VEC_PUSH(r->arena, &r->scenario->arguments, argument);
-    }
-}
-
-/* False for a place outside every object. */
-static bool read_byte(Reader *r, Place place, SymLane lane, PlacedByte *byte) {
-    byte->object = (ObjectId)intmap_get(&r->objects, number(r, place.object));
-    if (!byte->object) return false;
-    Object object = r->scenario->objects.items[byte->object - 1];
-    byte->offset = number(r, place.address) - object.address;
-    uint8_t poison = (uint8_t)number(r, term_sext(r->world->terms, lane.poison, 8));
-    byte->byte = (Byte){(uint8_t)number(r, lane.bits), poison, provenance(r, lane)};
-    return byte->offset < object.size;
-}
-
-static uint64_t byte_key(Reader *r, Place place) {
-    return hash_combine(number(r, place.object), number(r, place.address));
-}
-
-/* Only the bytes whose provenance was asked for have any, so that the rest show as plain data. */
-static void read_memory(Reader *r) {
-    IntMap seen = {0}, of_pointers = {0};
-    FOR_EACH (place, &r->world->pointer_reads) intmap_put(r->arena, &of_pointers, byte_key(r, *place), true);
-    for (uint32_t i = 0, count = r->world->initial_reads.count; i < count; i++) {
-        Place place = r->world->initial_reads.items[i];
-        uint64_t key = byte_key(r, place);
-        if (intmap_get(&seen, key)) continue;
-        intmap_put(r->arena, &seen, key, true);
-        SymLane lane = world_initial_byte(r->world, place);
-        if (r->world->has_partly_poison_bytes) lane.poison = world_initial_poison_mask(r->world, place);
-        if (!intmap_get(&of_pointers, key)) lane.object = NO_TERM;
-        PlacedByte byte;
-        if (read_byte(r, place, lane, &byte)) VEC_PUSH(r->arena, &r->scenario->memory, byte);
     }
 }
 
@@ -103,9 +29,11 @@ static void read_hints(Reader *r, Choices *hints) {
         hint.value = bits_copy(r->arena, model_value(r->model, choice->usual));
         VEC_PUSH(r->arena, hints, hint);
     }
-    FOR_EACH (slot, &r->world->slots)
-        VEC_PUSH(r->arena, hints,
-                 (Choice){CHOICE_STACK_ADDRESS, slot->origin, 0, model_value(r->model, slot->address)});
+    FOR_EACH (local, &r->world->locals)
+        if (local->makers[SIDE_TARGET] && local->placement.id && !r->encoding->is_approximate)
+            VEC_PUSH(r->arena, hints,
+                     (Choice){CHOICE_STACK_ADDRESS, local->makers[SIDE_TARGET], 0,
+                              model_value(r->model, local->address)});
 }
 
 static SymLane seen_through(Reader *r, const Substitution *look, SymLane lane) {
@@ -126,30 +54,46 @@ static Observation read_observation(Reader *r, const Substitution *look) {
     for (uint32_t i = 0; i < seen.result.count; i++)
         seen.result.lanes[i] = read_lane(r, seen_through(r, look, target->result.lanes[i]));
     PlacedByte byte;
-    if (r->encoding->probe.object.id &&
+    if (target->byte.bits.id &&
         read_byte(r, probe_through(r, look), seen_through(r, look, target->byte), &byte))
         VEC_PUSH(r->arena, &seen.written, byte);
     return seen;
 }
 
+static void read_event_arguments(Reader *r, Claim *claim) {
+    FOR_EACH (call, &r->encoding->sides[SIDE_TARGET].calls) {
+        if ((*call)->is_closed || !read_number(r, (*call)->reached)) continue;
+        VEC(Lane) lanes = {0};
+        FOR_EACH (argument, &(*call)->arguments)
+            for (uint32_t i = 0; i < argument->value.count; i++)
+                VEC_PUSH(r->arena, &lanes, read_lane(r, argument->value.lanes[i]));
+        VEC_PUSH(r->arena, &claim->event_arguments, (Datum){lanes.items, lanes.count});
+    }
+}
+
 Claim claim_of(Arena *arena, Encoding *encoding, const Finding *finding) {
     Claim claim = {.looks = finding->looks_twice ? 2 : 1};
     Reader r = {arena, encoding, &encoding->world, finding->answer.model, &claim.scenario, {0}};
-    for (uint32_t i = 0, count = r.world->input_objects.count; i < count; i++)
-        read_object(&r, number(&r, r.world->input_objects.items[i]));
-    for (uint32_t id = 1; id <= r.world->globals.count; id++) read_object(&r, id);
     if (finding->looks_twice && encoding->probe.object.id) {
         Place again = probe_through(&r, &finding->second_look);
-        VEC_PUSH(r.world->arena, &r.world->initial_reads, again);
-        VEC_PUSH(r.world->arena, &r.world->pointer_reads, again);
+        again.object = term_zext(r.world->terms, again.object, OBJECT_WIDTH);
+        ForeignByte byte = {
+            .key = term_u64(r.world->terms, KEY_WIDTH, 0), .place = again, .is_pointer = true};
+        VEC_PUSH(r.world->arena, &r.world->foreign_bytes, byte);
     }
+    read_objects(&r);
     read_arguments(&r);
-    read_memory(&r);
+    read_outside_world(&r);
+    read_event_arguments(&r, &claim);
+    claim.scenario.vscale = encoding->uses_vscale ? encoding->vscale : 0;
+    claim.is_approximate = encoding->is_approximate;
     read_hints(&r, &claim.hints);
     const Behaviour *target = &encoding->sides[SIDE_TARGET];
-    claim.ending = number(&r, target->undefined) ? END_UNDEFINED
-                   : number(&r, target->trap)    ? END_TRAP
-                                                 : END_RETURN;
+    claim.ending = read_number(&r, target->undefined)                         ? END_UNDEFINED
+                   : read_number(&r, target->trap)                            ? END_TRAP
+                   : read_number(&r, target->unwinds)                         ? END_UNWIND
+                   : read_number(&r, target->returns) || !target->calls.count ? END_RETURN
+                                                                              : END_NEVER;
     if (claim.ending != END_RETURN) return claim;
     claim.seen[0] = read_observation(&r, &(Substitution){0});
     if (finding->looks_twice) claim.seen[1] = read_observation(&r, &finding->second_look);

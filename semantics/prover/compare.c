@@ -1,5 +1,7 @@
 #include "semantics/prover/compare.h"
 
+enum { RUN_WORK = 100000 };
+
 static void start_stage(Comparison *c, Stage *stage, bool has_undef_inputs) {
     EncodeOptions encode = c->encode;
     encode.has_undef_inputs = has_undef_inputs;
@@ -13,6 +15,7 @@ static void start_stage(Comparison *c, Stage *stage, bool has_undef_inputs) {
                                .deadline = encode.deadline};
     if (!encoding->unsupported) stage->obligations = obligations_of(encoding);
     c->stats->terms += terms_count(terms);
+    c->stats->sat_queries += encoding->oracle_queries;
 }
 
 void comparison_start(Comparison *c) { start_stage(c, &c->plain, false); }
@@ -64,8 +67,14 @@ static Answer ask_of_runs(Comparison *c, Effort effort, bool is_cut) {
     Term premise =
         term_and(d->terms, d->encoding->world.facts, term_not(d->terms, sides[SIDE_SOURCE].undefined));
     Rung before = c->stats->decided_by;
+    Term goal = is_cut ? cut : term_not(d->terms, cut);
+    /* A sweep's oracle holds that the source's run is not cut, and finds its runs quickly. */
+    if (d->encoding->is_swept && !is_cut) {
+        Answer answer = encoding_ask(d->encoding, goal, RUN_WORK);
+        if (answer.kind != ANSWER_UNKNOWN || effort == EFFORT_QUICK) return answer;
+    }
     d->effort = effort;
-    Answer answer = decide(d, premise, is_cut ? cut : term_not(d->terms, cut));
+    Answer answer = decide(d, premise, goal);
     if (!is_cut || answer.kind != ANSWER_UNSATISFIABLE) c->stats->decided_by = before;
     return answer;
 }

@@ -21,6 +21,7 @@ typedef struct {
     double deadline;
     Effort effort;
     StrMap attempts; /* by a goal's signature, what has been tried on it */
+    IntMap refuted;  /* the failures that the oracle of a sweep has ruled out */
     uint32_t next_sample;
 } Decider;
 

@@ -257,7 +257,8 @@ Instance guess_instance(const Unknowns *unknowns, Guess guess) {
         find_shapes(&m);
         FOR_EACH (pair, &unknowns->obligation->counterparts) {
             /* Tests of floats are made of many small terms, among which places mislead. */
-            if (terms_have_floats(m.terms) && shape_of_term(&m, pair->source) != shape_of_term(&m, pair->target))
+            if (terms_have_floats(m.terms) &&
+                shape_of_term(&m, pair->source) != shape_of_term(&m, pair->target))
                 match_equal_shapes(&m, *pair, TERM_FLOAT);
             match(&m, pair->source, pair->target, 0);
             match_equal_shapes(&m, *pair, TERM_CONSTANT);

@@ -12,50 +12,11 @@ TermList marked_variables(Arena *arena, Terms *terms, const TermList *roots, Mar
     return found;
 }
 
-static void add_failure(World *world, Obligation *obligation, Term guard, Term failure) {
-    failure = term_and(world->terms, guard, failure);
-    if (!term_is_false(world->terms, failure)) VEC_PUSH(world->arena, &obligation->failures, failure);
-}
-
-/* Poison may be one bit for the lane, or a mask. */
-static Obligation lane_obligation(World *world, Term guard, SymLane source, SymLane target) {
-    Terms *t = world->terms;
-    Obligation obligation = {0};
-    Term is_plain = term_not(t, source.poison), is_whole = term_is_zero(t, source.poison);
-    add_failure(world, &obligation, guard,
-                term_not(t, term_is_zero(t, term_and(t, is_plain, target.poison))));
-    if (term_width(t, source.poison) == 1)
-        add_failure(world, &obligation, guard, term_and(t, is_plain, term_ne(t, source.bits, target.bits)));
-    else
-        add_failure(world, &obligation, guard,
-                    term_ne(t, term_and(t, is_plain, source.bits), term_and(t, is_plain, target.bits)));
-    if (source.object.id) {
-        Term loses_object = term_and(t, term_not(t, term_is_zero(t, source.object)),
-                                     term_ne(t, source.object, target.object));
-        add_failure(world, &obligation, guard, term_and(t, is_whole, loses_object));
-    }
-    VEC_PUSH(world->arena, &obligation.counterparts, (Counterpart){source.bits, target.bits});
-    VEC_PUSH(world->arena, &obligation.counterparts, (Counterpart){source.poison, target.poison});
-    return obligation;
-}
-
 static Obligations finest_obligations(Encoding *encoding) {
-    World *world = &encoding->world;
-    Terms *t = world->terms;
-    const Behaviour *source = &encoding->sides[SIDE_SOURCE], *target = &encoding->sides[SIDE_TARGET];
     Obligations all = {0};
-    Obligation definedness = {0}, ending = {0};
-    add_failure(world, &definedness, term_bool(t, true), target->undefined);
-    VEC_PUSH(world->arena, &all, definedness);
-    Term ends = term_not(t, target->is_cut), returns = term_and(t, ends, term_is_zero(t, source->trap));
-    add_failure(world, &ending, ends, term_ne(t, source->trap, target->trap));
-    VEC_PUSH(world->arena, &ending.counterparts, (Counterpart){source->trap, target->trap});
-    VEC_PUSH(world->arena, &all, ending);
-    for (uint32_t i = 0; i < source->result.count; i++)
-        VEC_PUSH(world->arena, &all,
-                 lane_obligation(world, returns, source->result.lanes[i], target->result.lanes[i]));
-    if (encoding->probe.object.id)
-        VEC_PUSH(world->arena, &all, lane_obligation(world, returns, source->byte, target->byte));
+    FOR_EACH (requirement, &encoding->requirements)
+        VEC_PUSH(encoding->world.arena, &all,
+                 (Obligation){.failures = requirement->failures, .counterparts = requirement->counterparts});
     return all;
 }
 

@@ -3,17 +3,12 @@
 
 #include "semantics/encoder/encoder.h"
 
-/* A term of the source, and the term of the target that it should equal. */
-typedef struct {
-    Term source, target;
-} Counterpart;
-
 /* Broken by an input and a run of the target on which, whatever the source chooses, `facts` holds, `excuse`
  * does not, and one of `failures` does. */
 typedef struct {
     Term facts, excuse;
     TermList failures;
-    VEC(Counterpart) counterparts;
+    Counterparts counterparts;
     bool is_settled;
 } Obligation;
 

@@ -40,11 +40,14 @@ static void cast_inputs(Sampler *s) {
     }
     for (uint32_t i = 0; i < world->globals.count; i++)
         cast(s, world->globals.items[i].placement, PLAYS_PLACEMENT, i + 1);
-    for (uint32_t i = 0; i < world->slots.count; i++)
-        cast(s, world->slots.items[i].placement, PLAYS_PLACEMENT, FIRST_STACK_OBJECT + i);
+    for (uint32_t i = 0; i < world->locals.count; i++)
+        cast(s, world->locals.items[i].placement, PLAYS_PLACEMENT, FIRST_LOCAL_OBJECT + i);
+    FOR_EACH (local, &world->locals) cast(s, local->is_absent, PLAYS_FLAG, 0);
 }
 
-static uint64_t operands_key(TermNode node) { return pair_key(node.operands[0].id, node.operands[1].id); }
+static uint64_t operands_key(TermNode node) {
+    return hash_combine(pair_key(node.operands[1].id, node.operands[2].id), node.operands[0].id);
+}
 
 Sampler *sampler_new(Arena *arena, const Encoding *encoding, Term goal) {
     Terms *t = encoding->world.terms;
@@ -56,7 +59,7 @@ Sampler *sampler_new(Arena *arena, const Encoding *encoding, Term goal) {
         TermNode node = term_node(t, *term);
         Bits value;
         if (node.width > 1 && term_is_constant(t, *term, &value)) VEC_PUSH(arena, &s->constants, value);
-        if (node.kind == TERM_APPLY && node.detail == encoding->world.byte_object.id)
+        if (world_meaning(&encoding->world, node) == GIVES_BYTE_OBJECT)
             intmap_put(arena, &s->pointer_bytes, operands_key(node), true);
     }
     return s;
@@ -93,8 +96,8 @@ static uint32_t spacing_bits(const World *world) {
 
 static uint64_t object_start(const World *world, uint64_t object) {
     uint32_t spacing = spacing_bits(world);
-    uint64_t stack = object >= FIRST_STACK_OBJECT ? (uint64_t)1 << (2 * spacing - 2) : 0;
-    return stack + (object % FIRST_STACK_OBJECT << spacing);
+    uint64_t stack = object >= FIRST_LOCAL_OBJECT ? (uint64_t)1 << (2 * spacing - 2) : 0;
+    return stack + (object % FIRST_LOCAL_OBJECT << spacing);
 }
 
 static uint64_t object_size(const Draw *draw, uint64_t object) {
@@ -103,7 +106,7 @@ static uint64_t object_size(const Draw *draw, uint64_t object) {
     Bits size;
     if (!object) return 0;
     if (object <= world->globals.count &&
-        term_is_constant(world->terms, world->globals.items[object - 1].size, &size))
+        term_is_constant(world->terms, world->globals.items[object - 1].size[SIDE_SOURCE], &size))
         return size.word;
     Random random = {hash_combine(draw->number, object)};
     if (draw->number % 8 == 5 && object > world->globals.count)
@@ -132,7 +135,7 @@ static Pointer draw_pointer(const Draw *draw, uint64_t identity) {
 }
 
 static uint64_t cell_of(const Bits *place, uint32_t size) {
-    return hash_combine(place[0].word, place[1].word / size);
+    return hash_combine(place[0].word << BASE_WIDTH | place[1].word, place[2].word / size);
 }
 
 static Bits draw_byte(Draw *draw, Arena *arena, TermNode node, const Bits *place) {
@@ -140,7 +143,7 @@ static Bits draw_byte(Draw *draw, Arena *arena, TermNode node, const Bits *place
     bool is_pointer = intmap_get(&draw->sampler->pointer_bytes, operands_key(node));
     static const uint32_t sizes[] = {4, 4, 8, 1, 4, 8, 2};
     uint32_t size = is_pointer ? world->pointer_width / 8 : sizes[draw->number % COUNT_OF(sizes)];
-    uint32_t index = (uint32_t)(place[1].word % size);
+    uint32_t index = (uint32_t)(place[2].word % size);
     if (world->functions[SIDE_SOURCE]->global.module->layout.is_big_endian) index = size - 1 - index;
     Random random = {hash_combine(draw->number, cell_of(place, size))};
     uint64_t cell = is_pointer ? draw_pointer(draw, cell_of(place, size)).address
@@ -153,24 +156,35 @@ static bool draw_flag(Draw *draw) { return draw->number % 16 >= 10 && random_one
 
 static Bits draw_application(Draw *draw, Arena *arena, TermNode node, const Bits *arguments) {
     const World *world = &draw->sampler->encoding->world;
-    uint64_t object = arguments[0].word, value;
-    if (node.detail == world->byte_data.id) return draw_byte(draw, arena, node, arguments);
-    if (node.detail == world->object_address.id)
-        value = object_start(world, object);
-    else if (node.detail == world->object_size.id)
-        value = object_size(draw, object);
-    else if (node.detail == world->object_is_freed.id)
-        value = object > world->globals.count && draw_flag(draw);
-    else if (node.detail == world->byte_is_poison.id)
-        value = draw_flag(draw) && draw->number % 16 >= 14;
-    else if (node.detail == world->byte_object.id)
+    uint64_t object = arguments[0].word, value = 0;
+    uint64_t lane = hash_combine(object, node.operand_count > 1 ? arguments[1].word : 0);
+    switch (world_meaning(world, node)) {
+    case GIVES_BYTE: return draw_byte(draw, arena, node, arguments);
+    case GIVES_ADDRESS: value = object_start(world, object); break;
+    case GIVES_SIZE: value = object_size(draw, object); break;
+    case GIVES_NEW_SIZE: value = MAX_OBJECT_BYTES; break;
+    case GIVES_FREED: value = object > world->globals.count && draw_flag(draw); break;
+    case GIVES_ON_HEAP: value = object > world->globals.count; break;
+    case GIVES_BYTE_POISON: value = draw_flag(draw) && draw->number % 16 >= 14; break;
+    case GIVES_BYTE_OBJECT:
         value = draw_pointer(draw, cell_of(arguments, world->pointer_width / 8)).object;
-    else if (node.detail != world->object_is_read_only.id)
-        return draw_number(draw, arena, node.width, &draw->random);
-    else if (object && object <= world->globals.count)
-        value = term_is_true(world->terms, world->globals.items[object - 1].is_read_only);
-    else
-        value = draw_flag(draw);
+        break;
+    case GIVES_LANE_ADDRESS: value = draw_pointer(draw, lane).address; break;
+    case GIVES_LANE_OBJECT: value = draw_pointer(draw, lane).object; break;
+    case GIVES_OBJECT_AT: value = object >> spacing_bits(world); break;
+    case GIVES_EXCEPTION: value = object_start(world, MAX_OBJECT_BYTES + object); break;
+    case GIVES_UNWINDING: value = draw->number % 4 == 1 && random_one_in(&draw->random, 2); break;
+    case GIVES_STAYING:
+    case GIVES_FREEING:
+    case GIVES_LANE_POISON: value = draw_flag(draw); break;
+    case GIVES_ACTS: value = random_below(&draw->random, 1U << LICENCE_WIDTH); break;
+    case GIVES_READ_ONLY:
+        value = object && object <= world->globals.count
+                    ? term_is_true(world->terms, world->globals.items[object - 1].is_read_only)
+                    : draw_flag(draw);
+        break;
+    default: return draw_number(draw, arena, node.width, &draw->random);
+    }
     return bits_from_u64(arena, node.width, value);
 }
 
@@ -197,13 +211,15 @@ static Bits draw_value(void *context, Arena *arena, Term term, const Bits *argum
 static void aim_probe(Draw *draw, Arena *arena, Model *model) {
     const Encoding *encoding = draw->sampler->encoding;
     if (!encoding->writes.count) return;
-    const Write *write = &encoding->writes.items[random_below(&draw->random, encoding->writes.count)];
-    uint32_t offset = random_one_in(&draw->random, 2) ? 0 : random_below(&draw->random, write->size);
-    Bits address = model_value(model, write->place.address);
-    model_suggest(model, encoding->probe.object,
-                  bits_zext(arena, model_value(model, write->place.object), INPUT_OBJECT_WIDTH));
-    model_suggest(model, encoding->probe.address,
-                  bits_add(arena, address, bits_from_u64(arena, address.width, offset)));
+    FOR_EACH (probe, &encoding->probes) {
+        const Write *write = &encoding->writes.items[random_below(&draw->random, encoding->writes.count)];
+        uint32_t offset = random_one_in(&draw->random, 2) ? 0 : random_below(&draw->random, write->size);
+        Bits address = model_value(model, write->place.address);
+        model_suggest(model, probe->object,
+                      bits_zext(arena, model_value(model, write->place.object), INPUT_OBJECT_WIDTH));
+        model_suggest(model, probe->address,
+                      bits_add(arena, address, bits_from_u64(arena, address.width, offset)));
+    }
 }
 
 static Model *draw_model(Sampler *sampler, Arena *arena, const Model *start, uint32_t number) {

@@ -20,7 +20,8 @@ typedef struct {
     TermList failures;
     Strictness strictness;
     Term layout, replayable;
-    bool is_exact; /* proved by diagrams, so the instances are not the proof */
+    uint32_t laid_out; /* how many of the instances those two hold for */
+    bool is_exact;     /* proved by diagrams, so the instances are not the proof */
 } Search;
 
 static Answer unsettled(const char *reason) { return answer_unknown(GAVE_UP_WORK, reason); }
@@ -32,20 +33,50 @@ static Term without_excuse(const Search *s) {
 static void add_instance(Search *s, Instance instance) {
     Terms *t = s->terms;
     Arena *arena = s->decider->arena;
-    const World *world = &s->decider->encoding->world;
     TermList roots = {0};
     FOR_EACH (failure, &s->obligation->failures) VEC_PUSH(arena, &roots, *failure);
-    const Term others[] = {without_excuse(s), world->layout, world->replayable};
-    for (size_t i = 0; i < COUNT_OF(others); i++) VEC_PUSH(arena, &roots, others[i]);
+    VEC_PUSH(arena, &roots, without_excuse(s));
     instantiate(&s->witnesses.unknowns, instance, roots.items, roots.count);
-    s->replayable = term_and(t, s->replayable, roots.items[--roots.count]);
-    s->layout = term_and(t, s->layout, roots.items[--roots.count]);
     s->premise = term_and(t, s->premise, roots.items[--roots.count]);
     if (s->instances.count)
         s->premise = term_and(t, s->premise, any_of(t, &roots));
     else
         s->failures = roots;
     VEC_PUSH(arena, &s->instances, instance);
+}
+
+static void lay_out(Search *s) {
+    Encoding *encoding = s->decider->encoding;
+    encoding_lay_out(encoding);
+    for (; s->laid_out < s->instances.count; s->laid_out++) {
+        Term both[] = {encoding->world.layout, encoding->world.replayable};
+        instantiate(&s->witnesses.unknowns, s->instances.items[s->laid_out], both, COUNT_OF(both));
+        s->layout = term_and(s->terms, s->layout, both[0]);
+        s->replayable = term_and(s->terms, s->replayable, both[1]);
+    }
+}
+
+/* The oracle of a sweep has learnt much of the source, and settles most failures one by one. */
+static Answer ask_the_oracle(Search *s) {
+    static const uint64_t work[] = {
+        [EFFORT_QUICK] = 200000, [EFFORT_BRIEF] = 2000000, [EFFORT_FULL] = 10000000};
+    Decider *d = s->decider;
+    Answer last = {.kind = ANSWER_UNSATISFIABLE};
+    uint32_t kept = 0;
+    FOR_EACH (failure, &s->failures) {
+        if (intmap_get(&d->refuted, failure->id) || term_is_false(s->terms, *failure)) continue;
+        Answer answer =
+            last.model || is_out_of_time(d) ? last : encoding_ask(d->encoding, *failure, work[d->effort]);
+        if (answer.kind == ANSWER_UNSATISFIABLE && !is_out_of_time(d)) {
+            intmap_put(d->arena, &d->refuted, failure->id, true);
+            if (d->stats->decided_by < RUNG_SWEEP) d->stats->decided_by = RUNG_SWEEP;
+            continue;
+        }
+        last = answer.kind == ANSWER_UNSATISFIABLE ? answer_out_of_time() : answer;
+        s->failures.items[kept++] = *failure;
+    }
+    s->failures.count = kept;
+    return last;
 }
 
 /* A source that branches on undef is mostly undefined, and a few numbers show it on all those inputs at once.
@@ -74,18 +105,22 @@ static Term premise_at(const Search *s, Strictness strictness) {
     return strictness == HELD_TO_REPLAY ? term_and(s->terms, premise, s->replayable) : premise;
 }
 
-static Term whole_goal(const Search *s) {
+static Term whole_goal(Search *s) {
+    lay_out(s);
     return term_and(s->terms, premise_at(s, HELD_TO_REPLAY), any_of(s->terms, &s->failures));
 }
 
 static Answer next_candidate(Search *s) {
     for (;;) {
+        if (s->strictness > HELD_TO_FACTS) lay_out(s);
         Answer answer = decide_any(s->decider, premise_at(s, s->strictness), &s->failures);
         if (answer.kind == ANSWER_UNSATISFIABLE && s->strictness == HELD_TO_REPLAY)
-            return unsettled(s->decider->encoding->dispute
-                                 ? s->decider->encoding->dispute
-                                 : "the functions may differ only on inputs that cannot be replayed");
+            return answer_unknown(GAVE_UP_MEMORY,
+                                  s->decider->encoding->dispute
+                                      ? s->decider->encoding->dispute
+                                      : "the functions may differ only on inputs that cannot be replayed");
         if (answer.kind != ANSWER_SATISFIABLE || s->strictness == HELD_TO_REPLAY) return answer;
+        lay_out(s);
         if (!model_holds(answer.model, s->layout) && s->strictness == HELD_TO_FACTS)
             s->strictness = HELD_TO_LAYOUT;
         else if (!model_holds(answer.model, s->replayable))
@@ -125,6 +160,10 @@ static Answer confirmed(Search *s, Model *model) {
     Model *smaller = shrunk_model(s->decider, model, whole_goal(s));
     Instance unused;
     if (find_witness(&s->witnesses, smaller, &unused).kind == ANSWER_UNSATISFIABLE) model = smaller;
+    const TermList *choices = &s->witnesses.unknowns.variables;
+    /* The deeds of the source's calls are read under these. */
+    for (uint32_t i = 0; i < choices->count; i++)
+        model_set(model, choices->items[i], model_value(model, s->instances.items[0][i]));
     return (Answer){.kind = ANSWER_SATISFIABLE, .model = model};
 }
 
@@ -132,6 +171,8 @@ static Answer confirmed(Search *s, Model *model) {
 static Answer refine(Search *s) {
     Decider *d = s->decider;
     add_instance(s, witnesses_guess(&s->witnesses, GUESS_BY_SHAPE));
+    if (d->encoding->is_swept && ask_the_oracle(s).kind == ANSWER_UNSATISFIABLE)
+        return (Answer){.kind = ANSWER_UNSATISFIABLE};
     for (uint32_t round = 0; round < round_limits[d->effort]; round++) {
         if (is_out_of_time(d)) return answer_out_of_time();
         Answer candidate = round == ROUND_OF_DIAGRAMS ? decide_exactly(s, false) : unsettled(NULL);
@@ -200,6 +241,7 @@ static bool proof_freezes_first(Search *s, const TermList *looked_at) {
         term_substitute(s->terms, &looks[first], MARK_OPEN, &fails, 1);
         goal = term_and(s->terms, goal, fails);
     }
+    lay_out(s);
     return decide(s->decider, s->layout, goal).kind == ANSWER_UNSATISFIABLE;
 }
 

@@ -4,7 +4,7 @@ enum { SHRINK_WORK = 400000, MAX_TRIES = 600, MAX_CELL_BYTES = 8 };
 
 typedef struct {
     Arena *arena;
-    const World *world;
+    World *world;
     Model *model;
     Evaluator *evaluator;
     Term goal;
@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     Term variable;
     Symbol symbol;
-    Bits arguments[2];
+    Bits arguments[MAX_OPERANDS];
     uint32_t argument_count;
 } Setting;
 
@@ -69,55 +69,66 @@ static void shrink_variable(Shrinker *s, Term variable) {
     shrink_number(s, &(Cell){{{.variable = variable}}, 1, model_value(s->model, variable)});
 }
 
-static Cell point_cell(Shrinker *s, Symbol symbol, const Term *arguments, uint32_t count) {
-    Cell cell = {{{.symbol = symbol, .argument_count = count}},
-                 1,
-                 model_value(s->model, term_apply(s->world->terms, symbol, arguments, count))};
-    for (uint32_t i = 0; i < count; i++) cell.parts[0].arguments[i] = model_value(s->model, arguments[i]);
+/* `point` is an application. */
+static Cell point_cell(Shrinker *s, Term point) {
+    TermNode node = term_node(s->world->terms, point);
+    Cell cell = {
+        {{.symbol = {node.detail}, .argument_count = node.operand_count}}, 1, model_value(s->model, point)};
+    for (uint32_t i = 0; i < node.operand_count; i++)
+        cell.parts[0].arguments[i] = model_value(s->model, node.operands[i]);
     return cell;
 }
 
-static Cell byte_cell(Shrinker *s, Symbol symbol, Place place) {
-    return point_cell(s, symbol, (Term[]){place.object, place.address}, 2);
+/* The goal's applications that give this. */
+static TermList points_that_give(Shrinker *s, Gives gives) {
+    TermList points = {0};
+    FOR_EACH (term, evaluator_cone(s->evaluator))
+        if (world_meaning(s->world, term_node(s->world->terms, *term)) == gives)
+            VEC_PUSH(s->arena, &points, *term);
+    return points;
+}
+
+static void shrink_points(Shrinker *s, Gives gives) {
+    TermList points = points_that_give(s, gives);
+    FOR_EACH (point, &points) {
+        Cell cell = point_cell(s, *point);
+        if (gives == GIVES_SIZE)
+            for (uint64_t bytes = 1; bytes < cell.value.word && s->tries_left; bytes *= 2)
+                try_value(s, &cell, bits_from_u64(s->arena, cell.value.width, bytes));
+        else if (gives == GIVES_ACTS)
+            for (uint32_t bit = LICENCE_WIDTH; bit-- > 0;)
+                try_value(s, &cell, bits_from_u64(s->arena, LICENCE_WIDTH, cell.value.word & ~(1U << bit)));
+        else
+            shrink_number(s, &cell);
+    }
 }
 
 static bool follows(const Cell *cell, const Cell *byte) {
     const Bits *first = cell->parts[0].arguments, *next = byte->parts[0].arguments;
-    return cell->count < MAX_CELL_BYTES && first[0].word == next[0].word &&
-           first[1].word + cell->count == next[1].word;
+    return cell->count < MAX_CELL_BYTES && first[0].word == next[0].word && first[1].word == next[1].word &&
+           first[2].word + cell->count == next[2].word;
 }
 
 /* Bytes that were read one after another shrink as one number. */
 static void shrink_memory(Shrinker *s) {
     Cell cell = {0};
-    FOR_EACH (place, &s->world->initial_reads) {
+    TermList points = points_that_give(s, GIVES_BYTE);
+    FOR_EACH (point, &points) {
         if (!s->tries_left) return;
-        Cell poison = byte_cell(s, s->world->byte_is_poison, *place),
-             byte = byte_cell(s, s->world->byte_data, *place);
-        shrink_number(s, &poison);
+        Cell byte = point_cell(s, *point);
         if (cell.count && follows(&cell, &byte)) {
             cell.parts[cell.count++] = byte.parts[0];
             cell.value = bits_concat(s->arena, byte.value, cell.value);
             continue;
         }
         if (cell.count) shrink_number(s, &cell);
-        cell = byte_cell(s, s->world->byte_data, *place);
+        cell = point_cell(s, *point);
     }
     if (cell.count) shrink_number(s, &cell);
 }
 
-static void shrink_object(Shrinker *s, Term object) {
-    Cell is_read_only = point_cell(s, s->world->object_is_read_only, &object, 1),
-         size = point_cell(s, s->world->object_size, &object, 1);
-    Cell is_freed = point_cell(s, s->world->object_is_freed, &object, 1);
-    shrink_number(s, &is_read_only);
-    shrink_number(s, &is_freed);
-    for (uint64_t bytes = 1; bytes < size.value.word && s->tries_left; bytes *= 2)
-        try_value(s, &size, bits_from_u64(s->arena, size.value.width, bytes));
-}
-
 Model *shrunk_model(Decider *decider, const Model *model, Term goal) {
-    const World *world = &decider->encoding->world;
+    World *world = &decider->encoding->world;
     Shrinker s = {decider->arena,
                   world,
                   model_copy(decider->arena, model),
@@ -132,9 +143,12 @@ Model *shrunk_model(Decider *decider, const Model *model, Term goal) {
     }
     FOR_EACH (input, &world->inputs)
         if (!input->object.id) shrink_variable(&s, input->plain.bits);
+    static const Gives plainer_first[] = {GIVES_STAYING,     GIVES_UNWINDING,   GIVES_FREEING,
+                                          GIVES_LANE_POISON, GIVES_BYTE_POISON, GIVES_READ_ONLY,
+                                          GIVES_FREED,       GIVES_ACTS,        GIVES_LANE};
+    for (size_t i = 0; i < COUNT_OF(plainer_first); i++) shrink_points(&s, plainer_first[i]);
     shrink_memory(&s);
-    FOR_EACH (object, &world->input_objects)
-        if (s.tries_left) shrink_object(&s, *object);
+    shrink_points(&s, GIVES_SIZE);
     FOR_EACH (choice, &world->choices)
         if (s.tries_left && term_marks(world->terms, choice->variable) & MARK_TARGET)
             shrink_variable(&s, choice->variable);

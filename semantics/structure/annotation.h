@@ -7,12 +7,11 @@
 typedef enum {
     ROLE_UNLISTED, /* may mean anything */
     ROLE_HINT,     /* no meaning */
-    ROLE_SETTING,  /* for the ABI or the code generator: means nothing here, but may not change */
+    ROLE_SETTING,  /* for the ABI or the code generator: it may not change */
     ROLE_MEANING,  /* changes behaviour in a way that is not modelled */
     /* Promises only add poison or undefined behaviour. They may be dropped, and must be earned. */
     ROLE_MODELLED_PROMISE,
-    ROLE_CALL_PROMISE,   /* kept by a run that ends and calls nothing */
-    ROLE_ACCESS_PROMISE, /* kept by a run that accesses only its own stack */
+    ROLE_PROGRESS_PROMISE, /* kept by a run that ends */
     ROLE_OTHER_PROMISE,
 } Role;
 

@@ -70,7 +70,7 @@ static bool attachments_follow(Matcher *m, const Attachments *source, const Atta
         Role role = attachment_role(kept);
         const Metadata *original = attachments_find(source, kept->kind);
         if (role == ROLE_HINT) continue;
-        bool only_makes_progress = role == ROLE_CALL_PROMISE;
+        bool only_makes_progress = role == ROLE_PROGRESS_PROMISE;
         if (only_makes_progress ? !loop_property(original, STR("llvm.loop.mustprogress"))
                                 : !same_metadata(m, original, kept->node))
             return false;

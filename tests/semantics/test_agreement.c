@@ -32,39 +32,38 @@ static void set_number(Bridge *b, Term variable, uint64_t value) {
     if (node.kind == TERM_VARIABLE) model_set(b->model, variable, bits_from_u64(b->arena, node.width, value));
 }
 
+static void set_point(Bridge *b, Gives gives, uint32_t width, const Term *at, uint64_t value) {
+    Term point = world_apply(&b->encoding->world, gives, width, at[0], at[1], at[2]);
+    model_suggest(b->model, point, bits_from_u64(b->arena, width, value));
+}
+
 static void set_objects(Bridge *b) {
     const World *world = &b->encoding->world;
     uint32_t width = world->pointer_width;
     for (ObjectId id = 1; id <= b->scenario->objects.count; id++) {
         const Object *object = &b->scenario->objects.items[id - 1];
-        Bits number = bits_from_u64(b->arena, INPUT_OBJECT_WIDTH, encoded_object(b, id));
-        model_set_point(b->model, world->object_address, &number, 1,
-                        bits_from_u64(b->arena, width, object->address));
-        model_set_point(b->model, world->object_size, &number, 1,
-                        bits_from_u64(b->arena, width - 1, object->size));
-        model_set_point(b->model, world->object_is_read_only, &number, 1,
-                        bits_from_u64(b->arena, 1, object->is_read_only));
-        if (number.word <= world->globals.count)
-            set_number(b, world->globals.items[number.word - 1].placement, object->address);
+        uint64_t number = encoded_object(b, id);
+        const Term at[MAX_OPERANDS] = {term_u64(world->terms, INPUT_OBJECT_WIDTH, number)};
+        set_point(b, GIVES_ADDRESS, width, at, object->address);
+        set_point(b, GIVES_SIZE, width - 1, at, object->size);
+        set_point(b, GIVES_READ_ONLY, 1, at, object->is_read_only);
+        if (number <= world->globals.count)
+            set_number(b, world->globals.items[number - 1].placement, object->address);
     }
-    for (uint32_t i = 0; i < world->slots.count; i++)
-        set_number(b, world->slots.items[i].placement, -(uint64_t)STACK_SPACING * (i + 2));
+    for (uint32_t i = 0; i < world->locals.count; i++)
+        set_number(b, world->locals.items[i].placement, -(uint64_t)STACK_SPACING * (i + 2));
 }
 
 static void set_byte(Bridge *b, const PlacedByte *placed) {
     const World *world = &b->encoding->world;
-    uint32_t width = world->pointer_width;
-    const Bits place[] = {
-        bits_from_u64(b->arena, INPUT_OBJECT_WIDTH, encoded_object(b, placed->object)),
-        bits_from_u64(b->arena, width,
-                      b->scenario->objects.items[placed->object - 1].address + placed->offset)};
-    model_set_point(b->model, world->byte_data, place, 2, bits_from_u64(b->arena, 8, placed->byte.data));
-    model_set_point(b->model, world->byte_is_poison, place, 2,
-                    bits_from_u64(b->arena, 1, placed->byte.poison != 0));
-    model_set_point(b->model, world->byte_clean_bits, place, 2,
-                    bits_from_u64(b->arena, 8, ~(uint64_t)placed->byte.poison));
-    model_set_point(b->model, world->byte_object, place, 2,
-                    bits_from_u64(b->arena, INPUT_OBJECT_WIDTH, encoded_object(b, placed->byte.object)));
+    Terms *t = world->terms;
+    uint64_t address = b->scenario->objects.items[placed->object - 1].address + placed->offset;
+    const Term at[] = {term_u64(t, KEY_WIDTH, 0), term_u64(t, BASE_WIDTH, encoded_object(b, placed->object)),
+                       term_u64(t, world->pointer_width, address)};
+    set_point(b, GIVES_BYTE, 8, at, placed->byte.data);
+    set_point(b, GIVES_BYTE_POISON, 1, at, placed->byte.poison != 0);
+    set_point(b, GIVES_BYTE_CLEAN_BITS, 8, at, ~(uint64_t)placed->byte.poison);
+    set_point(b, GIVES_BYTE_OBJECT, FOREIGN_WIDTH, at, encoded_object(b, placed->byte.object));
 }
 
 /* False for an input that the encoder leaves out, since the function's attributes make it undefined. */
@@ -103,7 +102,8 @@ static const char *result_difference(Bridge *b, const Run *run) {
 
 static const char *memory_difference(Bridge *b, const Run *run) {
     const Encoding *encoding = b->encoding;
-    if (!encoding->probe.object.id) return run->seen.written.count ? "whether memory is written" : NULL;
+    if (!encoding->sides[SIDE_SOURCE].byte.bits.id)
+        return run->seen.written.count ? "whether memory is written" : NULL;
     SymLane byte = encoding->sides[SIDE_SOURCE].byte;
     Term roots[] = {byte.bits, term_sext(encoding->world.terms, byte.poison, 8), byte.object};
     Evaluator *evaluator = evaluator_new(b->arena, encoding->world.terms, roots, COUNT_OF(roots));
@@ -152,6 +152,7 @@ static uint32_t compare_runs(const Function *function, Random *random, const Ran
     Arena arena = {0};
     EncodeOptions encode = {.unroll = {RANDOM_BACK_EDGES, RANDOM_BACK_EDGES},
                             .has_poison_inputs = true,
+                            .vscale = 1,
                             .max_terms = UINT32_MAX,
                             .deadline = INFINITY};
     Encoding *encoding = encode_pair(&arena, terms_new(&arena, true), function, function, &encode);

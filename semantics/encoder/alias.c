@@ -1,0 +1,221 @@
+/* semantics/encoder/alias.c: what !tbaa, scopes and the invariant metadata say of an access, in a form that
+ * is the same for two modules. */
+#include "semantics/encoder/control.h"
+#include "semantics/encoder/memory.h"
+
+enum { MAX_TYPE_DEPTH = 256 };
+
+typedef struct TypeNode TypeNode;
+
+typedef struct {
+    const TypeNode *type;
+    uint64_t offset;
+} Member;
+
+/* A scalar has its parent as its one member, and a root has none. */
+struct TypeNode {
+    VEC(Member) members;
+    const TypeNode *root;
+};
+
+typedef struct {
+    uint32_t scope, domain;
+} Scope;
+
+typedef VEC(Scope) Scopes;
+
+struct AliasClass {
+    Member tag; /* its type is NULL if there is none */
+    Scopes scopes, avoided;
+    bool is_invariant, is_grouped;
+};
+
+typedef struct AliasTable {
+    StrMap types, classes, names;
+    IntMap type_of_node, number_of_node, name_counts[SIDE_COUNT];
+    VEC(const AliasClass *) all;
+} AliasTable;
+
+static AliasTable *table_of(Encoder *e) {
+    if (!e->shared->aliases) e->shared->aliases = NEW(e->arena, AliasTable);
+    return e->shared->aliases;
+}
+
+static const Metadata *field(const Metadata *node, uint32_t index) {
+    return node && index < node->fields.count ? node->fields.items[index].node : NULL;
+}
+
+static uint64_t number_in(const Metadata *node) {
+    bool is_number = node && node->kind == METADATA_VALUE && node->value->kind == VALUE_INTEGER;
+    return is_number ? bits_clamped(as_constant(node->value)->bits) : 0;
+}
+
+static bool is_string(const Metadata *node) { return node && node->kind == METADATA_STRING; }
+
+static void add_bytes(Text *key, const void *data, size_t size) { text_add(key, (Str){data, size}); }
+
+static const TypeNode *type_node(Encoder *e, const Metadata *node, uint32_t depth) {
+    AliasTable *table = table_of(e);
+    const TypeNode *known = intmap_get_pointer(&table->type_of_node, (uintptr_t)node);
+    if (known) return known;
+    bool is_named =
+        node && node->kind == METADATA_TUPLE && (!node->fields.count || is_string(field(node, 0)));
+    if (!is_named || depth > MAX_TYPE_DEPTH) refuse(e, "this form of !tbaa");
+    TypeNode *type = NEW(e->arena, TypeNode);
+    Text key = {.arena = e->arena};
+    text_printf(&key, "%u.", node->fields.count / 2);
+    for (uint32_t i = 1; i < node->fields.count; i += 2) {
+        Member member = {type_node(e, field(node, i), depth + 1), number_in(field(node, i + 1))};
+        VEC_PUSH(e->arena, &type->members, member);
+        add_bytes(&key, &member, sizeof member);
+    }
+    if (node->fields.count) text_add(&key, field(node, 0)->text);
+    type->root = type->members.count ? type->members.items[0].type->root : type;
+    if (strmap_get(&table->types, text_str(&key))) type = strmap_get(&table->types, text_str(&key));
+    strmap_put(e->arena, &table->types, text_str(&key), type);
+    intmap_put_pointer(e->arena, &table->type_of_node, (uintptr_t)node, type);
+    return type;
+}
+
+static bool reaches(Member from, Member to) {
+    while (from.type != to.type) {
+        const Member *next = NULL;
+        FOR_EACH (member, &from.type->members)
+            if (!next || member->offset <= from.offset) next = member;
+        if (!next) return false;
+        from = (Member){next->type, next->offset <= from.offset ? from.offset - next->offset : 0};
+    }
+    return from.offset == to.offset || to.type->members.count <= 1;
+}
+
+static bool types_are_apart(Member a, Member b) {
+    return a.type && b.type && a.type->root == b.type->root && !reaches(a, b) && !reaches(b, a);
+}
+
+/* The Nth node of a name in one module is taken for the Nth in the other. Any such guess is sound. */
+static uint32_t number_of(Encoder *e, const Metadata *node, Str name) {
+    AliasTable *table = table_of(e);
+    uint64_t key = hash_combine((uintptr_t)node, e->frame->number),
+             number = intmap_get(&table->number_of_node, key);
+    if (number) return (uint32_t)number;
+    uint64_t hash = hash_bytes(name.data, name.size),
+             count = intmap_get(&table->name_counts[e->side], hash) + 1;
+    intmap_put(e->arena, &table->name_counts[e->side], hash, count);
+    bool is_one_module = e->source->function->global.module == e->function->global.module;
+    Str spelling = str_of(
+        arena_printf(e->arena, "%d %u %.*s", is_one_module && e->side, (uint32_t)count, STR_ARG(name)));
+    uint32_t *named = strmap_get(&table->names, spelling);
+    if (!named) {
+        named = NEW(e->arena, uint32_t);
+        *named = table->names.count + 1;
+        strmap_put(e->arena, &table->names, spelling, named);
+    }
+    intmap_put(e->arena, &table->number_of_node, key, *named);
+    return *named;
+}
+
+static Str name_in(const Metadata *node, uint32_t index) {
+    return is_string(field(node, 0))       ? field(node, 0)->text
+           : is_string(field(node, index)) ? field(node, index)->text
+                                           : STR("");
+}
+
+static Scopes read_scopes(Encoder *e, const Metadata *list, Text *key) {
+    Scopes scopes = {0};
+    for (uint32_t i = 0; list && i < list->fields.count; i++) {
+        const Metadata *scope = field(list, i), *domain = field(scope, 1);
+        if (!domain) refuse(e, "a scope with no domain");
+        Scope read = {.scope = number_of(e, scope, name_in(scope, 2))};
+        read.domain = number_of(e, domain, name_in(domain, 1));
+        VEC_PUSH(e->arena, &scopes, read);
+        add_bytes(key, &read, sizeof read);
+    }
+    text_printf(key, "/%u/", scopes.count);
+    return scopes;
+}
+
+static void read_tag(Encoder *e, AliasClass *alias, const Metadata *tag) {
+    if (!tag) return;
+    bool is_scalar = is_string(field(tag, 0));
+    alias->tag =
+        (Member){type_node(e, is_scalar ? tag : field(tag, 0), 0), is_scalar ? 0 : number_in(field(tag, 2))};
+    alias->is_invariant |= !is_scalar && number_in(field(tag, 3)) == 1;
+}
+
+static const AliasClass *interned(Encoder *e, AliasClass alias, Text *key) {
+    AliasTable *table = table_of(e);
+    if (!alias.tag.type && !alias.scopes.count && !alias.avoided.count && !alias.is_invariant &&
+        !alias.is_grouped)
+        return NULL;
+    e->encoding->is_approximate = true;
+    add_bytes(key, &alias.tag, sizeof alias.tag);
+    text_printf(key, "%d%d", alias.is_invariant, alias.is_grouped);
+    AliasClass *known = strmap_get(&table->classes, text_str(key));
+    if (known) return known;
+    known = arena_copy(e->arena, &alias, 1, sizeof alias);
+    strmap_put(e->arena, &table->classes, text_str(key), known);
+    VEC_PUSH(e->arena, &table->all, known);
+    return known;
+}
+
+const AliasClass *alias_class(Encoder *e, const Instruction *inst) {
+    if (!inst->metadata.count) return NULL;
+    AliasClass alias = {.is_invariant = attachments_find(&inst->metadata, STR("invariant.load")),
+                        .is_grouped = attachments_find(&inst->metadata, STR("invariant.group"))};
+    Text key = {.arena = e->arena};
+    read_tag(e, &alias, attachments_find(&inst->metadata, STR("tbaa")));
+    alias.scopes = read_scopes(e, attachments_find(&inst->metadata, STR("alias.scope")), &key);
+    alias.avoided = read_scopes(e, attachments_find(&inst->metadata, STR("noalias")), &key);
+    return interned(e, alias, &key);
+}
+
+const AliasClass *alias_class_of_tag(Encoder *e, const Metadata *tag) {
+    AliasClass alias = {0};
+    Text key = {.arena = e->arena};
+    read_tag(e, &alias, tag);
+    read_scopes(e, NULL, &key);
+    read_scopes(e, NULL, &key);
+    return interned(e, alias, &key);
+}
+
+/* A scope that is declared anew is another, which the classes do not show. */
+void declare_scopes(Encoder *e, const Instruction *inst) {
+    uint64_t key =
+        hash_combine((uintptr_t)((const MetadataValue *)inst_operand(inst, 0))->node, e->frame->number);
+    if (intmap_get(&e->declared_scopes, key)) refuse(e, "a scope that is declared more than once");
+    intmap_put(e->arena, &e->declared_scopes, key, true);
+}
+
+static bool has_scope(const Scopes *scopes, uint32_t scope) {
+    FOR_EACH (other, scopes)
+        if (other->scope == scope) return true;
+    return false;
+}
+
+static bool avoids(const AliasClass *a, const AliasClass *b) {
+    FOR_EACH (first, &b->scopes) {
+        bool avoids_all = true;
+        FOR_EACH (scope, &b->scopes)
+            if (scope->domain == first->domain)
+                avoids_all = avoids_all && has_scope(&a->avoided, scope->scope);
+        if (avoids_all) return true;
+    }
+    return false;
+}
+
+bool promise_to_be_apart(const AliasClass *a, const AliasClass *b) {
+    return a && b && (types_are_apart(a->tag, b->tag) || avoids(a, b) || avoids(b, a));
+}
+
+bool alias_class_implies(Encoder *e, const AliasClass *strong, const AliasClass *weak) {
+    if (!weak || strong == weak) return true;
+    if (!strong || weak->is_invariant > strong->is_invariant || weak->is_grouped > strong->is_grouped)
+        return false;
+    FOR_EACH (other, &table_of(e)->all)
+        if (promise_to_be_apart(weak, *other) && !promise_to_be_apart(strong, *other)) return false;
+    return true;
+}
+
+bool alias_class_is_invariant(const AliasClass *alias) { return alias && alias->is_invariant; }
+
+bool alias_class_is_grouped(const AliasClass *alias) { return alias && alias->is_grouped; }

@@ -1,0 +1,110 @@
+/* semantics/encoder/space.c: address spaces as parts of one flat memory, and pointers made from numbers. */
+#include "semantics/encoder/memory.h"
+
+enum { AMDGPU_GLOBAL = 1, AMDGPU_GROUP = 3, AMDGPU_CONSTANT = 4, AMDGPU_PRIVATE = 5, APERTURE_WIDTH = 32 };
+enum { BASE_ALIGN = 1 << 12 };
+
+static bool is_amdgpu(const Encoder *e) {
+    return str_starts_with(e->function->global.module->triple, STR("amdgcn")) &&
+           e->world->pointer_width == 64;
+}
+
+static bool is_flat(const Encoder *e, uint32_t space) {
+    return !space || (is_amdgpu(e) && (space == AMDGPU_GLOBAL || space == AMDGPU_CONSTANT));
+}
+
+static bool has_aperture(const Encoder *e, uint32_t space) {
+    return is_amdgpu(e) && (space == AMDGPU_GROUP || space == AMDGPU_PRIVATE) &&
+           layout_pointer(e->layout, space).width == APERTURE_WIDTH;
+}
+
+static Term aperture(Encoder *e, uint32_t space) {
+    Terms *t = e->terms;
+    Term *apertures = e->world->apertures;
+    if (!apertures[0].id) {
+        for (uint32_t i = 0; i < APERTURE_COUNT; i++) {
+            apertures[i] = term_variable(t, "aperture", APERTURE_WIDTH, 0);
+            world_add_fact(e->world, term_not(t, term_is_zero(t, apertures[i])));
+        }
+        world_add_fact(e->world, term_ne(t, apertures[0], apertures[1]));
+    }
+    return apertures[space == AMDGPU_PRIVATE];
+}
+
+/* The flat address of a space's address 0. A replay knows no other than 0. */
+static Term space_base(Encoder *e, uint32_t space) {
+    Terms *t = e->terms;
+    World *world = e->world;
+    if (is_flat(e, space)) return flat_number(e, 0);
+    Term base = {(uint32_t)intmap_get(&world->space_bases, space)};
+    if (base.id) return base;
+    base = term_variable(t, "space.base", world->pointer_width, 0);
+    base = term_and(t, base, flat_number(e, -(uint64_t)BASE_ALIGN));
+    intmap_put(e->arena, &world->space_bases, space, base.id);
+    world->replayable = term_and(t, world->replayable, term_is_zero(t, base));
+    return base;
+}
+
+SymLane flat_pointer(Encoder *e, SymLane pointer, const Type *type) {
+    Terms *t = e->terms;
+    uint32_t space = type_scalar(type)->address_space;
+    if (!space) return pointer;
+    e->encoding->is_approximate = true;
+    if (has_aperture(e, space)) {
+        pointer.bits = term_concat(t, aperture(e, space), pointer.bits);
+    } else {
+        Term base = space_base(e, space);
+        pointer.bits = term_add(t, base, term_zext(t, pointer.bits, e->world->pointer_width));
+    }
+    return pointer;
+}
+
+SymLane pointer_operand(Encoder *e, const Instruction *inst, uint32_t index) {
+    SymLane pointer = well_defined_lane(e, use_operand(e, inst, index).lanes[0]);
+    return flat_pointer(e, pointer, inst_operand(inst, index)->type);
+}
+
+SymLane pointer_at(Encoder *e, SymLane address, const Type *type) {
+    Terms *t = e->terms;
+    World *world = e->world;
+    Term flat = flat_pointer(e, address, type).bits;
+    Term is_null = world->null_is_valid ? term_bool(t, false) : term_is_zero(t, flat);
+    address.object = no_object(e);
+    if (term_is_true(t, is_null)) return address;
+    Term found = world_apply(world, GIVES_OBJECT_AT, BASE_WIDTH, flat, NO_TERM, NO_TERM);
+    uint64_t unsealed = ~((uint64_t)1 << SEALED_BIT);
+    Term object = term_and(t, term_zext(t, found, OBJECT_WIDTH), term_u64(t, OBJECT_WIDTH, unsealed));
+    VEC_PUSH(e->arena, &e->shared->guessed_places, (Place){object, flat});
+    e->encoding->is_approximate = true;
+    address.object = term_ite(t, is_null, address.object, object);
+    return address;
+}
+
+SymLane null_pointer(Encoder *e, const Type *type) {
+    SymLane zero = plain_lane(e, type, term_u64(e->terms, scalar_width(e, type), 0));
+    return type->address_space || e->world->null_is_valid ? pointer_at(e, zero, type) : zero;
+}
+
+static Term null_bits(Encoder *e, const Type *type) {
+    return term_i64(e->terms, scalar_width(e, type), has_aperture(e, type->address_space) ? -1 : 0);
+}
+
+SymLane cast_address_space(Encoder *e, SymLane pointer, const Type *from, const Type *to) {
+    Terms *t = e->terms;
+    uint32_t width = scalar_width(e, to);
+    if (is_flat(e, from->address_space) && is_flat(e, to->address_space)) return pointer;
+    Term is_null = term_eq(t, pointer.bits, null_bits(e, from)), flat = flat_pointer(e, pointer, from).bits;
+    Term null = null_bits(e, to);
+    e->encoding->is_approximate = true;
+    if (is_amdgpu(e)) {
+        bool leaves = has_aperture(e, from->address_space) && is_flat(e, to->address_space);
+        if (!leaves && !(is_flat(e, from->address_space) && has_aperture(e, to->address_space)))
+            refuse(e, "a cast from address space %u to %u", from->address_space, to->address_space);
+    } else {
+        Term spaces = term_u64(t, 64, pair_key(from->address_space, to->address_space));
+        null = world_apply(e->world, GIVES_CAST_NULL, width, spaces, NO_TERM, NO_TERM);
+        flat = term_sub(t, flat, space_base(e, to->address_space));
+    }
+    pointer.bits = term_ite(t, is_null, null, term_zext(t, flat, width));
+    return pointer;
+}
