@@ -109,8 +109,9 @@ Term fp_equal(Terms *t, Float a, Float b) {
     return term_or(t, are_zeros, term_and(t, term_eq(t, x, y), term_eq(t, fp_sign(t, a), fp_sign(t, b))));
 }
 
-static uint64_t drawn_exponent(FloatFormat format, Random *random) {
+static uint64_t drawn_exponent(FloatFormat format, FloatDraw how, Random *random) {
     uint64_t top = 2 * (uint64_t)format_bias(format) + 1, one = (uint64_t)format_bias(format);
+    if (how == DRAW_ORDINARY) return one - 2 + random_below(random, 5);
     const uint64_t edges[] = {0, 0, 1, top - 1, top, top, one, one - 1, one + 1, one + format.precision};
     if (!random_one_in(random, 3)) return edges[random_below(random, COUNT_OF(edges))];
     return one - 4 + random_below(random, random_one_in(random, 2) ? 12 : 70);
@@ -127,17 +128,19 @@ static Bits drawn_fraction(Arena *arena, uint32_t width, Random *random) {
     }
 }
 
-bool fp_draw(Arena *arena, const Terms *t, uint32_t width, Random *random, Bits *value) {
+bool fp_draw(Arena *arena, const Terms *t, FloatDraw how, uint32_t width, Random *random, Bits *value) {
     uint32_t count = t->float_formats.count, first = count ? random_below(random, count) : 0;
     for (uint32_t i = 0; i < count; i++) {
         FloatFormat format = format_of_code(t->float_formats.items[(first + i) % count]);
         /* A format of an odd width is stored with its hidden bit, as the x87's is. */
         bool shows_hidden_bit = format_width(format) % 2;
         if (format_width(format) + shows_hidden_bit != width) continue;
-        Bits head = bits_from_u64(arena, format.exponent_width, drawn_exponent(format, random));
+        Bits head = bits_from_u64(arena, format.exponent_width, drawn_exponent(format, how, random));
         if (shows_hidden_bit) head = bits_concat(arena, head, (Bits){1, {head.word != 0}});
         head = bits_concat(arena, (Bits){1, {random_one_in(random, 2)}}, head);
-        *value = bits_concat(arena, head, drawn_fraction(arena, format.precision - 1, random));
+        *value = bits_concat(
+            arena, head,
+            (how == DRAW_ORDINARY ? bits_random : drawn_fraction)(arena, format.precision - 1, random));
         return true;
     }
     return false;

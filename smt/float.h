@@ -105,5 +105,8 @@ Term floats_lowered(Terms *terms, Term goal, FloatLowering lowering);
 bool terms_have_floats(const Terms *terms);
 bool goal_rounds_floats(Terms *terms, Term goal);
 
-/* A value at which floating point goes wrong, if the table has seen floats of the width. */
-bool fp_draw(Arena *arena, const Terms *terms, uint32_t width, Random *random, Bits *value);
+/* Rounding shows on ordinary numbers: those near 1 with all their digits. All else shows at the edges. */
+typedef enum { DRAW_ORDINARY, DRAW_EDGE } FloatDraw;
+
+/* False unless the table has seen floats of the width. */
+bool fp_draw(Arena *arena, const Terms *terms, FloatDraw how, uint32_t width, Random *random, Bits *value);

@@ -19,13 +19,11 @@ static Float on_magnitude(Terms *t, FloatOp op, Term sign, Float a, Term b) {
     return fp_of_parts(t, op.to, sign, magnitude);
 }
 
-/* The operation that gave the float, or its magnitude. */
+/* The operation that gave the float's magnitude. */
 static bool match_maker(Terms *t, Float a, Op *term, FloatOp *op) {
-    *term = op_of(t, is_float_kind(kind_of(t, a.bits)) ? a.bits : fp_magnitude(t, a));
+    *term = op_of(t, fp_magnitude(t, a));
     *op = float_op_of(term->detail);
-    bool is_whole = term->width == format_width(a.format);
-    return is_float_kind(term->kind) && op->which < FLOAT_TO_INTEGER && format_same(op->to, a.format) &&
-           is_whole == (op->which == FLOAT_ADD || op->which == FLOAT_FMA);
+    return is_float_kind(term->kind) && op->which < FLOAT_TO_INTEGER && format_same(op->to, a.format);
 }
 
 static bool holds(FloatFormat wide, FloatFormat narrow) {
@@ -102,8 +100,14 @@ Float fp_add(Terms *t, Float a, Float b) {
         Term keeps_sign = term_or(t, fp_sign(t, zero), term_not(t, fp_is_zero(t, other)));
         return fp_with_sign(t, other, term_and(t, fp_sign(t, other), keeps_sign));
     }
-    return (Float){a.format, fp_operation(t, plain_op(FLOAT_ADD, a.format), format_width(a.format), a.bits,
-                                          b.bits, NO_TERM)};
+    Term subtracts = sign_of_product(t, a, b), no = term_bool(t, false);
+    Float x = fp_with_sign(t, a, no), y = fp_with_sign(t, b, no);
+    Term sign = term_or(t, term_and(t, fp_sign(t, a), term_or(t, fp_sign(t, b), fp_less(t, y, x))),
+                        term_and(t, fp_sign(t, b), term_or(t, fp_sign(t, a), fp_less(t, x, y))));
+    Term magnitude =
+        fp_operation(t, plain_op(FLOAT_ADD, a.format), format_width(a.format) - 1,
+                     fp_with_sign(t, a, subtracts).bits, fp_with_sign(t, b, subtracts).bits, NO_TERM);
+    return fp_of_parts(t, a.format, sign, magnitude);
 }
 
 Float fp_mul(Terms *t, Float a, Float b) {
@@ -216,11 +220,16 @@ static bool computed_narrowly(Terms *t, Float a, FloatFormat format, Float *resu
         Float wide = op.which == FLOAT_ADD ? (Float){op.from, bits} : fp_of_magnitude(t, op.from, bits);
         if (!fp_narrowed(t, wide, format, &operands[i])) return false;
     }
+    if (op.which == FLOAT_ADD) {
+        operands[1] =
+            fp_with_sign(t, operands[1], term_and(t, fp_sign(t, operands[0]), fp_sign(t, operands[1])));
+        operands[0] = fp_with_sign(t, operands[0], term_bool(t, false));
+    }
     static Float (*const binary[])(Terms *, Float, Float) = {
         [FLOAT_ADD] = fp_add, [FLOAT_MUL] = fp_mul, [FLOAT_DIV] = fp_div, [FLOAT_REM] = fp_rem};
     *result =
         op.which == FLOAT_SQRT ? fp_sqrt(t, operands[0]) : binary[op.which](t, operands[0], operands[1]);
-    if (op.which != FLOAT_ADD) *result = fp_with_sign(t, *result, fp_sign(t, a));
+    *result = fp_with_sign(t, *result, fp_sign(t, a));
     return true;
 }
 
@@ -229,13 +238,6 @@ Float fp_convert(Terms *t, Float a, FloatFormat format) {
     Op term;
     FloatOp op;
     Float result;
-    /* A sum whose sign was changed since. */
-    if (match(t, fp_magnitude(t, a), TERM_EXTRACT, &term) && !term.detail &&
-        width_of(t, term.a) == format_width(a.format)) {
-        Float sum = {a.format, term.a};
-        if (computed_narrowly(t, sum, format, &result))
-            return fp_with_sign(t, result, term_xor(t, fp_sign(t, result), sign_of_product(t, a, sum)));
-    }
     if (match_maker(t, a, &term, &op)) {
         if (op.which == FLOAT_CONVERT && holds(op.to, op.from))
             return fp_convert(t, fp_of_parts(t, op.from, fp_sign(t, a), term.a), format);

@@ -239,7 +239,10 @@ Term fp_circuit(Terms *t, const TermNode *node, const Term *operands) {
     case FLOAT_ADD: {
         Term is_swapped = term_ult(t, fp_magnitude(t, (Float){op.from, operands[0]}),
                                    fp_magnitude(t, (Float){op.from, operands[1]}));
-        return packed_with_sign(t, op.to, sum(t, a, b, is_swapped));
+        b.is_negative = term_and(t, a.is_negative, b.is_negative);
+        a.is_negative = term_bool(t, false);
+        a = sum(t, a, b, is_swapped);
+        break;
     }
     case FLOAT_FMA:
         return packed_with_sign(t, op.to, fused(t, product(t, a, b), unpacked(t, op.from, operands[2])));

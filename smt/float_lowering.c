@@ -3,9 +3,13 @@
 #include "smt/match.h"
 #include "smt/walk.h"
 
-static bool is_easy(const Terms *t, const TermNode *node, const Term *operands) {
+static bool has_constant_size(Terms *t, Term operand) {
+    return is_constant(t, term_extract(t, operand, 0, width_of(t, operand) - 1));
+}
+
+static bool is_easy(Terms *t, const TermNode *node, const Term *operands) {
     FloatOperator which = float_op_of(node->detail).which;
-    if (which == FLOAT_ADD) return is_constant(t, operands[0]) || is_constant(t, operands[1]);
+    if (which == FLOAT_ADD) return has_constant_size(t, operands[0]) || has_constant_size(t, operands[1]);
     if (which != FLOAT_MUL) return which >= FLOAT_SCALE;
     /* A product's diagram grows with the length of its constant factor. */
     enum { LONGEST_FACTOR = 6 };
@@ -14,29 +18,16 @@ static bool is_easy(const Terms *t, const TermNode *node, const Term *operands) 
            bits_trailing_zeros(factor) + LONGEST_FACTOR >= float_op_of(node->detail).to.precision;
 }
 
-/* A sum's magnitude depends on its operands' signs only by whether they differ. The lemmas give its sign. */
 static Term as_function(Terms *t, const TermNode *node, const Term *operands, Term *lemmas) {
-    FloatOp op = float_op_of(node->detail);
     Term arguments[MAX_OPERANDS] = {operands[0], operands[1], operands[2]};
-    bool is_sum = op.which == FLOAT_ADD;
-    if (is_sum) {
-        Float a = {op.from, operands[0]}, b = {op.from, operands[1]};
-        arguments[0] = fp_magnitude(t, a);
-        arguments[1] = fp_magnitude(t, b);
-        arguments[2] = term_xor(t, fp_sign(t, a), fp_sign(t, b));
-    }
     if (node->kind == TERM_FLOAT_SYMMETRIC) {
-        Term x = arguments[0], y = arguments[1], in_order = term_ult(t, x, y);
-        arguments[0] = term_ite(t, in_order, x, y);
-        arguments[1] = term_ite(t, in_order, y, x);
+        Term in_order = term_ult(t, operands[0], operands[1]);
+        arguments[0] = term_ite(t, in_order, operands[0], operands[1]);
+        arguments[1] = term_ite(t, in_order, operands[1], operands[0]);
     }
-    Symbol symbol = term_shared_symbol(t, "float", pair_key(node->detail, width_of(t, operands[0])),
-                                       node->width - is_sum);
-    Term result = term_apply(t, symbol, arguments, node->operand_count + is_sum);
-    if (is_sum) {
-        Symbol sign = term_shared_symbol(t, "float.sign", node->detail, 1);
-        result = term_concat(t, term_apply(t, sign, operands, 2), result);
-    }
+    Symbol symbol =
+        term_shared_symbol(t, "float", pair_key(node->detail, width_of(t, operands[0])), node->width);
+    Term result = term_apply(t, symbol, arguments, node->operand_count);
     FloatLemmas known = fp_lemmas(t, node, operands, result);
     for (uint32_t i = 0; i < known.count; i++) *lemmas = term_and(t, *lemmas, known.items[i]);
     return result;

@@ -1,13 +1,13 @@
-/* smt/float_op.h: the terms that round, for smt/ alone. A sum's operands and result are whole floats, as are
- * a fused product's. All others work on magnitudes, so that signs cancel in the rewriter. Each gives the one
- * NaN of fp_nan. */
+/* smt/float_op.h: the terms that round, for smt/ alone. A fused product's operands and result are whole
+ * floats. All others work on magnitudes, so that signs cancel in the rewriter. Each gives the one NaN of
+ * fp_nan. */
 #pragma once
 
 #include "smt/float.h"
 
 /* The first two are of kind TERM_FLOAT_SYMMETRIC, and the others TERM_FLOAT. */
 typedef enum {
-    FLOAT_ADD,
+    FLOAT_ADD, /* each operand has one more bit on top; with both set, it is their distance */
     FLOAT_MUL,
     FLOAT_DIV,
     FLOAT_REM,
@@ -81,5 +81,3 @@ typedef struct {
 } FloatLemmas;
 
 FloatLemmas fp_lemmas(Terms *terms, const TermNode *node, const Term *operands, Term result);
-/* Of two sums, each given as its operands and its result: negating both operands keeps the magnitude. */
-Term fp_lemma_between_sums(Terms *terms, FloatFormat format, const Term first[3], const Term second[3]);

@@ -62,25 +62,6 @@ static bool add_congruence(Lemmas *lemmas, const StandIn *a, const StandIn *b, b
     return true;
 }
 
-/* False unless the two are sums of floats that differ in their signs alone, and were given other magnitudes.
- */
-static bool add_symmetry(Lemmas *lemmas, const StandIn *a, const StandIn *b, bool swaps) {
-    Terms *t = lemmas->terms;
-    Op x = op_of(t, a->term), y = op_of(t, b->term);
-    FloatOp op = float_op_of(x.detail);
-    if (x.kind != TERM_FLOAT_SYMMETRIC || y.kind != x.kind || y.detail != x.detail || op.which != FLOAT_ADD)
-        return false;
-    const Term first[] = {term_constant(t, a->operands[0]), term_constant(t, a->operands[1]),
-                          term_constant(t, a->value)};
-    const Term second[] = {term_constant(t, b->operands[swaps]), term_constant(t, b->operands[!swaps]),
-                           term_constant(t, b->value)};
-    if (!term_is_false(t, fp_lemma_between_sums(t, op.to, first, second))) return false;
-    Term lemma = fp_lemma_between_sums(t, op.to, (Term[]){x.a, x.b, a->term},
-                                       (Term[]){swaps ? y.b : y.a, swaps ? y.a : y.b, b->term});
-    lemmas->all = term_and(t, lemmas->all, lemma);
-    return true;
-}
-
 static bool is_miscomputed(const Terms *terms, const StandIn *stand_in) {
     Arena scratch = {0};
     TermNode node = term_node(terms, stand_in->term);
@@ -111,9 +92,7 @@ Term lemmas_against(Terms *terms, const StandIns *stand_ins, bool of_all) {
         bool is_tied = false;
         for (uint32_t j = 0; j < i && !is_tied; j++)
             is_tied = add_congruence(&lemmas, &items[j], &items[i], false) ||
-                      add_congruence(&lemmas, &items[j], &items[i], true) ||
-                      add_symmetry(&lemmas, &items[j], &items[i], false) ||
-                      add_symmetry(&lemmas, &items[j], &items[i], true);
+                      add_congruence(&lemmas, &items[j], &items[i], true);
         added += is_tied;
     }
     /* Equal results are the likelier need, and the cheaper. */

@@ -55,18 +55,16 @@ static void nan_exactly_if(Study *s, Term is_invalid) {
 static void about_sum(Study *s) {
     Terms *t = s->terms;
     View a = s->a, b = s->b, r = s->r;
-    Term subtracts = term_xor(t, a.sign, b.sign), is_swapped = term_ult(t, a.size, b.size);
-    Term larger = term_ite(t, is_swapped, b.size, a.size), large = power(t, s->op.to, format_bias(s->op.to));
+    Term subtracts = term_and(t, a.sign, b.sign), large = power(t, s->op.to, format_bias(s->op.to));
     nan_exactly_if(s, term_and(t, subtracts, term_and(t, a.is_infinite, b.is_infinite)));
     say(s, term_or(t, a.is_infinite, b.is_infinite), r.is_infinite);
-    say(s, term_not(t, subtracts), term_eq(t, r.sign, a.sign));
     always(s,
            term_eq(t, r.is_zero, term_and(t, term_eq(t, a.size, b.size), term_or(t, subtracts, a.is_zero))));
-    say(s, subtracts,
-        term_eq(t, r.sign, term_and(t, term_not(t, r.is_zero), term_xor(t, a.sign, is_swapped))));
-    say(s, term_or(t, a.is_zero, b.is_zero), term_eq(t, r.size, larger));
+    say(s, a.is_zero, term_eq(t, r.size, b.size));
+    say(s, b.is_zero, term_eq(t, r.size, a.size));
     say(s, term_and(t, term_ult(t, a.size, large), term_ult(t, b.size, large)), r.is_finite);
-    always(s, term_ite(t, subtracts, term_ule(t, r.size, larger), term_ule(t, larger, r.size)));
+    say(s, subtracts, term_or(t, term_ule(t, r.size, a.size), term_ule(t, r.size, b.size)));
+    say(s, term_not(t, subtracts), term_and(t, term_ule(t, a.size, r.size), term_ule(t, b.size, r.size)));
 }
 
 /* The result is at least `x` if `grows`, and at most if `shrinks`. */
@@ -183,16 +181,4 @@ FloatLemmas fp_lemmas(Terms *t, const TermNode *node, const Term *operands, Term
     default: about_unary(&s, op.which == FLOAT_SCALE ? operands[1] : NO_TERM);
     }
     return s.lemmas;
-}
-
-Term fp_lemma_between_sums(Terms *t, FloatFormat format, const Term first[3], const Term second[3]) {
-    View x[3], y[3];
-    for (uint32_t i = 0; i < 3; i++) {
-        x[i] = view_of(t, format, first[i]);
-        y[i] = view_of(t, format, second[i]);
-    }
-    Term are_alike = term_and(t, term_eq(t, x[0].size, y[0].size), term_eq(t, x[1].size, y[1].size));
-    Term same_way = term_eq(t, term_xor(t, x[0].sign, x[1].sign), term_xor(t, y[0].sign, y[1].sign));
-    same_way = term_or(t, same_way, term_or(t, x[0].is_zero, x[1].is_zero));
-    return term_implies(t, term_and(t, are_alike, same_way), term_eq(t, x[2].size, y[2].size));
 }

@@ -187,8 +187,10 @@ static bool by_host(FloatOp op, const Bits *operands, Bits *result) {
     double a, b;
     memcpy(&a, &operands[0].word, sizeof a);
     memcpy(&b, &operands[1].word, sizeof b);
-    double value = op.which == FLOAT_ADD ? a + b : op.which == FLOAT_MUL ? a * b : a / b;
-    result->width = operands[0].width;
+    if (op.which == FLOAT_ADD) b = __builtin_signbit(a) ? b : __builtin_fabs(b);
+    a = __builtin_fabs(a);
+    double value = __builtin_fabs(op.which == FLOAT_ADD ? a + b : op.which == FLOAT_MUL ? a * b : a / b);
+    result->width = format_width(op.to) - 1;
     memcpy(&result->word, &value, sizeof value);
     return !__builtin_isnan(value);
 }
@@ -202,7 +204,11 @@ Bits soft_float_value(Arena *arena, const TermNode *node, const Bits *operands) 
     Number a = unpacked(arena, op.from, operands[0]);
     Number b = op.which <= FLOAT_FMA ? unpacked(arena, op.from, operands[1]) : a;
     switch (op.which) {
-    case FLOAT_ADD: return packed_with_sign(arena, op.to, sum(arena, a, b));
+    case FLOAT_ADD:
+        b.is_negative &= a.is_negative;
+        a.is_negative = false;
+        a = sum(arena, a, b);
+        break;
     case FLOAT_FMA:
         return packed_with_sign(arena, op.to,
                                 sum(arena, product(arena, a, b), unpacked(arena, op.from, operands[2])));

@@ -179,6 +179,31 @@ static void solve(Matcher *m, TermNode node, Term wanted, uint32_t depth) {
     }
 }
 
+/* NO_TERM if no choice of the term's own width is under it. */
+static Term last_whole_choice(Matcher *m, Term term, Marks side) {
+    TermList variables = marked_variables(&m->arena, m->terms, &(TermList){&term, 1, 1}, side, 0);
+    Term last = NO_TERM;
+    FOR_EACH (variable, &variables) {
+        const SymChoice *choice = world_choice(m->world, *variable);
+        if (choice && choice->family == FAMILY_FIXED &&
+            term_width(m->terms, *variable) == term_width(m->terms, term))
+            last = *variable;
+    }
+    return last;
+}
+
+/* Whether two NaNs are one term once the source's choice is the target's, which it then is. */
+static bool takes_same_nan(Matcher *m, Term source, Term target) {
+    Term own = last_whole_choice(m, source, MARK_SOURCE), other = last_whole_choice(m, target, MARK_TARGET);
+    if (!own.id || !other.id) return false;
+    Substitution same = {0};
+    intmap_put(&m->arena, &same, own.id, other.id);
+    term_substitute(m->terms, &same, MARK_SOURCE, &source, 1);
+    if (!term_same(settled(m, source, GUESS_FIRST_OF_KIN), target)) return false;
+    match(m, own, other, 0);
+    return true;
+}
+
 /* A NaN is picked by a choice of its own width, whose sign the source may have flipped since. */
 static void match_nan(Matcher *m, Term nan, Term wanted) {
     Terms *t = m->terms;
@@ -215,7 +240,7 @@ static void match(Matcher *m, Term source, Term target, uint32_t depth) {
         match(m, node.operands[2], is_same_kind ? other.operands[2] : target, depth + 1);
         if (is_same_kind && shape_of_term(m, node.operands[1]) == shape_of_term(m, other.operands[1]))
             match(m, node.operands[1], other.operands[1], depth + 1);
-        else
+        else if (!is_same_kind || !takes_same_nan(m, node.operands[1], other.operands[1]))
             match_nan(m, node.operands[1], target);
         return;
     }

@@ -34,10 +34,9 @@ static Bits probe_value(void *context, Arena *arena, Term term, const Bits *argu
     Bits value;
     if (choice && choice->family == FAMILY_FIXED && term_is_constant(t, choice->usual, &value)) return value;
     if (width == 1 && !choice) return (Bits){1, {intmap_get(&trial->undef_flags, term.id)}};
-    if (width < 16) return bits_random(arena, width, &trial->random);
-    if (trial->probe % 3 == 2 && fp_draw(arena, t, width, &trial->random, &value)) return value;
-    uint64_t top = (uint64_t)random_below(&trial->random, 2) << 7 | (0x3f + random_below(&trial->random, 2));
-    return bits_concat(arena, (Bits){8, {top}}, bits_random(arena, width - 8, &trial->random));
+    FloatDraw how = trial->probe % 3 == 2 ? DRAW_EDGE : DRAW_ORDINARY;
+    return fp_draw(arena, t, how, width, &trial->random, &value) ? value
+                                                                 : bits_random(arena, width, &trial->random);
 }
 
 static void find_uses(Trial *trial, const Unknowns *unknowns) {

@@ -77,10 +77,11 @@ static Bits near(Arena *arena, Bits value, uint32_t width, Random *random) {
 
 static Bits draw_number(Draw *draw, Arena *arena, uint32_t width, Random *random) {
     const Sampler *s = draw->sampler;
-    Bits edge;
-    if (draw->number % 3 && fp_draw(arena, s->encoding->world.terms, width, random, &edge) &&
-        !random_one_in(random, 4))
-        return edge;
+    FloatDraw how = draw->number % 5 == 1 ? DRAW_ORDINARY : DRAW_EDGE;
+    Bits drawn;
+    if (draw->number % 5 && fp_draw(arena, s->encoding->world.terms, how, width, random, &drawn) &&
+        (how == DRAW_ORDINARY || !random_one_in(random, 4)))
+        return drawn;
     uint32_t way = draw->number % 4 == 0 ? 0 : random_below(random, 8);
     if (way == 0) return bits_from_i64(arena, width, (int64_t)random_below(random, 12) - 3);
     if (way <= 2 && s->constants.count)

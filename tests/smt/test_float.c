@@ -36,7 +36,8 @@ static Bits edge_value(Bench *b, Arena *arena, uint32_t width) {
     if (width == EXPONENT_WIDTH)
         return bits_from_i64(arena, width, (int64_t)random_below(&b->random, 600) - 300);
     for (uint32_t stored = width; stored <= width + 2 && !random_one_in(&b->random, 8); stored++)
-        if (fp_draw(arena, b->terms, stored, &b->random, &value)) return bits_zext(arena, value, width);
+        if (fp_draw(arena, b->terms, DRAW_EDGE, stored, &b->random, &value))
+            return bits_zext(arena, value, width);
     return (random_one_in(&b->random, 2) ? bits_random : bits_random_edgy)(arena, width, &b->random);
 }
 
@@ -73,8 +74,8 @@ static void check_operation(FloatOp op) {
     if (op.which == FLOAT_SCALE) y = variable(&b, EXPONENT_WIDTH);
     if (op.which == FLOAT_PICK) y = variable(&b, op.to.precision);
     if (op.which == FLOAT_FMA || op.which == FLOAT_PICK) z = variable(&b, own);
-    Term result =
-        fp_operation(t, op, op.which == FLOAT_TO_INTEGER ? 33 : format_width(op.to) - 1 + is_whole, x, y, z);
+    Term result = fp_operation(
+        t, op, op.which == FLOAT_TO_INTEGER ? 33 : format_width(op.to) - (op.which != FLOAT_FMA), x, y, z);
     TermNode node = term_node(t, result);
     Term claim = term_eq(t, result, fp_circuit(t, &node, node.operands));
     FloatLemmas lemmas = fp_lemmas(t, &node, node.operands, result);
@@ -199,27 +200,11 @@ static void z3_proves_that_rounding_twice_is_harmless_only_with_room(void **stat
     arena_free(&b.arena);
 }
 
-static void negating_both_operands_keeps_the_magnitude_of_a_sum(void **state) {
-    (void)state;
-    Bench b;
-    start(&b, 0);
-    Terms *t = b.terms;
-    Float x = {tiny, variable(&b, 6)}, y = {tiny, variable(&b, 6)};
-    for (uint32_t signs = 0; signs < 4; signs++) {
-        Float p = signs & 1 ? fp_negated(t, x) : x, q = signs & 2 ? fp_negated(t, y) : y;
-        const Term first[] = {x.bits, y.bits, fp_add(t, x, y).bits},
-                   second[] = {p.bits, q.bits, fp_add(t, p, q).bits};
-        assert_always(&b, fp_lemma_between_sums(t, tiny, first, second), "the signs", signs);
-    }
-    arena_free(&b.arena);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_operation_equals_its_circuit_and_meets_its_lemmas),
         cmocka_unit_test(normal_forms_keep_the_value),
         cmocka_unit_test(z3_proves_that_rounding_twice_is_harmless_only_with_room),
-        cmocka_unit_test(negating_both_operands_keeps_the_magnitude_of_a_sum),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

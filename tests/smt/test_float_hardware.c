@@ -18,7 +18,8 @@ static const FloatFormat single = {8, 24}, twice = {11, 53};
 static Float drawn(Bench *b, FloatFormat format) {
     Bits bits;
     fp_magnitude(b->terms, fp_zero(b->terms, format));
-    assert_true(fp_draw(&b->arena, b->terms, format_width(format), &b->random, &bits));
+    assert_true(fp_draw(&b->arena, b->terms, random_one_in(&b->random, 4) ? DRAW_ORDINARY : DRAW_EDGE,
+                        format_width(format), &b->random, &bits));
     return (Float){format, term_constant(b->terms, bits)};
 }
 
