@@ -76,7 +76,14 @@ Term fp_is_infinite(Terms *t, Float a) {
     return term_eq(t, fp_magnitude(t, a), fp_magnitude(t, fp_infinity(t, a.format)));
 }
 
-Term fp_is_zero(Terms *t, Float a) { return term_is_zero(t, fp_magnitude(t, before_widening(t, a))); }
+/* A root is zero only if its square is, and a converted integer only if it was. */
+Term fp_is_zero(Terms *t, Float a) {
+    Term size = fp_magnitude(t, before_widening(t, a));
+    Op op = op_of(t, size);
+    FloatOperator which = float_op_of(op.detail).which;
+    return term_is_zero(
+        t, op.kind == TERM_FLOAT && (which == FLOAT_SQRT || which == FLOAT_OF_INTEGER) ? op.a : size);
+}
 
 Term fp_is_subnormal(Terms *t, Float a) {
     Term exponent = bits_from(t, fp_magnitude(t, a), a.format.precision - 1);
@@ -95,6 +102,8 @@ static void narrow_both(Terms *t, Float *a, Float *b) {
 }
 
 Term fp_less(Terms *t, Float a, Float b) {
+    if (is_zero(t, fp_magnitude(t, b))) return term_and(t, fp_sign(t, a), term_not(t, fp_is_zero(t, a)));
+    if (is_zero(t, fp_magnitude(t, a))) return term_not(t, term_or(t, fp_sign(t, b), fp_is_zero(t, b)));
     narrow_both(t, &a, &b);
     Term x = fp_magnitude(t, a), y = fp_magnitude(t, b), is_b_negative = fp_sign(t, b);
     Term are_zeros = term_and(t, term_is_zero(t, x), term_is_zero(t, y));
@@ -103,6 +112,8 @@ Term fp_less(Terms *t, Float a, Float b) {
 }
 
 Term fp_equal(Terms *t, Float a, Float b) {
+    if (is_zero(t, fp_magnitude(t, b))) return fp_is_zero(t, a);
+    if (is_zero(t, fp_magnitude(t, a))) return fp_is_zero(t, b);
     narrow_both(t, &a, &b);
     Term x = fp_magnitude(t, a), y = fp_magnitude(t, b);
     Term are_zeros = term_and(t, term_is_zero(t, x), term_is_zero(t, y));

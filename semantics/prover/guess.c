@@ -11,6 +11,7 @@ typedef struct {
     Terms *terms;
     Arena arena;
     bool solves;
+    VEC(Counterpart) pairs;
     Substitution chosen;
     IntMap shapes, matched;
 } Matcher;
@@ -25,7 +26,7 @@ static uint64_t shape_of_term(const Matcher *m, Term term) {
 
 static void find_shapes(Matcher *m) {
     TermList roots = {0};
-    FOR_EACH (pair, &m->unknowns->obligation->counterparts) {
+    FOR_EACH (pair, &m->pairs) {
         VEC_PUSH(&m->arena, &roots, pair->source);
         VEC_PUSH(&m->arena, &roots, pair->target);
     }
@@ -279,8 +280,13 @@ Instance guess_instance(const Unknowns *unknowns, Guess guess) {
     if (guess == GUESS_BY_TRIAL && terms_have_floats(m.terms))
         pair_uses_by_trial(unknowns, &m.arena, &m.chosen);
     if (guess <= GUESS_BY_SOLVING) {
-        find_shapes(&m);
         FOR_EACH (pair, &unknowns->obligation->counterparts) {
+            Counterpart rest = *pair;
+            if (m.chosen.count) term_substitute(m.terms, &m.chosen, MARK_SOURCE, &rest.source, 1);
+            VEC_PUSH(&m.arena, &m.pairs, rest);
+        }
+        find_shapes(&m);
+        FOR_EACH (pair, &m.pairs) {
             /* Tests of floats are made of many small terms, among which places mislead. */
             if (terms_have_floats(m.terms) &&
                 shape_of_term(&m, pair->source) != shape_of_term(&m, pair->target))

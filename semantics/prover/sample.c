@@ -194,6 +194,12 @@ static Bits draw_value(void *context, Arena *arena, Term term, const Bits *argum
     const World *world = &draw->sampler->encoding->world;
     TermNode node = term_node(world->terms, term);
     if (node.kind == TERM_APPLY) return draw_application(draw, arena, node, arguments);
+    /* A shared choice of floats may be held to its usual value. */
+    const SymChoice *choice = terms_have_floats(world->terms) ? world_choice(world, term) : NULL;
+    Bits usual;
+    if (choice && choice->family == FAMILY_FIXED && draw->number % 3 != 2 &&
+        term_is_constant(world->terms, choice->usual, &usual))
+        return usual;
     uint64_t role = intmap_get(&draw->sampler->parts, term.id);
     uint32_t number = (uint32_t)role;
     switch ((Part)(role >> 32)) {
