@@ -188,7 +188,7 @@ SymValue encode_store(Encoder *e, const Instruction *inst) {
 /* NULL unless it is a store that others may see. */
 static const Type *outside_store_type(Encoder *e, const Footprint *footprint) {
     bool is_store = footprint->inst && footprint->inst->opcode == OP_STORE;
-    if (!is_store || term_is_true(e->terms, object_is_on_stack(e->terms, footprint->pointer.object)))
+    if (!is_store || term_is_true(e->terms, object_is_sealed(e->terms, footprint->pointer.object)))
         return NULL;
     return inst_accessed_type(footprint->inst);
 }
@@ -204,9 +204,12 @@ void screen_odd_stores(Encoder *target) {
             stores |= other_type != NULL;
             is_kept = is_kept || (other_type && types_match(type, other_type));
         }
-        if (stores && !is_kept)
-            target->encoding->dropped_difference =
-                located(target->source, "unsupported: a store of no whole bytes that changes its type",
-                        store->inst->value.where);
+        if (!stores || is_kept) continue;
+        const char *what = located(target->source, "a store of no whole bytes that changes its type",
+                                   store->inst->value.where);
+        target->encoding->dropped_difference = arena_printf(target->arena, "unsupported: %s", what);
+        /* Nor is it settled at which end of the bytes such a value lies. */
+        if (target->layout->is_big_endian && type->kind == TYPE_INTEGER)
+            target->encoding->dropped_promise = what;
     }
 }

@@ -118,6 +118,8 @@ bool encode_string_call(Encoder *e, const Call *call, SymValue *result);     /* 
 bool encode_arithmetic_call(Encoder *e, const Call *call, SymValue *result); /* library.c */
 bool encode_variadic_call(Encoder *e, const Call *call, SymValue *result);   /* variadic.c */
 
+/* Those of the source that the target has nothing like. */
+void let_elided_allocations_succeed(Encoder *e);
 SymValue encode_invariant_marker(Encoder *e, const Call *call);
 SymValue encode_va_arg(Encoder *e, const Instruction *inst);
 /* ordered.c: a volatile or atomic access, or a fence. */

@@ -18,7 +18,7 @@ static Term shared_choice(Encoder *e, SymChoice choice) {
     intmap_put(e->arena, &e->choice_counts, choice.usual.id, count);
     choice.variable = (Term){(uint32_t)intmap_get(&e->shared->choices, key)};
     if (choice.variable.id) {
-        e->world->choices.items[intmap_get(&e->world->choice_places, choice.variable.id) - 1] = choice;
+        world_rename_choice(e->world, choice.variable, choice.origin);
         return choice.variable;
     }
     Term variable = world_add_choice(e->world, term_width(e->terms, choice.usual), MARK_TARGET, choice);

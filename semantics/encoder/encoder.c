@@ -49,6 +49,18 @@ void doubt_if(Encoder *e, Term condition, const char *what) {
              (Doubt){arises, located(e, arena_printf(e->arena, "unsupported: %s", what), e->at->where)});
 }
 
+void dispute(Encoder *e, Term condition, const char *what) {
+    if (term_is_false(e->terms, condition)) return;
+    e->world->replayable = term_and(e->terms, e->world->replayable, term_not(e->terms, condition));
+    if (!e->encoding->dispute)
+        e->encoding->dispute =
+            located(e, arena_printf(e->arena, "the functions may differ only on %s", what), e->at->where);
+}
+
+void disputed_if(Encoder *e, Term condition, const char *what) {
+    dispute(e, term_and(e->terms, e->reached, condition), what);
+}
+
 void drop_promise(Encoder *e, const char *what) {
     if (!e->encoding->dropped_promise) e->encoding->dropped_promise = located(e, what, e->at->where);
 }
@@ -170,6 +182,7 @@ static void encode_sides(Encoder *source, Encoder *target) {
     sweep_start(source);
     encode_side(target);
     settle_float_choices(source);
+    let_elided_allocations_succeed(source);
     require_one_layout(source, target);
     screen_odd_stores(target);
     require_definedness(target);

@@ -12,20 +12,6 @@ FloatFormat format_of(const Type *scalar) {
     return formats[scalar->kind];
 }
 
-void for_proof_only(Encoder *e, const char *what) {
-    if (!e->encoding->dropped_promise) e->encoding->dropped_promise = located(e, what, e->at->where);
-}
-
-void disputed_if(Encoder *e, Term condition, const char *what) {
-    Terms *t = e->terms;
-    condition = term_and(t, e->reached, condition);
-    if (term_is_false(t, condition)) return;
-    e->world->replayable = term_and(t, e->world->replayable, term_not(t, condition));
-    if (!e->encoding->dispute)
-        e->encoding->dispute =
-            located(e, arena_printf(e->arena, "the functions may differ only on %s", what), e->at->where);
-}
-
 static Term integer_bit_for(Terms *t, Term head) {
     return term_not(t, term_is_zero(t, term_extract(t, head, 0, X87_EXPONENT_WIDTH)));
 }
@@ -80,7 +66,7 @@ static Term has_size_in(Terms *t, Float a, uint64_t sizes) {
 Term is_of_float_class(Encoder *e, const Type *scalar, Term bits, uint64_t mask) {
     Terms *t = e->terms;
     if (scalar->kind == TYPE_PPC_FP128) {
-        for_proof_only(e, "the meaning of ppc_fp128");
+        drop_promise(e, "the meaning of ppc_fp128");
         return term_apply(t, term_shared_symbol(t, "ppc.class", mask, 1), &bits, 1);
     }
     Float a = float_of_bits(e, scalar, bits), number = fp_without_nan(t, a);
@@ -117,7 +103,7 @@ bool encode_double_double(Encoder *e, const IntrinsicCall *call, uint32_t count,
     if (inst->flags & (FLAGS_FAST_MATH | FLAG_NNEG) || call->intrinsic == INTRINSIC_FREXP ||
         call->intrinsic >= INTRINSIC_REDUCE_FADD)
         refuse(e, "this operation on ppc_fp128");
-    for_proof_only(e, "the meaning of ppc_fp128");
+    drop_promise(e, "the meaning of ppc_fp128");
     Shape shape = scalars_of(e, inst->value.type);
     *result = new_value(e, shape.count);
     for (uint32_t lane = 0; lane < shape.count; lane++) {

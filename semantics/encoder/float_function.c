@@ -53,7 +53,7 @@ static Float unknown_of(FloatStep *step, Intrinsic which, Float x, Term second) 
     const char *name = arena_printf(step->e->arena, "libm.%d.%u", which, x.format.precision);
     Symbol symbol =
         term_shared_symbol(t, name, second.id ? term_width(t, second) : 0, format_width(x.format));
-    for_proof_only(step->e, "the C library's result of the call");
+    drop_promise(step->e, "the C library's result of the call");
     return (Float){x.format, term_apply(t, symbol, arguments, second.id ? 2 : 1)};
 }
 

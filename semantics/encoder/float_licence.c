@@ -68,7 +68,7 @@ void screen_rewriting_flags(Encoder *e, const Instruction *inst) {
     if (!flags) return;
     const char *spelling = flag_spelling((Flag)(flags & -flags));
     if (e->side == SIDE_SOURCE)
-        for_proof_only(e, arena_printf(e->arena, "the flag %s", spelling));
+        drop_promise(e, arena_printf(e->arena, "the flag %s", spelling));
     else if (!e->encoding->dropped_difference)
         e->encoding->dropped_difference =
             located(e, arena_printf(e->arena, "unsupported: the flag %s, which the source lacks,", spelling),

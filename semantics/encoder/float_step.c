@@ -34,7 +34,7 @@ static DenormalMode denormal_mode(const FloatStep *step, const Type *scalar, Dir
     if (flushes || !mode.size || str_equal(mode, STR("ieee")))
         return (DenormalMode){term_bool(t, flushes), term_bool(t, keeps_sign)};
     if (!str_equal(mode, STR("dynamic"))) refuse(step->e, "the denormal mode \"%.*s\"", STR_ARG(mode));
-    for_proof_only(step->e, "the dynamic denormal mode");
+    drop_promise(step->e, "the dynamic denormal mode");
     Term which = term_u64(t, 2, 2 * direction + (own != NULL));
     Term state = term_apply(t, term_shared_symbol(t, "denormal.mode", 0, 2), &which, 1);
     return (DenormalMode){term_extract(t, state, 0, 1), term_extract(t, state, 1, 1)};

@@ -63,10 +63,6 @@ Float float_of_bits(Encoder *e, const Type *scalar, Term bits);
 Float float_ignoring_integer_bit(Terms *t, const Type *scalar, Term bits);
 Term bits_of_float(Encoder *e, const Type *scalar, Float a);
 Term is_signalling(Terms *t, Float a);
-/* Makes a mismatch `unknown`. */
-void for_proof_only(Encoder *e, const char *what);
-/* Makes a mismatch `unknown` if it needs the condition, under which the LangRef can be read in two ways. */
-void disputed_if(Encoder *e, Term condition, const char *what);
 /* False unless the instruction takes or gives a ppc_fp128. */
 bool encode_double_double(Encoder *e, const IntrinsicCall *call, uint32_t count, SymValue *result);
 

@@ -60,16 +60,20 @@ static uint64_t alignment(Encoder *e, const Call *call, const Allocator *allocat
     return bits_clamped(align);
 }
 
-/* When sweeping, the source's allocation fails just when the target's like does. */
+/* An allocation of the source fails just when the target's like does. */
 static Term chooses_to_fail(Encoder *e, KnownObject *local) {
     Terms *t = e->terms;
-    if (!e->options->sweeps) return new_fixed_choice(e, term_bool(t, false), 0);
     SymChoice choice = {.usual = term_bool(t, false), .family = FAMILY_FIXED, .origin = e->at};
     if (term_is_false(t, local->is_absent))
         local->is_absent = world_add_choice(e->world, 1, MARK_TARGET, choice);
-    choice.variable = local->is_absent;
-    e->world->choices.items[intmap_get(&e->world->choice_places, choice.variable.id) - 1] = choice;
+    world_rename_choice(e->world, local->is_absent, e->at);
     return local->is_absent;
+}
+
+void let_elided_allocations_succeed(Encoder *e) {
+    FOR_EACH (local, &e->world->locals)
+        if (!local->makers[SIDE_TARGET] && !local->filler)
+            world_add_fact(e->world, term_not(e->terms, local->is_absent));
 }
 
 typedef struct {

@@ -101,6 +101,7 @@ Term foreign_object(Encoder *e, const SymCall *call, Term foreign) {
 SymLane foreign_read(Encoder *e, const SymCall *call, Span span) {
     Terms *t = e->terms;
     ForeignByte foreign = {.call = call,
+                           .side = e->side,
                            .key = call ? call->key : term_u64(t, KEY_WIDTH, 0),
                            .is_pointer = span.wants & WANTS_OBJECT};
     Span data = span;

@@ -109,6 +109,11 @@ const char *located(const Encoder *e, const char *what, Location where);
 void undefined_if(Encoder *e, Term condition);
 /* In the target: no proof may go through if this can happen here, though it may be no fault. */
 void doubt_if(Encoder *e, Term condition, const char *what);
+/* The readings of the LangRef part where this holds, or with the second, where it holds here. So no
+ * counterexample may have it. */
+void dispute(Encoder *e, Term condition, const char *what);
+void disputed_if(Encoder *e, Term condition, const char *what);
+/* From now on the encoding is sound for a proof only. */
 void drop_promise(Encoder *e, const char *what);
 /* The function whose instruction is in hand. */
 const Function *current_function(const Encoder *e);

@@ -116,8 +116,9 @@ static SymValue encode_vscale(Encoder *e, const Instruction *inst) {
     return integer_result(e, inst, term_u64(e->terms, 32, vscale));
 }
 
-static void encode_sideeffect(Encoder *e, const Instruction *inst) {
-    SymCall *event = new_sym_call(e, inst, "llvm.sideeffect", NULL);
+static void encode_sideeffect(Encoder *e, const Call *call) {
+    if (!(licences_by_itself(e, &call->whole) & MAY_WRITE_INACCESSIBLE)) return;
+    SymCall *event = new_sym_call(e, call->inst, "llvm.sideeffect", NULL);
     event->licences = MAY_READ_INACCESSIBLE | MAY_WRITE_INACCESSIBLE;
     make_call(e, event);
 }
@@ -143,7 +144,7 @@ bool encode_plain_intrinsic(Encoder *e, const Call *call, SymValue *result) {
     case INTRINSIC_DONOTHING: break;
     case INTRINSIC_TRAP: end_by_trap(e, call, TRAP_PLAIN); break;
     case INTRINSIC_UBSANTRAP: end_by_trap(e, call, TRAP_SANITIZER | immediate(inst, 0).word); break;
-    case INTRINSIC_SIDEEFFECT: encode_sideeffect(e, inst); break;
+    case INTRINSIC_SIDEEFFECT: encode_sideeffect(e, call); break;
     case INTRINSIC_GUARD: encode_guard(e, call); break;
     case INTRINSIC_OBJECTSIZE: *result = encode_objectsize(e, call); break;
     case INTRINSIC_VSCALE: *result = encode_vscale(e, inst); break;

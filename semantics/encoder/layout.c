@@ -146,8 +146,16 @@ static void keep_to_what_can_happen(Encoder *e) {
     Terms *t = e->terms;
     World *world = e->world;
     IntMap seen = {0};
+    Term numbers = term_bool(t, true);
     for (uint32_t i = 0; i < world->foreign_bytes.count; i++) {
         ForeignByte byte = world->foreign_bytes.items[i];
+        /* Some take a pointer that is loaded as a number for poison. */
+        if (!byte.is_pointer && byte.side == SIDE_SOURCE) {
+            Term object = object_base(t, byte.place.object);
+            numbers = term_and(t, numbers,
+                               term_is_zero(t, world_apply(world, GIVES_BYTE_OBJECT, FOREIGN_WIDTH, byte.key,
+                                                           object, byte.place.address)));
+        }
         if (!byte.call || intmap_get(&seen, byte.place.object.id) ||
             !term_is_false(t, object_is_local(t, byte.place.object)))
             continue;
@@ -156,6 +164,7 @@ static void keep_to_what_can_happen(Encoder *e) {
         bool is_probe = term_marks(t, byte.place.address) & MARK_OPEN;
         if (!is_probe) hold_for_replay(world, term_not(t, is_read_only));
     }
+    if (e->encoding->probe.object.id) hold_for_replay(world, numbers);
     FOR_EACH (view, &e->shared->views) {
         Term number = object_number(t, *view), is_alone = term_bool(t, true);
         FOR_EACH (other, &world->input_objects)

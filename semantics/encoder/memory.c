@@ -88,8 +88,12 @@ static bool cannot_overlap(Encoder *e, const Memory *change, Span span) {
     return distance <= -(int64_t)span.size || (is_known(e, change->length, &length) && distance >= length);
 }
 
-static SymLane filled(Encoder *e, SymLane byte, Span span) {
-    if (!byte.bits.id) return undef_bytes(e, span);
+static SymLane filled(Encoder *e, SymLane byte, Span span, bool is_padding) {
+    if (!byte.bits.id) {
+        SymLane bytes = undef_bytes(e, span);
+        if (span.wants & WANTS_BLANKS && is_padding) bytes.bits = term_not(e->terms, bytes.bits);
+        return bytes;
+    }
     Span one = span;
     one.size = 1;
     SymLane part = bytes_within(e, byte, 0, one), bytes = part;
@@ -102,7 +106,7 @@ static SymLane put_there(Encoder *e, const Memory *change, Span span, Term dista
     int64_t offset = 0;
     bool is_fixed = is_known(e, distance, &offset);
     if (change->change == CHANGE_WRITE) return bytes_within(e, change->bytes, (uint32_t)offset, span);
-    if (change->change == CHANGE_FILL) return filled(e, change->bytes, span);
+    if (change->change == CHANGE_FILL) return filled(e, change->bytes, span, change->length.id);
     Span from = subspan(e, change->from, (uint64_t)offset, span.size);
     from.wants = span.wants & ~(uint32_t)WANTS_NO_CONSTANTS;
     if (!is_fixed) {

@@ -82,7 +82,8 @@ enum {
     WANTS_OBJECT = 1,
     WANTS_POISON_MASK = 2,
     WANTS_NO_CONSTANTS = 4,
-    WANTS_BLANKS = 8, /* a byte that was never given a value is zero, of the object `blank_object` */
+    WANTS_BLANKS =
+        8, /* a byte that was never given a value is of `blank_object`: zeros, or ones if it is padding */
 };
 
 static inline Place place_of(SymLane pointer) { return (Place){pointer.object, pointer.bits}; }

@@ -41,6 +41,9 @@ void require_same_byte(Encoder *e, Requirement *requirement, Term guard, const S
          is_blank = term_eq(t, target.object, blank_object(e));
     if (!term_is_false(t, is_blank)) target.bits = term_ite(t, is_blank, new_undef(e, 8, 0), target.bits);
     require_not(e, requirement, term_and(t, guard, was_blank), term_not(t, term_is_zero(t, target.poison)));
+    Term was_padding = term_and(t, term_and(t, guard, was_blank), term_extract(t, source.bits, 0, 1));
+    dispute(e, term_and(t, was_padding, term_not(t, term_is_zero(t, target.poison))),
+            "padding that is copied with its poison");
     require_refinement(e, requirement, term_and(t, guard, term_not(t, was_blank)), source, target,
                        strictness);
 }

@@ -54,7 +54,7 @@ static Term read_element(Encoder *e, Scan *scan, uint32_t way) {
         span = checked_access(e, (AccessRequest){.inst = scan->call->inst,
                                                  .pointer = pointer,
                                                  .size = flat_number(e, scan->size),
-                                                 .align = 1});
+                                                 .align = scan->size});
     span.size = scan->size;
     SymLane element = used_again(e, single_lane(e, memory_read(e, e->state.memory, span))).lanes[0];
     if (needs_all_bytes(scan->scanner))

@@ -15,6 +15,10 @@ Term world_add_choice(World *world, uint32_t width, Marks marks, SymChoice choic
     return choice.variable;
 }
 
+void world_rename_choice(World *world, Term variable, const Value *origin) {
+    world->choices.items[intmap_get(&world->choice_places, variable.id) - 1].origin = origin;
+}
+
 bool world_has_undef_inputs(const World *world) {
     FOR_EACH (input, &world->inputs)
         if (!term_is_false(world->terms, input->is_undef)) return true;

@@ -131,6 +131,7 @@ typedef struct {
     Term key;
     Place place;
     bool is_pointer; /* its provenance matters */
+    Side side;       /* that asked for it first */
 } ForeignByte;
 
 enum { APERTURE_COUNT = 2 };
@@ -167,6 +168,8 @@ typedef struct {
 /* NULL for a variable that is no choice. */
 const SymChoice *world_choice(const World *world, Term variable);
 Term world_add_choice(World *world, uint32_t width, Marks marks, SymChoice choice);
+/* The target has come to share the choice, at `origin`. */
+void world_rename_choice(World *world, Term variable, const Value *origin);
 bool world_has_undef_inputs(const World *world);
 void world_add_fact(World *world, Term fact);
 
