@@ -94,8 +94,10 @@ static bool answer_with_pointer(Machine *m, Happening *happening, Lane *lane) {
         lane->object = route.pointer.object;
         lane->basis = route.pointer.basis;
     }
-    if (!is_null && !pointer_is_dereferenceable(m, *lane, promised_size(happening)))
+    if ((!is_null || is_poison(*lane)) && !pointer_is_dereferenceable(m, *lane, promised_size(happening)))
         doubt_source(m, "a result that is smaller than its allocsize");
+    if (lane->object && !scene->gift && promised_size(happening))
+        object_at(m, lane->object)->is_promised = true;
     VEC_PUSH(m->results, &scene->result_routes, route);
     return true;
 }

@@ -40,8 +40,7 @@ void basis_start(Machine *m, uint32_t index, Content *content) {
     if (content->recipe && contract->call && !content_is_plain_undef(content))
         doubt_source(m, "a pointer argument that depends on undef");
     *content = content_copy_lanes(m, *content);
-    for (uint32_t i = 0; i < content->count; i++)
-        if (content->lanes[i].object) content->lanes[i].basis = m->bases.count;
+    for (uint32_t i = 0; i < content->count; i++) content->lanes[i].basis = m->bases.count;
 }
 
 const Basis *basis_active(const Machine *m, uint32_t basis) {

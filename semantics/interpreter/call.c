@@ -78,10 +78,8 @@ static bool is_among_callees(const Metadata *callees, const Function *callee) {
 /* Gives the function, if the module has the one at that address. */
 static bool follow_pointer(Machine *m, const Instruction *inst, Outsider *outsider) {
     if (!evaluate_defined(m, call_callee(inst), "call through", &outsider->address)) return false;
-    if (pointer_is_null(m, outsider->address)) {
-        refuse_if_null_is_valid(m, outsider->address);
+    if (pointer_is_null(m, outsider->address) && !null_is_valid(m))
         return undefined(m, NULL, "call through a null pointer");
-    }
     address_is_seen(m, outsider->address.object);
     ObjectId id = object_holding(m, flat_address(m, outsider->address));
     const Allocation *object = id ? object_at(m, id) : NULL;

@@ -44,6 +44,7 @@ Cell *cells_from_content(Machine *m, const Shape *shape, Content content) {
             cell->undef &= (uint8_t)~piece.mask;
             cell->is_alone = shape->lanes[i].is_alone;
             cell->is_typed = true;
+            cell->is_odd = m->layout->is_big_endian && shape->lanes[i].is_alone && shape->lanes[i].width % 8;
             cell->is_number = !shape->lanes[i].is_pointer;
             if (piece.shift == 0) {
                 cell->lane = (uint16_t)i;

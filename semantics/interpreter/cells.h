@@ -13,12 +13,13 @@ struct Cell {
     bool is_stray;              /* written by a callee that is not looked into */
     bool is_plain, is_unsteady; /* a plain access touched it; a volatile or atomic load gave something else */
     bool is_typed, is_number;   /* a store gave it; and not as a pointer */
-    bool is_alone;              /* it holds one lane, and perhaps spare bits */
-    uint16_t lane;              /* of the stored value that gave the lowest bit */
-    uint32_t lane_bit;          /* which bit of that lane it was */
-    uint32_t basis;             /* of the pointer that it is a piece of */
-    uint32_t writer;            /* the basis of the pointer that it was written through */
-    uint32_t written_at;        /* in steps */
+    bool is_odd;       /* of a big-endian scalar with spare bits, which the LangRef lets lie at either end */
+    bool is_alone;     /* it holds one lane, and perhaps spare bits */
+    uint16_t lane;     /* of the stored value that gave the lowest bit */
+    uint32_t lane_bit; /* which bit of that lane it was */
+    uint32_t basis;    /* of the pointer that it is a piece of */
+    uint32_t writer;   /* the basis of the pointer that it was written through */
+    uint32_t written_at; /* in steps */
     const char *doubt;
     const PoisonOrigin *origin;
     Content *stored; /* one for each store, so that the bytes of a store share a use */

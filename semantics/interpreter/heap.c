@@ -107,6 +107,8 @@ bool perform_heap(Machine *m, const Call *call, Content *result) {
     Lane old = {0};
     if (allocator.old && !take_defined(m, call, (uint32_t)allocator.old - 1, &old)) return false;
     bool has_old = allocator.old && !pointer_is_null(m, old);
+    if (has_old && !(contract_access(&call->contract, MEMORY_ARGUMENTS) & ACCESS_WRITE))
+        doubt_rest(m, "a free whose attributes let it write nothing");
     if (!allocator.size) return !has_old || free_object(m, old, false);
     Allocation made = {
         .origin = m->current, .storage = STORAGE_HEAP, .fill = allocator.is_zeroed ? FILL_ZERO : FILL_UNDEF};

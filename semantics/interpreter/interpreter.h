@@ -77,9 +77,10 @@ typedef struct {
 /* What it takes, beside its value, to compare a lane or a byte with the other side's. */
 typedef struct {
     Pointee pointee;
-    uint64_t offset; /* of a lane in its pointee */
-    uint8_t undef;   /* the bits of a byte that may be anything; for a lane, whether it may */
-    bool varies;     /* it was computed from undef */
+    uint64_t offset;  /* of a lane in its pointee */
+    uint8_t undef;    /* the bits of a byte that may be anything; for a lane, whether it may */
+    bool is_dangling; /* a pointer to an object that is gone, whose address alone is in doubt */
+    bool varies;      /* it was computed from undef */
     const char *doubt;
 } Note;
 
@@ -88,6 +89,7 @@ typedef struct {
     uint64_t bits;     /* that differ, folded into a word; 0 if it does refine */
     const char *doubt; /* why the difference may not be real, or NULL */
     bool is_of_pairing;
+    bool may_be_of_nans;      /* both values may be NaNs, or pieces of them */
     const Value *unpaired[2]; /* the makers of two objects that the scenario could pair, to close the gap */
 } Gap;
 

@@ -64,13 +64,22 @@ static uint64_t differing_bits(Bits a, Bits b) {
     return bits;
 }
 
+/* Every format has a sign, and then an exponent of at least five bits. */
+static bool may_be_nan(Bits bits) {
+    enum { EXPONENT_BITS = 5 };
+    return bits.width > EXPONENT_BITS + 1 &&
+           bits_is_all_ones(bits_extract(NULL, bits, bits.width - 1 - EXPONENT_BITS, EXPONENT_BITS));
+}
+
 Gap lane_gap(Lane source, const Note *source_note, Lane target, const Note *target_note) {
     if (source.state == LANE_POISON) return (Gap){0};
     Gap gap = {.bits = poison_bits};
-    if (target.state == LANE_POISON) return with_doubts(gap, source_note, target_note);
+    if (target.state == LANE_POISON)
+        return with_doubts(gap, source_note->is_dangling ? &(Note){0} : source_note, target_note);
     if (source_note->undef) return (Gap){0};
     if (target_note->undef && !source_note->varies) return with_doubts(gap, source_note, target_note);
     gap.bits = differing_bits(source.bits, target.bits);
+    gap.may_be_of_nans = may_be_nan(source.bits) && may_be_nan(target.bits);
     if (source.object == NO_OBJECT) return with_doubts(gap, source_note, target_note);
     Pointee pointee = target_note->pointee;
     /* One of two paired objects may have had to lie elsewhere. */
@@ -85,6 +94,7 @@ Gap lane_gap(Lane source, const Note *source_note, Lane target, const Note *targ
 Gap byte_gap(Byte source, const Note *source_note, Byte target, const Note *target_note) {
     uint8_t unlike = (uint8_t)((source.data ^ target.data) | (source_note->varies ? 0 : target_note->undef));
     Gap gap = {.bits = (uint8_t)(((unlike & ~source_note->undef) | target.poison) & ~source.poison)};
+    gap.may_be_of_nans = !target.poison;
     if (source.object != NO_OBJECT && !source.poison && !target.poison)
         gap =
             pointer_gap(source.object, &source_note->pointee, target.object, &target_note->pointee, gap.bits);

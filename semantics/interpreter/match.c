@@ -142,6 +142,7 @@ static const Happening *find_closed(Machine *m, const Happening *target, Fault *
             doubt_rest(m, "a call that refines two of the source's, which were answered differently");
         if (!rival.gap.bits && !found) found = source;
         if (rival.gap.doubt && !fault->gap.unpaired[0]) fault->gap = rival.gap;
+        fault->gap.may_be_of_nans |= rival.gap.may_be_of_nans;
         fault->rivals =
             hash_combine(hash_combine(fault->rivals, pair_key(rival.argument, rival.lane)), rival.gap.bits);
     }

@@ -42,8 +42,7 @@ static bool perform_operand(Machine *m, const Call *call, Content *result) {
 }
 
 static bool perform_side_effect(Machine *m, const Call *call, Content *result) {
-    (void)call;
-    return make_event(m, &(Event){.must_return = true}, result);
+    return contract_is_closed(&call->contract) || make_event(m, &(Event){.must_return = true}, result);
 }
 
 static bool perform_trap(Machine *m, const Call *call, Content *result) {

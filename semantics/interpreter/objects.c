@@ -292,14 +292,19 @@ bool pointer_is_aligned(Machine *m, Lane pointer, uint64_t align) {
     return pointer.bits.word % align == 0;
 }
 
-void refuse_if_null_is_valid(Machine *m, Lane pointer) {
-    if (pointer.object == NO_OBJECT && m->frames.count &&
-        attrs_have(&running_function(m)->global.attrs, ATTR_NULL_POINTER_IS_VALID))
+bool null_is_valid(const Machine *m) {
+    return m->frames.count && attrs_have(&running_function(m)->global.attrs, ATTR_NULL_POINTER_IS_VALID);
+}
+
+void doubt_if_null_is_valid(Machine *m, Lane pointer) {
+    if (pointer.object != NO_OBJECT || !null_is_valid(m)) return;
+    if (m->scenario->starts_program)
         unsupported(m, "a pointer without provenance under null_pointer_is_valid");
+    if (obstacle(&m->objects, flat_address(m, pointer), 1)) doubt_value(m, provenance_doubt);
 }
 
 void doubt_bad_access(Machine *m, Lane pointer) {
-    refuse_if_null_is_valid(m, pointer);
+    doubt_if_null_is_valid(m, pointer);
     const Allocation *object = pointer.object ? object_at(m, pointer.object) : NULL;
     if (is_guessed(m, pointer.basis) && (object || obstacle(&m->objects, flat_address(m, pointer), 1)))
         rely_on(m, provenance_doubt);

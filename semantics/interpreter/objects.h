@@ -92,8 +92,10 @@ void address_is_seen(Machine *m, ObjectId id);
 /* Both see the address unless the answer is the same wherever the object lies. */
 bool pointer_is_null(Machine *m, Lane pointer);
 bool pointer_is_aligned(Machine *m, Lane pointer, uint64_t align);
-/* Stops the machine if the function may have an object at null, since none is modelled. */
-void refuse_if_null_is_valid(Machine *m, Lane pointer);
+/* Whether the running function may have an object at address 0. */
+bool null_is_valid(const Machine *m);
+/* Says that the outcome depends on a pointer's want of provenance, which such a function may make up for. */
+void doubt_if_null_is_valid(Machine *m, Lane pointer);
 /* Says that an access or a promise is about to be undefined for the pointer's provenance or its object's
  * life, which the LangRef leaves open in places. */
 void doubt_bad_access(Machine *m, Lane pointer);

@@ -26,6 +26,7 @@ static void take_note(Machine *m, ObjectId *id, uint32_t basis, Note *note) {
     if (*id == NO_OBJECT) return;
     const Allocation *object = object_at(m, *id);
     if (object->storage == STORAGE_CALLER || (object->storage == STORAGE_HEAP && !object->is_dead)) return;
+    note->is_dangling = !note->doubt;
     m->lane_doubt = &note->doubt;
     address_is_seen(m, *id);
     m->lane_doubt = NULL;

@@ -21,7 +21,7 @@ bool check_getelementptr(Machine *m, const Recipe *recipe) {
 }
 
 static bool is_in_bounds(Machine *m, Lane pointer) {
-    refuse_if_null_is_valid(m, pointer);
+    doubt_if_null_is_valid(m, pointer);
     return pointer.object == NO_OBJECT ? bits_is_zero(pointer.bits) : pointer_is_within(m, pointer, 0);
 }
 
@@ -124,8 +124,7 @@ Lane kernel_address(Use *use, const Lane *in) {
 bool check_ptrtoint(Machine *m, const Recipe *recipe) {
     for (uint32_t i = 0; i < recipe->operands[0].count; i++) {
         Lane pointer = recipe->operands[0].lanes[i];
-        if (!pointer.object) continue;
-        object_at(m, pointer.object)->is_exposed = true;
+        if (pointer.object) object_at(m, pointer.object)->is_exposed = true;
         if (!check_address_taken(m, pointer)) return false;
     }
     return true;
@@ -146,7 +145,7 @@ Lane kernel_inttoptr(Use *use, const Lane *in) {
 }
 
 Lane with_null_provenance(Machine *m, Lane pointer, uint32_t space) {
-    if (!space || !bits_is_zero(pointer.bits)) return pointer;
+    if (!bits_is_zero(pointer.bits) || (!space && !null_is_valid(m))) return pointer;
     pointer.space = space;
     pointer.object = object_holding(m, flat_address(m, pointer));
     if (pointer.object) pointer.basis = GUESSED_BASIS;

@@ -11,7 +11,9 @@ enum { ASCII_COUNT = 128, DIGIT_COUNT = 10, USUAL_WIDE_SIZE = 4 };
 /* One character, which is poison if a bit of it is. Only whether a wide one is zero counts. */
 static bool read_character(Machine *m, const Call *call, Lane pointer, uint32_t size, Lane *character) {
     const char *name = contract_name(&m->heap, &call->contract) + 1;
-    const Cell *cells = spend(m, 1) ? load_cells(m, name, pointer, size, WRITER_PLAIN) : NULL;
+    const Cell *cells = spend(m, 1) && check_alignment(m, name, pointer, size)
+                            ? load_cells(m, name, pointer, size, WRITER_PLAIN)
+                            : NULL;
     *character = lane_of(bits_from_u64(NULL, 8, 0));
     Use use = {.m = m};
     for (uint32_t i = 0; cells && i < size; i++) {

@@ -40,7 +40,7 @@ static bool read_position(Machine *m, Lane list, uint32_t *position) {
         const Cell *cell = &cells[m->layout->is_big_endian ? i : POSITION_SIZE - 1 - i];
         if (cell->byte.poison || cell->undef || cell->varying)
             return undefined(m, cell->origin, "va_arg on a list that is not started");
-        if (cell->doubt != layout_doubt) rely_on(m, layout_doubt);
+        if (cell->is_written && cell->doubt != layout_doubt) rely_on(m, layout_doubt);
         *position = *position << 8 | cell->byte.data;
     }
     return cells != NULL;

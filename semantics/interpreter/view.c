@@ -27,9 +27,13 @@ SeenByte see_cell(Use *use, Cell cell, uint64_t offset) {
         cell.undef |= cell.varying;
         cell.varying = 0;
     }
+    if (cell.is_odd && !cell.doubt) cell.doubt = "unsupported: where the spare bits of a stored integer lie";
     bool varies = cell.varying;
     cell = cell_resolve(use, cell, UINT8_MAX);
-    Note note = {pointee_of(use->m, cell.byte.object, cell.basis), 0, cell.undef, varies, cell.doubt};
+    Note note = {.pointee = pointee_of(use->m, cell.byte.object, cell.basis),
+                 .undef = cell.undef,
+                 .varies = varies,
+                 .doubt = cell.doubt};
     return (SeenByte){offset, cell.byte, note, cell.origin};
 }
 

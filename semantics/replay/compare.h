@@ -1,22 +1,7 @@
-/* semantics/replay/compare.h: how far a target's run is from a claim, and from a run of the source. */
+/* semantics/replay/compare.h: how far a target's run is from a run of the source. */
 #pragma once
 
-#include "semantics/replay/replay.h"
-
-/* The claim, and its scenario with a place for each global that a run has touched. */
-typedef struct {
-    const Claim *claim;
-    Scenario scenario;
-    Consensus consensus;
-    VEC(PlacedByte) initial;  /* the scenario's bytes, by object and offset */
-    const Value *unpaired[2]; /* the makers of two objects that met in one place, and lack a common id */
-} Setting;
-
-Setting setting_of(Arena *arena, const Claim *claim);
-static inline uint32_t look_count(const Setting *setting) { return setting->claim->looks == 2 ? 2 : 1; }
-static inline bool run_is_seen(const Run *run) {
-    return run->ending == END_RETURN || run->ending == END_UNWIND;
-}
+#include "semantics/replay/setting.h"
 
 typedef enum {
     AT_CALL,
@@ -49,9 +34,5 @@ typedef struct {
 Comparison compare_runs(Arena *arena, const Setting *setting, const Run *source, const Run *target);
 /* Larger, the more calls the runs agree on. It is never 0. */
 uint64_t call_progress(const Comparison *comparison);
-/* Each is 0 exactly if the run shows what was claimed: of one event's arguments; of its ending; of all. */
-uint64_t distance_from_claimed_event(const Setting *setting, const Happening *event);
-uint64_t distance_from_claimed_ending(const Setting *setting, const Run *target);
-uint64_t distance_from_claim(const Setting *setting, const Run *target);
 /* Whether two looks at the run see different things. */
 bool run_varies(Arena *arena, const Setting *setting, const Run *run);

@@ -1,5 +1,6 @@
 #include "semantics/replay/replay.h"
 
+#include "semantics/replay/chance.h"
 #include "semantics/replay/describe.h"
 #include "semantics/replay/source_search.h"
 #include "semantics/replay/target_search.h"
@@ -11,7 +12,7 @@ static Replay inconclusive(const char *reason) {
 }
 
 /* The verdict rests on the very runs that are shown. */
-static Replay show(Trials *source, Trials *target, Replay replay, const Steadiness *steady) {
+static Replay show(Trials *source, Trials *target, Replay replay) {
     Setting *setting = source->setting;
     Counterexample *example = &replay.counterexample;
     example->scenario = setting->scenario;
@@ -21,7 +22,10 @@ static Replay show(Trials *source, Trials *target, Replay replay, const Steadine
         return inconclusive("the runs could not be repeated");
     Comparison comparison = compare_runs(source->arena, setting, &example->source, &example->target);
     if (!comparison.distance || comparison.doubt) return inconclusive("the runs could not be repeated");
-    const char *doubt = doubt_chance(setting, steady, &example->target, &comparison);
+    bool is_vouched_for = example->source_choices == SOURCE_CHOICES_REFUTED_BY_SOLVER;
+    const char *doubt = is_vouched_for && setting->claim->is_approximate
+                            ? doubt_chance(source, target, example, &comparison)
+                            : NULL;
     if (doubt) return inconclusive(doubt);
     describe_mismatch(source->arena, setting, &comparison, example);
     return replay;
@@ -29,9 +33,8 @@ static Replay show(Trials *source, Trials *target, Replay replay, const Steadine
 
 /* Holds the target's kept run against all that the source may do. */
 static Replay refute(Trials *source, Trials *target) {
-    Steadiness steady = {0};
-    Replay replay = search_source(source, target, &steady);
-    return replay.status == REPLAY_CONFIRMED ? show(source, target, replay, &steady) : replay;
+    Replay replay = search_source(source, target);
+    return replay.status == REPLAY_CONFIRMED ? show(source, target, replay) : replay;
 }
 
 /* The claim's observations are only hints, so any run of the target that differs will do. */

@@ -1,15 +1,13 @@
 #include "semantics/replay/source_search.h"
 
 enum { MAX_ENUMERATED_BITS = 9, MAX_ENUMERATED_RUNS = 1 << MAX_ENUMERATED_BITS, SAMPLES = 64 };
-enum { MAX_STEADY = 256, LEAST_STEADY_SAMPLES = 16 };
 
 typedef struct {
     Trials *trials, *target_trials;
     const Run *target;
-    Steadiness *steady;
-    Script prefix;            /* the answers with which the next enumerated run starts */
-    uint32_t position;        /* in the prefix */
-    uint64_t least, progress; /* the best distance and call_progress so far */
+    Script prefix;     /* the answers with which the next enumerated run starts */
+    uint32_t position; /* in the prefix */
+    uint64_t least;
     Replay outcome;
 } Search;
 
@@ -48,29 +46,6 @@ static bool agree(Search *search, const Run *run, const char *doubt) {
     return give_up(search, REPLAY_CONTRADICTED, "a run of the source allows the target's");
 }
 
-static uint64_t sure_bits_at(const Comparison *comparison, uint64_t place) {
-    FOR_EACH (difference, &comparison->differences)
-        if (difference->place == place && !difference->gap.doubt) return difference->gap.bits;
-    return 0;
-}
-
-/* A run that parts from the target at an earlier call says nothing of what comes after, so only the runs that
- * get furthest count. */
-static void keep_what_is_steady(Search *search, const Comparison *comparison) {
-    Steadiness *steady = search->steady;
-    uint64_t progress = call_progress(comparison);
-    if (progress < search->progress) return;
-    if (progress > search->progress) {
-        search->progress = progress;
-        steady->differences.count = steady->samples = 0;
-        for (uint32_t i = 0; i < comparison->differences.count && i < MAX_STEADY; i++)
-            VEC_PUSH(search->trials->arena, &steady->differences,
-                     (SteadyBits){comparison->differences.items[i].place, UINT64_MAX});
-    }
-    steady->samples++;
-    FOR_EACH (kept, &steady->differences) kept->bits &= sure_bits_at(comparison, kept->place);
-}
-
 /* False if this run settles the outcome. */
 static bool judge(Search *search, const Run *run) {
     Setting *setting = search->trials->setting;
@@ -93,7 +68,6 @@ static bool judge(Search *search, const Run *run) {
         if (difference->gap.unpaired[0] && !setting->unpaired[0])
             memcpy(setting->unpaired, difference->gap.unpaired, sizeof setting->unpaired);
     if (!comparison.distance || comparison.doubt) return agree(search, run, comparison.doubt);
-    if (search->steady->is_sampled) keep_what_is_steady(search, &comparison);
     if (comparison.distance < search->least) {
         search->least = comparison.distance;
         trials_keep(search->trials, &search->trials->best);
@@ -208,16 +182,15 @@ static Bits strategy_sample(Trials *trials, const Choice *choice) {
 static void sample(Search *search) {
     static const Strategy first[] = {strategy_default, strategy_imitate, strategy_mirror};
     search->outcome.counterexample.source_choices = SOURCE_CHOICES_REFUTED_BY_SOLVER;
-    search->steady->is_sampled = true;
     for (uint32_t i = 0; i < SAMPLES && trials_may_go_on(search->trials); i++)
         if (!judge(search, trials_run(search->trials, i < COUNT_OF(first) ? first[i] : strategy_sample)))
             return;
 }
 
-Replay search_source(Trials *source, Trials *target, Steadiness *steady) {
+Replay search_source(Trials *source, Trials *target) {
     Search search = {.trials = source,
                      .target_trials = target,
-                     .steady = steady,
+
                      .least = UINT64_MAX,
                      .outcome.status = REPLAY_CONFIRMED};
     source->context = &search;
@@ -226,27 +199,4 @@ Replay search_source(Trials *source, Trials *target, Steadiness *steady) {
     if (search.outcome.status == REPLAY_CONFIRMED && search.least == UINT64_MAX)
         give_up(&search, REPLAY_INCONCLUSIVE, "the source could not be replayed: the step limit was reached");
     return search.outcome;
-}
-
-static bool is_steady(const Steadiness *steady, const Difference *difference) {
-    FOR_EACH (kept, &steady->differences)
-        if (kept->place == difference->place && kept->bits) return steady->samples >= LEAST_STEADY_SAMPLES;
-    return false;
-}
-
-const char *doubt_chance(const Setting *setting, const Steadiness *steady, const Run *target,
-                         Comparison *comparison) {
-    static const char reason[] = "the difference may depend on a choice that the source makes";
-    if (!steady->is_sampled || !setting->claim->is_approximate) return NULL;
-    bool has_sure = false;
-    FOR_EACH (difference, &comparison->differences) {
-        const Happening *event = difference->target_happening;
-        bool is_claimed = difference->site != AT_CALL
-                              ? !distance_from_claimed_ending(setting, target)
-                              : !event || !distance_from_claimed_event(setting, event);
-        if (!difference->gap.doubt && !(is_claimed && is_steady(steady, difference)))
-            difference->gap.doubt = reason;
-        has_sure |= !difference->gap.doubt;
-    }
-    return has_sure ? NULL : reason;
 }
