@@ -120,7 +120,10 @@ SymValue encode_float_instruction(Encoder *e, const Instruction *inst) {
 }
 
 SymValue under_fast_math(Encoder *e, const Instruction *inst, SymValue value) {
-    if (!(inst->flags & FLAGS_FAST_MATH)) return value;
+    Flags flags = inst->flags & FLAGS_FAST_MATH;
+    /* The attribute lets the source flip these zeros too, so for a proof neither side need do so. */
+    if (!flags || (flags == FLAG_NSZ && inst->opcode == OP_PHI && float_notes(e)->ignores_signs_of_zeros))
+        return value;
     screen_rewriting_flags(e, inst);
     Shape shape = scalars_of(e, inst->value.type);
     SymValue result = new_value(e, value.count);

@@ -1,6 +1,5 @@
-/* semantics/encoder/float_licence.c: reassoc, contract, arcp, afn and !fpmath allow other results than the
- * exact one. So in the source they rule out a counterexample, and the target must have them from the source.
- */
+/* semantics/encoder/float_licence.c: reassoc, contract, arcp and afn allow other results than the exact one.
+ * So in the source they rule out a counterexample, and the target must have them from the source. */
 #include "semantics/encoder/float_notes.h"
 
 enum { FINGERPRINT_DEPTH = 3 };
@@ -37,10 +36,26 @@ static void note_flags(Encoder *e, FloatNotes *notes, uint64_t key, Flags flags)
     if (key) intmap_put(e->arena, &notes->by_likeness, key, intmap_get(&notes->by_likeness, key) | flags);
 }
 
+static bool is_set(const Function *function, const char *key) {
+    const Attr *attr = attrs_find_string(&function->global.attrs, str_of(key));
+    return attr && str_equal(attr->value, STR("true"));
+}
+
+/* These stand for flags on all of a function, which the LangRef does not define. */
+static void note_function_flags(Encoder *e, FloatNotes *notes) {
+    static const char *const keys[] = {"no-signed-zeros-fp-math", "no-nans-fp-math", "no-infs-fp-math",
+                                       "unsafe-fp-math"};
+    const Function *source = e->world->functions[SIDE_SOURCE];
+    notes->ignores_signs_of_zeros = is_set(source, keys[0]);
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (is_set(source, keys[i])) drop_promise(e, arena_printf(e->arena, "the attribute \"%s\"", keys[i]));
+}
+
 FloatNotes *float_notes(Encoder *e) {
     if (e->encoding->float_notes) return e->encoding->float_notes;
     FloatNotes *notes = e->encoding->float_notes = NEW(e->arena, FloatNotes);
     notes->on_all_that_round = FLAGS_FAST_MATH;
+    note_function_flags(e, notes);
     FOR_EACH (block, &e->world->functions[SIDE_SOURCE]->blocks)
         FOR_EACH_INSTRUCTION (inst, *block) {
             Flags flags = inst->flags & FLAGS_FAST_MATH;
@@ -63,6 +78,7 @@ Flags earned_flags(Encoder *e, const Instruction *inst) {
 }
 
 void screen_rewriting_flags(Encoder *e, const Instruction *inst) {
+    float_notes(e);
     Flags flags = inst->flags & FLAGS_REWRITING;
     if (flags && e->side == SIDE_TARGET) flags &= ~earned_flags(e, inst);
     if (!flags) return;

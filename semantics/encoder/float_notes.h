@@ -7,7 +7,8 @@ typedef struct FloatNotes {
     /* The source's fast-math flags. The map is from a name or a fingerprint. */
     Flags on_all_that_round, on_any;
     IntMap by_likeness;
-    bool selects_without_nans; /* the source has a `select nnan` */
+    bool ignores_signs_of_zeros; /* by an attribute of the source */
+    bool selects_without_nans;   /* the source has a `select nnan` */
 
     IntMap keys, shared_choices; /* float_choice.c */
     struct Kin *last_kin;

@@ -114,11 +114,9 @@ static Answer next_candidate(Search *s) {
     for (;;) {
         if (s->strictness > HELD_TO_FACTS) lay_out(s);
         Answer answer = decide_any(s->decider, premise_at(s, s->strictness), &s->failures);
+        /* The inputs that cannot be replayed are left, and the source may yet answer those. */
         if (answer.kind == ANSWER_UNSATISFIABLE && s->strictness == HELD_TO_REPLAY)
-            return answer_unknown(GAVE_UP_MEMORY,
-                                  s->decider->encoding->dispute
-                                      ? s->decider->encoding->dispute
-                                      : "the functions may differ only on inputs that cannot be replayed");
+            return decide_any(s->decider, premise_at(s, HELD_TO_LAYOUT), &s->failures);
         if (answer.kind != ANSWER_SATISFIABLE || s->strictness == HELD_TO_REPLAY) return answer;
         lay_out(s);
         if (!model_holds(answer.model, s->layout) && s->strictness == HELD_TO_FACTS)
@@ -157,6 +155,11 @@ static Answer decide_exactly(Search *s, bool in_true_order) {
 }
 
 static Answer confirmed(Search *s, Model *model) {
+    const char *dispute = s->decider->encoding->dispute;
+    if (!model_holds(model, s->replayable))
+        return answer_unknown(GAVE_UP_MEMORY,
+                              dispute ? dispute
+                                      : "the functions may differ only on inputs that cannot be replayed");
     Model *smaller = shrunk_model(s->decider, model, whole_goal(s));
     Instance unused;
     if (find_witness(&s->witnesses, smaller, &unused).kind == ANSWER_UNSATISFIABLE) model = smaller;
