@@ -104,7 +104,7 @@ define float @src_select_disputed(float noundef %x, float noundef %y) {
   ret float %r
 }
 
-; expect: unknown a signalling NaN
+; expect: unknown may differ only
 define float @tgt_select_disputed(float noundef %x, float noundef %y) {
   %r = call nsz float @llvm.minnum.f32(float %x, float %y)
   ret float %r
