@@ -19,7 +19,7 @@ typedef struct {
 typedef enum { ROUND_TO_ZERO, ROUND_FROM_ZERO, ROUND_TO_EVEN, ROUND_HALF_AWAY } Rounding;
 
 static inline uint32_t format_width(FloatFormat format) { return format.exponent_width + format.precision; }
-static inline int32_t format_bias(FloatFormat format) { return (1 << (format.exponent_width - 1)) - 1; }
+static inline int32_t format_bias(FloatFormat format) { return (1 << format.exponent_width) / 2 - 1; }
 
 /* Positive constants. The NaN has only its quiet bit set. A power out of range is rounded. */
 Float fp_zero(Terms *terms, FloatFormat format);

@@ -46,15 +46,14 @@ Term floats_lowered(Terms *t, Term goal, FloatLowering lowering) {
         for (uint32_t j = 0; j < node.operand_count; j++)
             operands[j] = lowered[cone_find(&cone, node.operands[j])];
         bool rounds = node_rounds(&node);
+        bool is_expanded = !rounds || lowering == FLOATS_AS_CIRCUITS ||
+                           (lowering == FLOATS_EASY_AS_CIRCUITS && is_easy(t, &node, operands));
         if (node.kind == TERM_WITH_NAN)
             lowered[i] = term_ite(t, operands[0], operands[1], operands[2]);
-        else if (!rounds && is_float_kind(node.kind))
+        else if (is_float_kind(node.kind) && is_expanded)
             lowered[i] = fp_circuit(t, &node, operands);
         else if (rounds && lowering == FLOATS_AS_FUNCTIONS)
             lowered[i] = as_function(t, &node, operands, &lemmas);
-        else if (rounds && (lowering == FLOATS_AS_CIRCUITS ||
-                            (lowering == FLOATS_EASY_AS_CIRCUITS && is_easy(t, &node, operands))))
-            lowered[i] = fp_circuit(t, &node, operands);
         else if (memcmp(operands, node.operands, sizeof operands) == 0)
             lowered[i] = cone.items[i];
         else

@@ -73,14 +73,18 @@ static void moves_from(Study *s, View x, Term grows, Term shrinks) {
     say(s, shrinks, term_ule(s->terms, s->r.size, x.size));
 }
 
+/* Of a product or a quotient, whose operands may each call for zero or for infinity. */
+static void about_extremes(Study *s, Term is_zero, Term is_infinite) {
+    nan_exactly_if(s, term_and(s->terms, is_zero, is_infinite));
+    say(s, is_zero, s->r.is_zero);
+    say(s, is_infinite, s->r.is_infinite);
+}
+
 static void about_product(Study *s) {
     Terms *t = s->terms;
     View a = s->a, b = s->b;
-    Term one = power(t, s->op.to, 0), is_zero = term_or(t, a.is_zero, b.is_zero);
-    Term is_infinite = term_or(t, a.is_infinite, b.is_infinite);
-    nan_exactly_if(s, term_and(t, is_zero, is_infinite));
-    say(s, is_zero, s->r.is_zero);
-    say(s, is_infinite, s->r.is_infinite);
+    Term one = power(t, s->op.to, 0);
+    about_extremes(s, term_or(t, a.is_zero, b.is_zero), term_or(t, a.is_infinite, b.is_infinite));
     moves_from(s, a, term_ule(t, one, b.size), term_ule(t, b.size, one));
     moves_from(s, b, term_ule(t, one, a.size), term_ule(t, a.size, one));
 }
@@ -88,11 +92,8 @@ static void about_product(Study *s) {
 static void about_quotient(Study *s) {
     Terms *t = s->terms;
     View a = s->a, b = s->b;
-    Term one = power(t, s->op.to, 0), is_zero = term_or(t, a.is_zero, b.is_infinite);
-    Term is_infinite = term_or(t, a.is_infinite, b.is_zero);
-    nan_exactly_if(s, term_and(t, is_zero, is_infinite));
-    say(s, is_zero, s->r.is_zero);
-    say(s, is_infinite, s->r.is_infinite);
+    Term one = power(t, s->op.to, 0);
+    about_extremes(s, term_or(t, a.is_zero, b.is_infinite), term_or(t, a.is_infinite, b.is_zero));
     moves_from(s, (View){.size = one}, term_ule(t, b.size, a.size), term_ule(t, a.size, b.size));
     moves_from(s, a, term_ule(t, b.size, one), term_ule(t, one, b.size));
     say(s, term_and(t, term_ule(t, one, a.size), b.is_finite), term_not(t, s->r.is_zero));

@@ -14,9 +14,9 @@ static bool may_round(const Instruction *inst) {
 
 /* It ignores the order of operands, and signs, since passes move these about and keep the flags. */
 static uint64_t fingerprint(const Value *value, uint32_t depth) {
-    const Instruction *inst = as_instruction(value);
-    if (as_global(value)) return hash_bytes(value->name.data, value->name.size);
     if (value->kind == VALUE_ARGUMENT) return hash_combine(VALUE_ARGUMENT, value->index);
+    if (as_global(value)) return hash_bytes(value->name.data, value->name.size);
+    const Instruction *inst = as_instruction(value);
     if (!inst) return 0;
     if (inst->opcode == OP_FNEG && depth) return fingerprint(inst_operand(inst, 0), depth - 1);
     uint64_t sum = 0;
@@ -78,7 +78,7 @@ Flags earned_flags(Encoder *e, const Instruction *inst) {
 }
 
 void screen_rewriting_flags(Encoder *e, const Instruction *inst) {
-    float_notes(e);
+    float_notes(e); /* which screens the function's own attributes */
     Flags flags = inst->flags & FLAGS_REWRITING;
     if (flags && e->side == SIDE_TARGET) flags &= ~earned_flags(e, inst);
     if (!flags) return;

@@ -34,4 +34,4 @@ typedef struct {
 } Algebra;
 
 /* The exact result, or where only a proof is sought, any that `reassoc` allows. */
-SymLane under_algebra(FloatStep *step, const Algebra *algebra, SymLane exact);
+SymLane under_algebra(FloatStep *step, const Algebra *a, SymLane result);
