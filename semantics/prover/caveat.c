@@ -64,7 +64,38 @@ static bool is_named(const Module *module, const Function *function) {
 static bool is_known_to_the_module(const KnownObject *object) {
     const Global *global = as_global(object->origin);
     if (!global || global->value.kind == VALUE_FUNCTION) return false;
-    return object->is_in_one_module || (global_is_local(global) && !global->is_constant);
+    return global_is_local(global) && !global->is_constant;
+}
+
+static bool is_of(const Scenario *scenario, ObjectId object, Str global) {
+    return object && object <= scenario->objects.count &&
+           str_equal(scenario->objects.items[object - 1].global, global);
+}
+
+static bool run_learns_of(const Scenario *scenario, const Run *run, Str global) {
+    FOR_EACH (byte, &run->read)
+        if (is_of(scenario, byte->object, global) || is_of(scenario, byte->byte.object, global)) return true;
+    FOR_EACH (happening, &run->happenings) {
+        FOR_EACH (byte, &happening->deed.writes)
+            if (is_of(scenario, byte->object, global) || is_of(scenario, byte->byte.object, global))
+                return true;
+        for (uint32_t i = 0; i < happening->deed.result.count; i++)
+            if (is_of(scenario, happening->deed.result.lanes[i].object, global)) return true;
+    }
+    return false;
+}
+
+/* Whether the counterexample rests on what the global holds, on a pointer to it from outside, or on its being
+ * seen. */
+static bool rests_on(const Counterexample *example, Str global) {
+    const Scenario *scenario = &example->scenario;
+    FOR_EACH (argument, &scenario->arguments)
+        for (uint32_t i = 0; i < argument->count; i++)
+            if (is_of(scenario, argument->lanes[i].object, global)) return true;
+    return is_of(scenario, example->source_byte.object, global) ||
+           is_of(scenario, example->target_byte.object, global) ||
+           run_learns_of(scenario, &example->source, global) ||
+           run_learns_of(scenario, &example->target, global);
 }
 
 const char *module_caveat(Arena *arena, const Encoding *encoding, const Counterexample *counterexample) {
@@ -76,7 +107,8 @@ const char *module_caveat(Arena *arena, const Encoding *encoding, const Countere
                             "the functions differ, but the change may rest on all the callers of @%.*s",
                             STR_ARG(source->global.value.name));
     FOR_EACH (object, &encoding->world.globals)
-        if (is_known_to_the_module(object))
+        if ((object->is_in_one_module && object->origin->kind == VALUE_VARIABLE) ||
+            (is_known_to_the_module(object) && rests_on(counterexample, object->origin->name)))
             return arena_printf(arena,
                                 "the functions differ, but the change may rest on all the uses of @%.*s",
                                 STR_ARG(object->origin->name));

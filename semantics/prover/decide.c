@@ -10,7 +10,7 @@
 enum { FIRST_SAMPLES = 16, MORE_SAMPLES = 256, LAST_SAMPLES = 16384, REPAIR_SAMPLES = 4 };
 enum { FIRST_SAMPLE_WORK = 20000, MORE_SAMPLE_WORK = 60000, LAST_SAMPLE_WORK = 4000000 };
 enum { SMALL_DIAGRAM = 20000, MEDIUM_DIAGRAM = 300000, LARGE_DIAGRAM = 6000000 };
-enum { SHORT_SEARCH = 20000, LONG_SEARCH = 400000 };
+enum { SHORT_SEARCH = 20000, MEDIUM_SEARCH = 100000, LONG_SEARCH = 400000, LONGEST_SEARCH = 2000000 };
 enum { SHORT_QUERY = 300000, LONG_QUERY = 3000000, MAX_PARTS = 48 };
 
 #define WHOLE \
@@ -47,6 +47,23 @@ static const Attempt ladder[] = {
     {EFFORT_BRIEF, RUNG_SAMPLES, WHOLE, LAST_SAMPLE_WORK, LAST_SAMPLES, FLOATS_KEPT},
     {EFFORT_FULL, RUNG_Z3, WHOLE, LONG_QUERY, 0, FLOATS_AS_FUNCTIONS},
     {EFFORT_FULL, RUNG_BDD, WHOLE, LARGE_DIAGRAM, 0, FLOATS_KEPT},
+    {EFFORT_FULL, RUNG_Z3, {3, false}, LONG_QUERY, 0, FLOATS_KEPT},
+    {EFFORT_FULL, RUNG_Z3, WHOLE, 0, 0, FLOATS_KEPT},
+};
+
+/* Diagrams are poor at addresses, so where there are pointers from outside the search goes first. */
+static const Attempt ladder_for_memory[] = {
+    {EFFORT_QUICK, RUNG_SAMPLES, WHOLE, FIRST_SAMPLE_WORK, FIRST_SAMPLES, FLOATS_KEPT},
+    {EFFORT_QUICK, RUNG_SAT, WHOLE, MEDIUM_SEARCH, 0, FLOATS_KEPT},
+    {EFFORT_QUICK, RUNG_SAMPLES, WHOLE, MORE_SAMPLE_WORK, MORE_SAMPLES, FLOATS_KEPT},
+    {EFFORT_BRIEF, RUNG_BDD, WHOLE, SMALL_DIAGRAM, 0, FLOATS_KEPT},
+    {EFFORT_BRIEF, RUNG_BDD, {0, true}, SMALL_DIAGRAM, 0, FLOATS_KEPT},
+    {EFFORT_BRIEF, RUNG_BDD, {1, true}, SMALL_DIAGRAM, 0, FLOATS_KEPT},
+    {EFFORT_BRIEF, RUNG_SAT, WHOLE, LONG_SEARCH, 0, FLOATS_AS_FUNCTIONS},
+    {EFFORT_BRIEF, RUNG_SAT, WHOLE, LONGEST_SEARCH, 0, FLOATS_KEPT},
+    {EFFORT_BRIEF, RUNG_Z3, WHOLE, SHORT_QUERY, 0, FLOATS_KEPT},
+    {EFFORT_FULL, RUNG_BDD, WHOLE, MEDIUM_DIAGRAM, 0, FLOATS_KEPT},
+    {EFFORT_FULL, RUNG_Z3, WHOLE, LONG_QUERY, 0, FLOATS_AS_FUNCTIONS},
     {EFFORT_FULL, RUNG_Z3, {3, false}, LONG_QUERY, 0, FLOATS_KEPT},
     {EFFORT_FULL, RUNG_Z3, WHOLE, 0, 0, FLOATS_KEPT},
 };
@@ -207,8 +224,11 @@ Answer decide_any(Decider *d, Term premise, const TermList *parts) {
     }
     c.goal = term_and(d->terms, c.premise, any_of(d->terms, &c.open));
     if (term_is_false(d->terms, c.goal)) c.open.count = 0;
-    for (size_t i = 0; c.open.count && i < COUNT_OF(ladder) && ladder[i].effort <= d->effort; i++) {
-        const Attempt *attempt = &ladder[i];
+    bool has_memory = d->encoding->world.input_objects.count;
+    const Attempt *rows = has_memory ? ladder_for_memory : ladder;
+    size_t count = has_memory ? COUNT_OF(ladder_for_memory) : COUNT_OF(ladder);
+    for (size_t i = 0; c.open.count && i < count && rows[i].effort <= d->effort; i++) {
+        const Attempt *attempt = &rows[i];
         if (is_out_of_time(d)) break;
         if (d->options->rung_is_off[attempt->rung]) continue;
         if (attempt->rung == RUNG_SAMPLES ? try_samples(&c, NULL, attempt->samples, attempt->work)

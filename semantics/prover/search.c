@@ -2,13 +2,11 @@
 
 #include "semantics/prover/goal.h"
 #include "semantics/prover/shrink.h"
+#include "semantics/prover/tidy.h"
 #include "semantics/prover/witness.h"
 
-enum { ROUND_OF_DIAGRAMS = 2, FIXED_EXCUSES = 8 };
+enum { ROUND_OF_DIAGRAMS = 2, FIXED_EXCUSES = 8, ROUNDS_OF_SINGLE_RULES = 4 };
 static const uint32_t round_limits[] = {[EFFORT_QUICK] = 10, [EFFORT_BRIEF] = 24, [EFFORT_FULL] = 400};
-
-/* What the inputs are held to. Each level is added only when a model breaks it. */
-typedef enum { HELD_TO_FACTS, HELD_TO_LAYOUT, HELD_TO_REPLAY } Strictness;
 
 typedef struct {
     Decider *decider;
@@ -18,10 +16,10 @@ typedef struct {
     VEC(Instance) instances;
     Term premise; /* with the failures of all instances but the first */
     TermList failures;
-    Strictness strictness;
     Term layout, replayable;
-    uint32_t laid_out; /* how many of the instances those two hold for */
-    bool is_exact;     /* proved by diagrams, so the instances are not the proof */
+    Term held_layout, held_replayable; /* what models have broken of those two */
+    uint32_t laid_out;                 /* how many of the instances those two hold for */
+    bool is_exact;                     /* proved by diagrams, so the instances are not the proof */
 } Search;
 
 static Answer unsettled(const char *reason) { return answer_unknown(GAVE_UP_WORK, reason); }
@@ -100,32 +98,45 @@ static void add_fixed_excuses(Search *s) {
     }
 }
 
-static Term premise_at(const Search *s, Strictness strictness) {
-    Term premise = strictness >= HELD_TO_LAYOUT ? term_and(s->terms, s->premise, s->layout) : s->premise;
-    return strictness == HELD_TO_REPLAY ? term_and(s->terms, premise, s->replayable) : premise;
+static Term all_rules(Search *s) {
+    lay_out(s);
+    return term_and(s->terms, s->layout, s->replayable);
 }
 
 static Term whole_goal(Search *s) {
-    lay_out(s);
-    return term_and(s->terms, premise_at(s, HELD_TO_REPLAY), any_of(s->terms, &s->failures));
+    Term rules = all_rules(s);
+    return term_and(s->terms, term_and(s->terms, s->premise, rules), any_of(s->terms, &s->failures));
 }
 
-static Answer next_candidate(Search *s) {
-    for (;;) {
-        if (s->strictness > HELD_TO_FACTS) lay_out(s);
-        Answer answer = decide_any(s->decider, premise_at(s, s->strictness), &s->failures);
-        /* The inputs that cannot be replayed are left, and the source may yet answer those. */
-        if (answer.kind == ANSWER_UNSATISFIABLE && s->strictness == HELD_TO_REPLAY)
-            return decide_any(s->decider, premise_at(s, HELD_TO_LAYOUT), &s->failures);
-        if (answer.kind != ANSWER_SATISFIABLE || s->strictness == HELD_TO_REPLAY) return answer;
-        lay_out(s);
-        if (!model_holds(answer.model, s->layout) && s->strictness == HELD_TO_FACTS)
-            s->strictness = HELD_TO_LAYOUT;
-        else if (!model_holds(answer.model, s->replayable))
-            s->strictness = HELD_TO_REPLAY;
-        else
-            return answer;
+static Answer tidied_or(Search *s, Term failure, Answer otherwise) {
+    Model *model = tidy_model(s->decider, term_and(s->terms, s->premise, failure), all_rules(s));
+    return model ? (Answer){.kind = ANSWER_SATISFIABLE, .model = model} : otherwise;
+}
+
+/* Of the rules, at first only those that a model breaks are added, and the layout's before the replay's. */
+static Answer candidate_under(Search *s, bool must_replay) {
+    Terms *t = s->terms;
+    for (uint32_t round = 0;; round++) {
+        Term held = must_replay ? term_and(t, s->held_layout, s->held_replayable) : s->held_layout;
+        Answer answer = decide_any(s->decider, term_and(t, s->premise, held), &s->failures);
+        if (answer.kind == ANSWER_UNSATISFIABLE) return answer;
+        Term rules = all_rules(s);
+        if (answer.model && model_holds(answer.model, must_replay ? rules : s->layout)) return answer;
+        Answer tidy = round || !must_replay ? answer : tidied_or(s, any_of(t, &s->failures), answer);
+        if (!answer.model || tidy.model != answer.model) return tidy;
+        bool is_laid_out = model_holds(answer.model, s->layout);
+        Term *more = is_laid_out ? &s->held_replayable : &s->held_layout;
+        rules = is_laid_out ? s->replayable : s->layout;
+        *more = term_and(
+            t, *more, round < ROUNDS_OF_SINGLE_RULES ? broken_rules(s->decider, answer.model, rules) : rules);
     }
+}
+
+/* When only inputs that cannot be replayed are left, the source may yet answer those. */
+static Answer next_candidate(Search *s) {
+    Answer answer = candidate_under(s, true);
+    bool may_be_left = answer.kind == ANSWER_UNSATISFIABLE && !term_is_true(s->terms, s->held_replayable);
+    return may_be_left ? candidate_under(s, false) : answer;
 }
 
 static TermList failure_variables(const Search *s, Marks wanted, Marks unwanted) {
@@ -174,11 +185,18 @@ static Answer confirmed(Search *s, Model *model) {
 static Answer refine(Search *s) {
     Decider *d = s->decider;
     add_instance(s, witnesses_guess(&s->witnesses, GUESS_BY_SHAPE));
-    if (d->encoding->is_swept && ask_the_oracle(s).kind == ANSWER_UNSATISFIABLE)
-        return (Answer){.kind = ANSWER_UNSATISFIABLE};
+    Answer first = d->encoding->is_swept ? ask_the_oracle(s) : unsettled(NULL);
+    if (first.kind == ANSWER_UNSATISFIABLE) return first;
+    FOR_EACH (failure, &s->failures)
+        if (first.model && model_holds(first.model, *failure)) {
+            first = tidied_or(s, *failure, unsettled(NULL));
+            break;
+        }
     for (uint32_t round = 0; round < round_limits[d->effort]; round++) {
         if (is_out_of_time(d)) return answer_out_of_time();
-        Answer candidate = round == ROUND_OF_DIAGRAMS ? decide_exactly(s, false) : unsettled(NULL);
+        Answer candidate = round == ROUND_OF_DIAGRAMS ? decide_exactly(s, false)
+                           : round                    ? unsettled(NULL)
+                                                      : first;
         s->is_exact = candidate.kind == ANSWER_UNSATISFIABLE;
         if (candidate.kind == ANSWER_UNKNOWN ||
             (candidate.model && !model_holds(candidate.model, whole_goal(s))))
@@ -201,6 +219,8 @@ static Search start_search(Decider *d, const Obligation *obligation) {
                     .obligation = obligation,
                     .witnesses = witnesses_new(d, obligation),
                     .premise = yes,
+                    .held_layout = yes,
+                    .held_replayable = yes,
                     .layout = yes,
                     .replayable = yes};
 }
