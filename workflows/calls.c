@@ -24,8 +24,10 @@ const char *show_actor(Arena *arena, const Happening *happening) {
 
 const Type *happening_argument_type(const Happening *happening, uint32_t index) {
     const Instruction *inst = happening->inst;
-    /* The operands of bundles follow the arguments, and the callee is none of them. */
-    uint32_t operand = index + (inst->call && index >= inst->call->argument_count);
+    /* The operands of bundles follow the arguments, and the callee is none of them; nor is a catchpad's
+     * parent. */
+    uint32_t operand =
+        index + (inst->call ? index >= inst->call->argument_count : inst->opcode == OP_CATCHPAD);
     return index < happening->arguments.count && operand < inst->operands.count
                ? inst_operand(inst, operand)->type
                : NULL;

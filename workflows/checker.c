@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "workflows/files.h"
 #include "workflows/numbering.h"
+#include "workflows/own_places.h"
 #include "workflows/workers.h"
 
 #include <ctype.h>
@@ -88,6 +89,8 @@ static Str check_job(void *context, Arena *scratch, uint32_t index) {
                                 "come from pairing the wrong ones",
                       .stats = verdict.stats,
                       .seconds = verdict.seconds};
+    if (verdict.outcome == OUTCOME_INVALID)
+        verdict.counterexample = with_own_places(scratch, verdict.counterexample);
     return answer_with(batch, scratch, job, &verdict);
 }
 

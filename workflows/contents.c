@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-enum { MAX_SCALAR_BYTES = 16, MOST_BYTES = 16 };
+enum { MAX_SCALAR_BYTES = 16, MOST_BYTES = 64 };
 
 static const Layout *layout_of(const Run *run) { return &run->function->global.module->layout; }
 
@@ -46,14 +46,14 @@ static Byte byte_of_lane(const Run *run, Lane lane, uint32_t index, uint32_t siz
     return (Byte){.data = (uint8_t)(bits_word(lane.bits, shift / 64) >> shift % 64), .object = lane.object};
 }
 
-/* False if the bytes are a mixture: of poison and data, or of a pointer and something else. */
+/* False if only some of the bytes are poison. The lane points into an object only if they all do. */
 static bool lane_of_bytes(Arena *arena, const Run *run, const Byte *bytes, uint32_t size, Lane *lane) {
     *lane = (Lane){.state = bytes->poison ? LANE_POISON : LANE_DEFINED,
                    .object = bytes->object,
                    .bits = bits_from_u64(arena, 8 * size, 0)};
     for (uint32_t i = 0; i < size; i++) {
         if (bytes[i].poison != (bytes->poison ? UINT8_MAX : 0)) return false;
-        if (!bytes->poison && bytes[i].object != bytes->object) return false;
+        if (bytes[i].object != bytes->object) lane->object = NO_OBJECT;
         Bits piece = bits_from_u64(arena, 8 * size, bytes[i].data);
         lane->bits = bits_or(arena, lane->bits, bits_shl(arena, piece, shift_of(run, i, size)));
     }
@@ -66,27 +66,28 @@ static const char *show_scalar(Arena *arena, const Run *run, const Type *type, c
     static const Type integer = {.kind = TYPE_INTEGER}, pointer = {.kind = TYPE_POINTER};
     Lane lane;
     if (!lane_of_bytes(arena, run, bytes, size, &lane)) return NULL;
-    if (lane.state == LANE_DEFINED && lane.object) {
-        bool is_whole =
-            type ? type->kind == TYPE_POINTER : size == layout_store_size(layout_of(run), &pointer);
-        return is_whole ? show_lane(arena, run, &pointer, lane) : NULL;
-    }
+    if (!type && lane.object && size == layout_store_size(layout_of(run), &pointer)) type = &pointer;
     return show_lane(arena, run, type ? type : &integer, lane);
 }
 
+const char *show_bytes(Arena *arena, const PlacedByte *bytes, uint32_t count) {
+    Text text = {.arena = arena};
+    text_add(&text, STR("bytes"));
+    for (uint32_t i = 0; i < count && i < MOST_BYTES; i++)
+        text_printf(&text, bytes[i].byte.poison ? " poison" : " %02x", bytes[i].byte.data);
+    if (count > MOST_BYTES) text_printf(&text, " ... (%u bytes)", count);
+    return text.data;
+}
+
 const char *show_stretch(Arena *arena, const Run *run, const PlacedByte *bytes, uint32_t count) {
+    if (count == 1 && bytes->byte.object) return show_byte(arena, run, bytes->byte);
     Byte plain[sizeof(uint64_t)] = {0};
     if (count <= sizeof(uint64_t) && !(count & (count - 1))) {
         for (uint32_t i = 0; i < count; i++) plain[i] = bytes[i].byte;
         const char *scalar = show_scalar(arena, run, NULL, plain, count);
         if (scalar) return scalar;
     }
-    Text text = {.arena = arena};
-    text_add(&text, STR("the bytes"));
-    for (uint32_t i = 0; i < count && i < MOST_BYTES; i++)
-        text_printf(&text, bytes[i].byte.poison ? " poison" : " %02x", bytes[i].byte.data);
-    if (count > MOST_BYTES) text_add(&text, STR(" ..."));
-    return text.data;
+    return show_bytes(arena, bytes, count);
 }
 
 /* A range of an object, and what is known of its bytes. */
@@ -214,18 +215,32 @@ static const char *show_sight(Arena *arena, const Scenario *scenario, const Sigh
     return show_scalar(arena, run, type, window.bytes, window.size);
 }
 
+/* Whether the caller may see anything in the byte, whatever this look at it gave. */
+static bool is_left_undef(const Sight *sight) {
+    const Observation *seen = &sight->dependencies->run->seen;
+    for (uint32_t i = 0; !sight->reader && seen->byte_notes && i < seen->written.count; i++)
+        if (seen->written.items[i].object == sight->byte.object &&
+            seen->written.items[i].offset == sight->byte.offset)
+            return seen->byte_notes[i].undef == UINT8_MAX;
+    return false;
+}
+
 void contrast_contents(Arena *arena, const Scenario *scenario, const Sight sights[2], Contents contents[2]) {
     uint32_t before = 0;
     const Type *type = stored_scalar(&sights[1], &before);
     if (!type) type = stored_scalar(&sights[0], &before);
     for (int side = 0; side < 2; side++)
-        contents[side].value = type ? show_sight(arena, scenario, &sights[side], type, before) : NULL;
+        contents[side].value = type && !is_left_undef(&sights[side])
+                                   ? show_sight(arena, scenario, &sights[side], type, before)
+                                   : NULL;
     bool is_whole =
         contents[0].value && contents[1].value && strcmp(contents[0].value, contents[1].value) != 0;
     for (int side = 0; side < 2; side++) {
         const Run *run = sights[side].dependencies->run;
         PlacedByte placed = sights[side].byte;
-        if (!is_whole) contents[side].value = show_byte(arena, run, placed.byte);
+        if (!is_whole)
+            contents[side].value =
+                is_left_undef(&sights[side]) ? "undef" : show_byte(arena, run, placed.byte);
         contents[side].range =
             show_range(arena, scenario, run, placed.object, placed.offset - (is_whole ? before : 0),
                        is_whole ? element_size(run, type) : 1);

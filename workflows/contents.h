@@ -8,6 +8,8 @@ const char *show_range(Arena *arena, const Scenario *scenario, const Run *run, O
                        uint64_t size);
 /* How many of the bytes, from the first on, lie one after another. */
 uint32_t stretch_size(const PlacedByte *bytes, uint32_t count);
+/* "bytes 01 poison ff", cut short if they are many. */
+const char *show_bytes(Arena *arena, const PlacedByte *bytes, uint32_t count);
 /* As one number or pointer if their size allows, and otherwise byte by byte. */
 const char *show_stretch(Arena *arena, const Run *run, const PlacedByte *bytes, uint32_t count);
 

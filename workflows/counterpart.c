@@ -20,7 +20,11 @@ static void add_operand_key(Text *key, const Counterparts *counterparts, const V
         print_value(key, operand);
 }
 
-static Str key_of(Arena *arena, const Counterparts *counterparts, const Instruction *inst) {
+/* What is left over is matched loosely: a store by its address alone, and a call by its callee. */
+typedef enum { MATCH_EXACTLY, MATCH_LOOSELY } Strictness;
+
+static Str key_of(Arena *arena, const Counterparts *counterparts, const Instruction *inst,
+                  Strictness strictness) {
     Text key = {.arena = arena};
     print_type(&key, inst->value.type);
     if (has_lasting_name(&inst->value)) {
@@ -30,32 +34,48 @@ static Str key_of(Arena *arena, const Counterparts *counterparts, const Instruct
         text_printf(&key, " %s ends %.*s", op_info[inst->opcode].spelling, STR_ARG(inst->block->value.name));
     } else {
         text_printf(&key, " %s %d", op_info[inst->opcode].spelling, inst->predicate);
-        /* A phi may read what is yet to be matched, and a store is the same store whatever it writes. */
-        for (uint32_t i = inst->opcode == OP_STORE; i < inst->operands.count; i++)
+        uint32_t first = 0, end = inst->operands.count;
+        if (strictness == MATCH_LOOSELY && (inst->opcode == OP_STORE || inst->call)) {
+            first = inst->call ? inst->call->argument_count : 1;
+            end = first + 1;
+        }
+        /* A phi may read what is yet to be matched. */
+        for (uint32_t i = first; i < end; i++)
             if (inst->opcode != OP_PHI || inst_operand(inst, i)->kind != VALUE_INSTRUCTION)
                 add_operand_key(&key, counterparts, inst_operand(inst, i));
     }
     return text_str(&key);
 }
 
-Counterparts counterparts_of(Arena *arena, const Function *source, const Function *target) {
+/* `is_claimed` is by the index of a source's instruction. */
+static void match_rest(Arena *arena, const Function *source, const Function *target, Strictness strictness,
+                       bool *is_claimed, Counterparts *counterparts) {
     StrMap by_key = {0};
     FOR_EACH (block, &source->blocks)
         FOR_EACH_INSTRUCTION (inst, *block) {
-            Str key = key_of(arena, NULL, inst);
+            if (is_claimed[inst->value.index]) continue;
+            Str key = key_of(arena, NULL, inst, strictness);
             Candidates *candidates = strmap_get(&by_key, key);
             if (!candidates) strmap_put(arena, &by_key, key, candidates = NEW(arena, Candidates));
             VEC_PUSH(arena, &candidates->instructions, inst);
         }
-    Counterparts counterparts = {.in_source = NEW_ARRAY(arena, const Instruction *, target->value_count)};
     FOR_EACH (block, &target->blocks)
         FOR_EACH_INSTRUCTION (inst, *block) {
-            Candidates *candidates = strmap_get(&by_key, key_of(arena, &counterparts, inst));
+            if (counterparts->in_source[inst->value.index]) continue;
+            Candidates *candidates = strmap_get(&by_key, key_of(arena, counterparts, inst, strictness));
             if (!candidates || candidates->claimed == candidates->instructions.count) continue;
             const Instruction *old = candidates->instructions.items[candidates->claimed++];
-            counterparts.in_source[inst->value.index] = old;
-            counterparts.has_common_values |= inst->value.name.size && old->opcode == inst->opcode;
+            is_claimed[old->value.index] = true;
+            counterparts->in_source[inst->value.index] = old;
+            counterparts->has_common_values |= inst->value.name.size && old->opcode == inst->opcode;
         }
+}
+
+Counterparts counterparts_of(Arena *arena, const Function *source, const Function *target) {
+    Counterparts counterparts = {.in_source = NEW_ARRAY(arena, const Instruction *, target->value_count)};
+    bool *is_claimed = NEW_ARRAY(arena, bool, source->value_count);
+    match_rest(arena, source, target, MATCH_EXACTLY, is_claimed, &counterparts);
+    match_rest(arena, source, target, MATCH_LOOSELY, is_claimed, &counterparts);
     return counterparts;
 }
 
@@ -103,7 +123,9 @@ const char *describe_change(Arena *arena, const Counterparts *counterparts, cons
             text_printf(next_clause(&change), "%s is new", flag_spelling((Flag)(added & -added)));
         const Value *operand = replaced_operand(arena, counterparts, old, inst);
         if (!operand) return change.data;
-        text_printf(next_clause(&change), "read %s", value_to_string(arena, operand));
+        text_printf(next_clause(&change), "%s %s",
+                    old->opcode == OP_STORE && operand == inst_operand(old, 0) ? "stored" : "read",
+                    value_to_string(arena, operand));
     }
     text_add(&change, STR(" in the source"));
     const Instruction *written = find_as_written(as_written, old);

@@ -93,7 +93,9 @@ static const char *show_pointer(Arena *arena, const Run *run, Lane lane) {
     uint64_t address = bits_word(lane.bits, 0);
     if (!object) return address ? arena_printf(arena, "0x%" PRIx64 " (no object)", address) : "null";
     Bits offset = bits_from_u64(arena, lane.bits.width, address - object->address);
-    const char *place = show_offset(arena, run, lane.object, (uint64_t)bits_to_i64(offset));
+    uint64_t inside = offset_in_object(object, lane);
+    const char *place =
+        show_offset(arena, run, lane.object, inside <= object->size ? inside : (uint64_t)bits_to_i64(offset));
     return place[0] == '@' ? place : arena_printf(arena, "&%s", place);
 }
 

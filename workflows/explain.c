@@ -1,6 +1,5 @@
 #include "workflows/explain.h"
 
-#include "workflows/calls.h"
 #include "workflows/counterpart.h"
 #include "workflows/data.h"
 #include "workflows/fields.h"
@@ -13,9 +12,14 @@ typedef struct {
     uint32_t steps[SIDES];
 } Parting;
 
-static bool lanes_part(Lane source, Lane target) {
+static bool lanes_part(const Counterexample *example, Lane source, Lane target) {
     if (source.state != LANE_DEFINED) return source.state == LANE_UNDEF && target.state == LANE_POISON;
-    return target.state != LANE_DEFINED || !bits_equal(source.bits, target.bits);
+    if (target.state != LANE_DEFINED) return true;
+    /* Each side places its own objects where it likes. */
+    if (object_maker(&example->source, source.object) && object_maker(&example->target, target.object))
+        return offset_in_object(run_object(&example->source, source.object), source) !=
+               offset_in_object(run_object(&example->target, target.object), target);
+    return source.bits.width == target.bits.width && !bits_equal(source.bits, target.bits);
 }
 
 static bool steps_part(const Counterexample *example, Parting at) {
@@ -33,7 +37,7 @@ static bool steps_part(const Counterexample *example, Parting at) {
     }
     if (target->inst->opcode == OP_RET || source->result.count != target->result.count) return false;
     for (uint32_t i = 0; i < source->result.count; i++)
-        if (lanes_part(source->result.lanes[i], target->result.lanes[i])) return true;
+        if (lanes_part(example, source->result.lanes[i], target->result.lanes[i])) return true;
     return false;
 }
 
@@ -68,11 +72,9 @@ static void add_parting(Text *out, const Format *format, const Counterexample *e
                             show_subject(arena, &target->trace.items[at.steps[TARGET]].inst->value),
                             show_step_value(arena, &example->source, at.steps[SOURCE]),
                             show_step_value(arena, target, at.steps[TARGET]));
-    else if (example->kind == KIND_CALL) {
-        const Happening *call = example->target_happening;
-        if (!call) return;
-        text = arena_printf(arena, "at %s", show_occasion(arena, target, call));
-    } else if (example->target_byte.object != NO_OBJECT)
+    else if (example->kind == KIND_CALL)
+        return;
+    else if (example->target_byte.object != NO_OBJECT)
         text = "in the memory that they leave";
     else if (target->ending == END_RETURN && example->source.ending == END_RETURN)
         text = "in what they return";

@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { LINE_ROOM = 100, MOST_ITEMS = 12, MOST_BYTES = 64, MOST_CALLS = 40 };
+enum { LINE_ROOM = 100, MOST_ITEMS = 12, MOST_CALLS = 40 };
 
 /* Items after a label, separated by commas and wrapped. Those past `limit` are only counted. */
 typedef struct {
@@ -86,11 +86,17 @@ static void list_loads(List *list, const Dependencies *dependencies, ObjectId id
 
 static void list_bytes_read(List *list, const Run *run, ObjectId id, IntMap *is_listed) {
     Arena *arena = list->out->arena;
-    FOR_EACH (placed, &run->read) {
-        if (placed->object != id || intmap_get(is_listed, placed->offset)) continue;
-        intmap_put(arena, is_listed, placed->offset, true);
-        const char *byte = arena_printf(arena, "byte %s", show_byte(arena, run, placed->byte));
-        list_add(list, at_offset(arena, byte, placed->offset));
+    const PlacedByte *bytes = run->read.items;
+    for (uint32_t first = 0, size; first < run->read.count; first += size) {
+        size = 1;
+        if (bytes[first].object != id || intmap_get(is_listed, bytes[first].offset)) continue;
+        uint32_t most = stretch_size(bytes + first, run->read.count - first);
+        while (size < most && !intmap_get(is_listed, bytes[first + size].offset)) size++;
+        for (uint32_t i = 0; i < size; i++) intmap_put(arena, is_listed, bytes[first + i].offset, true);
+        const char *text = size > 1
+                               ? show_bytes(arena, bytes + first, size)
+                               : arena_printf(arena, "byte %s", show_byte(arena, run, bytes[first].byte));
+        list_add(list, at_offset(arena, text, bytes[first].offset));
     }
 }
 
@@ -137,20 +143,11 @@ void add_final_memory(Text *out, const Format *format, const Run *run) {
     Arena *arena = out->arena;
     const PlacedByte *bytes = run->seen.written.items;
     List list = list_start(out, format, "wrote", "", MOST_ITEMS);
-    for (uint32_t first = 0, end = 0; first < run->seen.written.count; first = end) {
-        Text stretch = {.arena = arena};
-        text_printf(&stretch, "%s =", show_offset(arena, run, bytes[first].object, bytes[first].offset));
-        for (; end < run->seen.written.count && bytes[end].object == bytes[first].object &&
-               bytes[end].offset - bytes[first].offset == end - first;
-             end++) {
-            if (end - first >= MOST_BYTES) continue;
-            if (bytes[end].byte.poison)
-                text_add(&stretch, STR(" poison"));
-            else
-                text_printf(&stretch, " %02x", bytes[end].byte.data);
-        }
-        if (end - first > MOST_BYTES) text_printf(&stretch, " ... (%u bytes)", end - first);
-        list_add(&list, stretch.data);
+    for (uint32_t first = 0, size; first < run->seen.written.count; first += size) {
+        size = stretch_size(bytes + first, run->seen.written.count - first);
+        list_add(&list, arena_printf(arena, "%s =%s",
+                                     show_offset(arena, run, bytes[first].object, bytes[first].offset),
+                                     show_bytes(arena, bytes + first, size) + strlen("bytes")));
     }
     list_end(&list);
     list = list_start(out, format, "freed", "", MOST_ITEMS);

@@ -15,10 +15,9 @@ static const struct {
 
 static const char *show_deed(Arena *arena, const Run *run) {
     const Happening *fatal = fatal_happening(run);
-    if (fatal)
-        return arena_printf(arena, "%s %s",
-                            run->ending == END_NEVER ? "never gets past" : "lets out the exception of",
-                            show_occasion(arena, run, fatal));
+    if (fatal && run->ending == END_NEVER)
+        return arena_printf(arena, "stays in %s for ever", show_occasion(arena, run, fatal));
+    if (fatal) return arena_printf(arena, "passes on the exception of %s", show_occasion(arena, run, fatal));
     if (run->ending != END_UNDEFINED) return show_ending(arena, run);
     for (size_t i = 0; i < COUNT_OF(deeds); i++)
         if (str_starts_with(str_of(run->why), str_of(deeds[i].noun)))
@@ -41,6 +40,9 @@ static const char *contrast_bytes(Arena *arena, const Counterexample *example) {
                       {&target, is_at_call ? example->target_happening : NULL, example->target_byte}};
     Contents seen[2];
     contrast_contents(arena, scenario, sights, seen);
+    /* Bytes that differ and show alike: the target's has come out this way by chance. */
+    if (strcmp(seen[0].value, seen[1].value) == 0 && !example->target_byte.byte.object)
+        seen[1].value = "undef";
     bool is_elsewhere = strcmp(seen[0].range, seen[1].range) != 0;
     return arena_printf(arena, "%s in %s in the source, and %s%s%s in the target", seen[0].value,
                         seen[0].range, seen[1].value, is_elsewhere ? " in " : "",
@@ -56,7 +58,7 @@ static const char *contrast_memory(Arena *arena, const Counterexample *example) 
     const Object *made = object_maker(&example->target, id) ? run_object(&example->target, id) : NULL;
     const Object *twin = run_object(&example->source, example->source_byte.object);
     if (!example->differs_in_freeing && made && twin && example->target_byte.offset >= made->size)
-        return arena_printf(arena, "%s finds %s of %s in the source, and of %s in the target", lead,
+        return arena_printf(arena, "%s finds that %s has %s in the source, and %s in the target", lead,
                             show_object(arena, &example->target, id), show_count(arena, twin->size, "byte"),
                             show_count(arena, made->size, "byte"));
     if (!example->differs_in_freeing)
@@ -68,8 +70,8 @@ static const char *contrast_memory(Arena *arena, const Counterexample *example) 
 }
 
 static const char *show_doing(Arena *arena, const Run *run, const Happening *happening) {
-    return arena_printf(arena, "%s %s", happening->inst->call ? "calls" : "runs",
-                        show_happening(arena, run, happening));
+    const char *what = show_happening(arena, run, happening);
+    return arena_printf(arena, "%s %s", what[0] == '\'' ? "runs" : "calls", what);
 }
 
 static const char *contrast_arguments(Arena *arena, const Counterexample *example) {
@@ -78,9 +80,21 @@ static const char *contrast_arguments(Arena *arena, const Counterexample *exampl
     const char *values[2];
     for (int side = 0; side < 2; side++) {
         const Type *type = happening_argument_type(sides[side], example->argument);
-        if (!type) return NULL;
+        if (!type || sides[side]->inst->opcode == OP_CATCHPAD) return NULL;
         values[side] =
             show_datum(arena, runs[side], type, sides[side]->arguments.items[example->argument], false);
+    }
+    /* Blocks of each side's own may stand for each other, so their names alone show no fault. */
+    const Lane *pointers[] = {sides[0]->arguments.items[example->argument].lanes,
+                              sides[1]->arguments.items[example->argument].lanes};
+    bool is_of_blocks = pointers[0] && pointers[1] && object_maker(runs[0], pointers[0]->object);
+    for (int side = 0; is_of_blocks && side < 2; side++) {
+        const Object *object =
+            pointers[side]->state == LANE_DEFINED ? run_object(runs[side], pointers[side]->object) : NULL;
+        if (object)
+            values[side] =
+                arena_printf(arena, "%s (%s%s)", values[side], object->is_read_only ? "read-only, " : "",
+                             show_count(arena, object->size, "byte"));
     }
     const CallSite *call = sides[1]->inst->call;
     const char *role = !call ? arena_printf(arena, "operand %u", example->argument + 1)

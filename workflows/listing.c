@@ -93,6 +93,11 @@ static Row row_of(Arena *arena, const Dependencies *dependencies, uint32_t index
     }
     if (happening && !(is_last && run->ending == END_UNDEFINED))
         row.outcome = show_conduct(arena, dependencies->scenario, run, happening, is_last ? "" : row.outcome);
+    if (is_last && step->inst->opcode == OP_LANDINGPAD && run->ending == END_UNWIND)
+        row.outcome = "no clause takes the exception; unwinds";
+    const Function *function = step->inst->block->function;
+    if (function != run->function)
+        row.note = arena_printf(arena, "in %s", value_to_string(arena, &function->global.value));
     if (strlen(row.code) > LONGEST_CODE && row.caret_column + row.caret_width <= LONGEST_CODE)
         row.code = arena_printf(arena, "%.*s...", LONGEST_CODE, row.code);
     return row;

@@ -5,6 +5,7 @@
 
 #define WRAPS "%r = add i8 %x, 1"
 #define NO_WRAP "%r = add nsw i8 %x, 1"
+#define RETURNS_TWICE "%r = call i8 null() returns_twice"
 #define CALLS_OUT "%r = call i8 asm \"\", \"=r,r\"(i8 %x)"
 
 /* Counts up to %x, and returns `result`. */

@@ -14,7 +14,7 @@ static void the_exit_code_follows_the_verdict_and_the_requirement(void **state) 
     write_file("p.ll", COUNTING_LOOP("src", "%i") COUNTING_LOOP("tgt", "%x"));
     ASSERT_RAN(LOCKSTEP("check", "p.ll"), 3, "bounded: @src");
     ASSERT_RAN(LOCKSTEP("check", "p.ll", "--require=bounded"), 0, "1 bounded");
-    write_i8_pair(state, CALLS_OUT, WRAPS);
+    write_i8_pair(state, RETURNS_TWICE, WRAPS);
     ASSERT_RAN(LOCKSTEP("check", "p.ll", "--require=bounded"), 3, "unknown: @src");
     ASSERT_RAN(LOCKSTEP("check", "p.ll", "--require=none"), 0, "1 unknown");
 }
@@ -92,7 +92,8 @@ static void stats_name_the_rung_and_any_can_be_skipped(void **state) {
 
 static void queries_are_dumped(void **state) {
     write_i8_pair(state, WRAPS, NO_WRAP);
-    ASSERT_RAN(LOCKSTEP("check", "p.ll", "--skip-rung=samples,bdd,sat", "--dump-smt=new/queries"), 1, "invalid");
+    ASSERT_RAN(LOCKSTEP("check", "p.ll", "--skip-rung=samples,bdd,sat", "--dump-smt=new/queries"), 1,
+               "invalid");
     ASSERT_HAS(read_file(state, "new/queries/0001-src-001.smt2"), "(check-sat");
     ASSERT_RAN(LOCKSTEP("check", "p.ll", "--dump-smt=p.ll"), 2, "is not a directory");
 }

@@ -4,7 +4,7 @@
 static void each_verdict_has_its_keys(void **state) {
     write_file("p.ll",
                I8_FUNCTION("src1", NO_WRAP) I8_FUNCTION("tgt1", WRAPS) COUNTING_LOOP("src2", "%i")
-                   COUNTING_LOOP("tgt2", "%x") I8_FUNCTION("src3", CALLS_OUT) I8_FUNCTION("tgt3", WRAPS));
+                   COUNTING_LOOP("tgt2", "%x") I8_FUNCTION("src3", RETURNS_TWICE) I8_FUNCTION("tgt3", WRAPS));
     const json_t *json = json_lines(state, LOCKSTEP("check", "p.ll", "--json", "--unroll=3"));
     assert_int_equal(json_array_size(json), 3);
     ASSERT_JSON(json, "0.function", "src1");
@@ -15,7 +15,7 @@ static void each_verdict_has_its_keys(void **state) {
     ASSERT_JSON(json, "1.verdict", "bounded");
     ASSERT_JSON(json, "1.bound", "3");
     ASSERT_JSON(json, "2.verdict", "unknown");
-    ASSERT_HAS(json_at(state, json, "2.reason"), "inline assembly");
+    ASSERT_HAS(json_at(state, json, "2.reason"), "returns_twice");
     write_i8_pair(state, "%r = mul i8 %x, 2", "%r = add i8 %x, %x");
     json = json_lines(state, LOCKSTEP("check", "p.ll", "--json", "--disable-undef-input"));
     ASSERT_HAS(json_at(state, json, "0.assumptions.0"), "undef");
@@ -40,7 +40,8 @@ static void a_counterexample_holds_the_memory_and_the_choices(void **state) {
     const json_t *json = json_lines(state, LOCKSTEP("check", "p.ll", "--json"));
     ASSERT_JSON(json, "0.counterexample.inputs.0.object", "1");
     ASSERT_JSON(json, "0.counterexample.objects.0.name", "A");
-    ASSERT_JSON(json, "0.counterexample.memory.0", "{\"object\":1,\"offset\":\"0\",\"value\":\"200\"}");
+    ASSERT_JSON(json, "0.counterexample.memory.0.object", "1");
+    ASSERT_JSON(json, "0.counterexample.memory.0.value", "200");
     ASSERT_JSON(json, "0.counterexample.choices.0.name", "%f");
 }
 
