@@ -82,6 +82,12 @@ static Deed draw_deed(Drawing *d, const Instruction *inst, uint32_t boldness) {
     return deed;
 }
 
+static void free_nothing(Deed *deed) {
+    deed->acts &= ~(uint32_t)ACT_FREES;
+    FOR_EACH (acts, &deed->argument_acts) *acts &= ~(uint32_t)ACT_FREES;
+    deed->frees.count = 0;
+}
+
 /* A closed callee answers all its calls alike, which makes it a function of its arguments. */
 static const Deed *earlier_answer(const World *world, const Happening *call) {
     FOR_EACH (answer, &world->answers)
@@ -104,6 +110,7 @@ static Run answer(World *world, const Function *const sides[2], const Function *
         for (uint32_t i = 0; i < 2 && sides[i] && !earlier; i++)
             FOR_EACH (holder, &sides[i]->global.module->functions)
                 if (deed.fate == FATE_UNWINDS) draw_catchers(d, *holder, deed.exception, &deed);
+        if (call->is_closed) free_nothing(&deed);
         deed.site = call->is_closed ? call->inst : NULL;
         deed.event = call->is_closed ? 0 : event;
         VEC_PUSH(d->arena, &d->scenario.deeds, deed);

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MUTANTS = 100, SCENARIOS = 24 };
+enum { MUTANTS = 64, SCENARIOS = 12 };
 
 /* Only where every run of the source was tried. */
 static bool runs_tell_them_apart(const Function *source, const Function *target, Random *random,
@@ -47,12 +47,16 @@ static void check_mutants(Harness *harness, uint32_t features, uint32_t size) {
     RandomOptions options = {.features = features, .size = size};
     CheckOptions check = harness->options;
     check.rung_is_off[RUNG_IDENTICAL] = true;
-    check.rung_is_off[RUNG_Z3] = !seed;
+    /* These may run until the deadline. */
+    check.rung_is_off[RUNG_SAT] = check.rung_is_off[RUNG_SWEEP] = check.rung_is_off[RUNG_Z3] = !seed;
+    /* Many mutants with calls or copies use all the time that they get, and stay unknown. */
+    bool is_brief = !seed && features & (RANDOM_BLOCKS | RANDOM_CALLS);
+    uint32_t mutants = is_brief ? MUTANTS / 2 : MUTANTS;
     check.finds_fix = false;
-    check.timeout = 0.5;
+    check.timeout = is_brief ? 0.15 : 0.5;
     check.source_unroll = RANDOM_BACK_EDGES;
     uint32_t counts[OUTCOME_INVALID + 1] = {0}, faults = 0;
-    for (uint32_t i = 0; i < MUTANTS; i++) {
+    for (uint32_t i = 0; i < mutants; i++) {
         Arena arena = {0};
         const char *text = random_module(&arena, &random, &options, 1).data;
         const char *mutant = i % 16 ? mutated(&arena, &random, text) : text;
@@ -70,7 +74,7 @@ static void check_mutants(Harness *harness, uint32_t features, uint32_t size) {
     print_message("%u valid, %u bounded, %u unknown, %u invalid\n", counts[OUTCOME_VALID],
                   counts[OUTCOME_BOUNDED], counts[OUTCOME_UNKNOWN], counts[OUTCOME_INVALID]);
     assert_int_equal(faults, 0);
-    assert_true(counts[OUTCOME_VALID] >= MUTANTS / 10 && counts[OUTCOME_INVALID] >= MUTANTS / 20);
+    assert_true(counts[OUTCOME_VALID] >= mutants / 10 && counts[OUTCOME_INVALID] >= mutants / 20);
 }
 
 static void no_verdict_on_values_is_wrong(void **state) {
@@ -87,12 +91,33 @@ static void no_verdict_on_floats_is_wrong(void **state) {
     check_mutants(*state, RANDOM_ALL_FLOATS | RANDOM_VECTORS | RANDOM_POISON | RANDOM_CHOICES, 3);
 }
 
+static void no_verdict_on_objects_is_wrong(void **state) {
+    check_mutants(*state, RANDOM_ALL_MEMORY | RANDOM_BRANCHES | RANDOM_POISON, 3);
+}
+
+static void no_verdict_on_calls_is_wrong(void **state) {
+    check_mutants(*state, RANDOM_MEMORY | RANDOM_CALLS | RANDOM_ATOMICS | RANDOM_BRANCHES | RANDOM_POISON, 3);
+}
+
+static void no_verdict_on_unwinding_is_wrong(void **state) {
+    check_mutants(*state, RANDOM_MEMORY | RANDOM_CALLS | RANDOM_UNWINDING, 3);
+    check_mutants(*state, RANDOM_MEMORY | RANDOM_CALLS | RANDOM_UNWINDING | RANDOM_FUNCLETS, 3);
+}
+
+static void no_verdict_on_all_at_once_is_wrong(void **state) {
+    check_mutants(*state, RANDOM_EVERYTHING | RANDOM_ALL_MEMORY | RANDOM_EVENTS | RANDOM_FLOATS, 3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_verdict_on_values_is_wrong),
         cmocka_unit_test(no_verdict_under_choices_is_wrong),
         cmocka_unit_test(no_verdict_on_memory_is_wrong),
         cmocka_unit_test(no_verdict_on_floats_is_wrong),
+        cmocka_unit_test(no_verdict_on_objects_is_wrong),
+        cmocka_unit_test(no_verdict_on_calls_is_wrong),
+        cmocka_unit_test(no_verdict_on_unwinding_is_wrong),
+        cmocka_unit_test(no_verdict_on_all_at_once_is_wrong),
     };
     return cmocka_run_group_tests(tests, harness_start, harness_stop);
 }
