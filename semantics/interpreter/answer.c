@@ -82,14 +82,23 @@ static Lane legal_lane(Machine *m, const LaneShape *shape, const Lane *wish) {
     return lane;
 }
 
+/* A callee knows the address of an object that the run made only through a pointer to it. */
+static ObjectId made_object_at(const Machine *m, Lane pointer) {
+    for (pointer.object = 1; pointer.object <= m->scenario->objects.count; pointer.object++)
+        if (pointer_is_placed_by_run(m, pointer) && pointer_is_dereferenceable(m, pointer, 1))
+            return pointer.object;
+    return NO_OBJECT;
+}
+
 static bool answer_with_pointer(Machine *m, Happening *happening, Lane *lane) {
     Scene *scene = happening->scene;
     Route route = {0};
     bool is_null = is_poison(*lane) || bits_is_zero(lane->bits);
     if (!is_null && contract_has(&scene->contract, AT_RESULT, ATTR_NOALIAS)) {
         if (!answer_with_gift(m, happening, lane)) return false;
-    } else if (lane->object) {
-        const Route *held = route_to_keep(m, happening, lane->object, true);
+    } else if (!is_null) {
+        if (!lane->object) lane->object = made_object_at(m, *lane);
+        const Route *held = lane->object ? route_to_keep(m, happening, lane->object, true) : NULL;
         if (held) route = *held;
         lane->object = route.pointer.object;
         lane->basis = route.pointer.basis;

@@ -91,7 +91,10 @@ static bool allocation_fails(Machine *m, const Call *call, uint64_t size) {
     if (contract_has(&call->contract, AT_RESULT, ATTR_NONNULL) ||
         contract_has(&call->contract, AT_RESULT, ATTR_DEREFERENCEABLE))
         return false;
-    return choose(m, CHOICE_FIXED, m->current, 0, 1).word;
+    bool fails = choose(m, CHOICE_FIXED, m->current, 0, 1).word;
+    m->run.allocations++;
+    m->run.failures += fails;
+    return fails;
 }
 
 static bool move_contents(Machine *m, Lane from, Lane to) {

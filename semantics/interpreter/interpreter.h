@@ -170,6 +170,7 @@ struct Run {
     uint32_t trap;          /* with END_TRAP: 0 for llvm.trap, or one more than llvm.ubsantrap's code */
     const char *estimate;   /* what it rests on and can only estimate, such as a sine; or NULL */
     const char *licence;    /* what allows other runs than those of its choices, such as reassoc; or NULL */
+    uint32_t allocations, failures; /* that could have gone either way, and those of them that failed */
     uint64_t steps;
     uint64_t untraced; /* instructions that ran before the trace's first */
     /* Why what follows its first `sure_happenings` may not be what really happens, or NULL. */

@@ -32,6 +32,7 @@ static bool narrow(Trials *source, Trials *target, const Counterexample *example
     const Run *run = trials_run(source, strategy_change_one);
     const Run *other =
         example->target.happenings.count ? trials_run(target, strategy_repeat) : &example->target;
+    if (fails_alone(run, other)) return true;
     if (!run_has_ended(run) || !run_has_ended(other) || run->estimate || run->licence) return false;
     Comparison changed = compare_runs(&source->scratch, source->setting, run, other);
     /* A run that parts from the target at an earlier call says nothing of what comes after. */

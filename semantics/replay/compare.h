@@ -32,6 +32,12 @@ typedef struct {
 
 /* The runs have ended by themselves, and not for want of steps or of support. */
 Comparison compare_runs(Arena *arena, const Setting *setting, const Run *source, const Run *target);
+/* Whether the source's run lacks memory where the target's did not. Such a run excuses nothing: it counts
+ * only against a target that has dropped allocations, and only if it is defined. */
+static inline bool fails_alone(const Run *source, const Run *target) {
+    return source->failures && !target->failures &&
+           (source->ending == END_UNDEFINED || source->allocations <= target->allocations);
+}
 /* Larger, the more calls the runs agree on. It is never 0. */
 uint64_t call_progress(const Comparison *comparison);
 /* Whether two looks at the run see different things. */

@@ -53,6 +53,7 @@ static bool judge(Search *search, const Run *run) {
     if (!search->target || search->target->happenings.count)
         search->target = trials_run(search->target_trials, strategy_repeat);
     const Run *target = search->target;
+    if (fails_alone(run, target)) return true;
     if (!run_has_ended(run)) return cannot_replay(search, "source", run);
     if (!run_has_ended(target)) return cannot_replay(search, "target", target);
     const char *doubt = run->estimate ? run->estimate : run->licence ? run->licence : target->estimate;

@@ -83,6 +83,15 @@ static void an_allocation_may_fail_and_a_huge_one_does(void **state) {
     EXPECT_VERDICT(story, "ret i1 false", "value");
 }
 
+static void a_failure_that_the_target_lacks_excuses_nothing(void **state) {
+    Story story = {.prelude = HEAP,
+                   .head = "i8 @f(ptr %p)",
+                   .source = "%q = call ptr @malloc(i64 1); store i8 1, ptr %q; ret i8 1"};
+    EXPECT_VERDICT(story, story.source, "allowed");
+    EXPECT_VERDICT(story, "ret i8 1", "allowed");
+    EXPECT_VERDICT(story, "ret i8 2", "value");
+}
+
 #define ALLOCATE(call, use)                                                                       \
     "%q = call ptr " call                                                                         \
     "; %c = icmp eq ptr %q, null; br i1 %c, label %no, label %yes; no:; ret ptr null; yes:; " use \
@@ -193,6 +202,7 @@ int main(void) {
         cmocka_unit_test(a_comparison_gives_any_value_of_the_right_sign),
         cmocka_unit_test(the_functions_of_integers_compute),
         cmocka_unit_test(an_allocation_may_fail_and_a_huge_one_does),
+        cmocka_unit_test(a_failure_that_the_target_lacks_excuses_nothing),
         cmocka_unit_test(the_caller_sees_the_allocations_that_it_can_reach),
         cmocka_unit_test(realloc_moves_the_bytes_and_frees),
         cmocka_unit_test(only_the_start_of_a_live_heap_object_is_freed),
