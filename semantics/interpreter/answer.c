@@ -97,7 +97,8 @@ static bool answer_with_pointer(Machine *m, Happening *happening, Lane *lane) {
     if (!is_null && contract_has(&scene->contract, AT_RESULT, ATTR_NOALIAS)) {
         if (!answer_with_gift(m, happening, lane)) return false;
     } else if (!is_null) {
-        if (!lane->object) lane->object = made_object_at(m, *lane);
+        ObjectId made = pointer_is_within(m, *lane, 1) ? NO_OBJECT : made_object_at(m, *lane);
+        if (made && route_to_keep(m, happening, made, true)) lane->object = made;
         const Route *held = lane->object ? route_to_keep(m, happening, lane->object, true) : NULL;
         if (held) route = *held;
         lane->object = route.pointer.object;

@@ -5,7 +5,7 @@
 #include "semantics/replay/source_search.h"
 #include "semantics/replay/target_search.h"
 
-enum { MAX_PAIRINGS = 8, MAX_GUESSES = 32, PAIRED_ROOM = 1 << 20 };
+enum { MAX_PAIRINGS = 8, MAX_GUESSES = 32, SPARE_STRIDE = 1 << 20, ARGUMENT_ROOM = 64 };
 
 static Replay inconclusive(const char *reason) {
     return (Replay){.status = REPLAY_INCONCLUSIVE, .reason = reason};
@@ -63,12 +63,16 @@ static Replay confirm(Trials *source, Trials *target) {
     return refute_any(source, target, replay);
 }
 
+/* For the next object, away from where runs place theirs. */
+static uint64_t spare_address(const Scenario *scenario, const Module *module) {
+    uint32_t width = layout_pointer(&module->layout, 0).width;
+    return (UINT64_C(3) << (width < 48 ? width : 48)) / 8 + (uint64_t)scenario->objects.count * SPARE_STRIDE;
+}
+
 /* Gives two objects that met in one place the same id and address. False if none did. */
 static bool pair_objects(Arena *arena, Setting *setting, const Module *module) {
     if (!setting->unpaired[0]) return false;
-    uint32_t width = layout_pointer(&module->layout, 0).width;
-    uint64_t base = (UINT64_C(3) << (width < 48 ? width : 48)) / 8;
-    Object object = {.address = base + (uint64_t)setting->scenario.objects.count * PAIRED_ROOM,
+    Object object = {.address = spare_address(&setting->scenario, module),
                      .makers = {setting->unpaired[0], setting->unpaired[1]}};
     VEC_PUSH(arena, &setting->scenario.objects, object);
     setting->unpaired[0] = setting->unpaired[1] = NULL;
@@ -91,15 +95,71 @@ static Replay replay_in(Arena *arena, const Function *source, const Function *ta
     return replay;
 }
 
+/* What a deed did may be all that is in doubt, and callees that do nothing are as legal. */
+static bool drop_deeds(Arena *arena, const Function *source, Scenario *scenario) {
+    (void)arena, (void)source;
+    scenario->deeds.count = 0;
+    return true;
+}
+
+static bool can_be_accessed(const Scenario *scenario, Lane pointer) {
+    const Object *object = pointer.object ? &scenario->objects.items[pointer.object - 1] : NULL;
+    return object && !object->is_freed && !object->is_read_only &&
+           pointer.bits.word - object->address < object->size;
+}
+
+static bool is_free_room(const Scenario *scenario, const Object *room) {
+    FOR_EACH (object, &scenario->objects)
+        if (room->address - object->address < object->size || object->address - room->address < room->size)
+            return false;
+    return true;
+}
+
+static bool is_callee(const Function *function, const Value *value) {
+    FOR_EACH (block, &function->blocks)
+        FOR_EACH_INSTRUCTION (inst, *block)
+            if (inst->call && call_callee(inst) == value) return true;
+    return false;
+}
+
+/* A deed may access an argument that points to no bytes, and is then left undone. This gives each some. */
+static bool give_room(Arena *arena, const Function *source, Scenario *scenario) {
+    uint32_t known = scenario->objects.count;
+    Datum *arguments = arena_copy(arena, scenario->arguments.items, scenario->arguments.count, sizeof(Datum));
+    scenario->arguments.items = arguments;
+    for (uint32_t i = 0; i < scenario->arguments.count && i < source->arguments.count; i++) {
+        const Value *argument = &source->arguments.items[i]->value;
+        Object room = {.address = spare_address(scenario, source->global.module),
+                       .size = ARGUMENT_ROOM,
+                       .is_on_heap = true};
+        if (argument->type->kind != TYPE_POINTER || argument->type->address_space ||
+            is_callee(source, argument) || can_be_accessed(scenario, arguments[i].lanes[0]) ||
+            !is_free_room(scenario, &room))
+            continue;
+        Lane pointer = {.object = scenario->objects.count + 1,
+                        .bits = bits_from_u64(arena, arguments[i].lanes[0].bits.width, room.address)};
+        if (pointer.bits.word != room.address) continue;
+        VEC_PUSH(arena, &scenario->objects, room);
+        arguments[i].lanes = arena_copy(arena, &pointer, 1, sizeof pointer);
+    }
+    return scenario->objects.count > known;
+}
+
 Replay replay_claim(Arena *arena, const Function *source, const Function *target, const Claim *claim) {
+    /* Any scenario will do that shows a difference. Each of these gives false if it changes nothing. */
+    static bool (*const variations[])(Arena *, const Function *, Scenario *) = {drop_deeds, give_room};
     if (claim->scenario.starts_program) return inconclusive("a claim about the start of a program");
     Setting setting = setting_of(arena, claim);
     Replay replay = replay_in(arena, source, target, &setting);
-    if (replay.status == REPLAY_CONFIRMED || !claim->is_approximate || !claim->scenario.deeds.count)
-        return replay;
-    /* What a deed did may be all that is in doubt, and callees that do nothing are as legal. */
-    setting = setting_of(arena, claim);
-    setting.scenario.deeds.count = 0;
-    Replay idle = replay_in(arena, source, target, &setting);
-    return idle.status == REPLAY_CONFIRMED ? idle : replay;
+    if (!claim->is_approximate || !claim->scenario.deeds.count) return replay;
+    for (size_t i = 0; replay.status != REPLAY_CONFIRMED && i < COUNT_OF(variations); i++) {
+        setting = setting_of(arena, claim);
+        if (!variations[i](arena, source, &setting.scenario)) continue;
+        Replay other = replay_in(arena, source, target, &setting);
+        /* The solver vouched for no scenario but its own. */
+        if (other.status == REPLAY_CONFIRMED &&
+            other.counterexample.source_choices != SOURCE_CHOICES_REFUTED_BY_SOLVER)
+            replay = other;
+    }
+    return replay;
 }

@@ -244,6 +244,15 @@ static void the_functions_own_attributes_bind_its_callees(void **state) {
     }
 }
 
+static void an_argument_gets_the_bytes_that_a_deed_needs(void **state) {
+    Story story = {.prelude = "declare void @g(ptr)",
+                   .inputs = "&1+16",
+                   .outside = "0 0:reads",
+                   .source = "call void @g(ptr %p); ret void"};
+    EXPECT_VERDICT(story, "call void @g(ptr readnone %p); ret void", "ub");
+    EXPECT_VERDICT(story, "call void @g(ptr readonly %p); ret void", "allowed");
+}
+
 static void a_tail_call_cannot_reach_allocas(void **state) {
     Story story = {.prelude = "declare void @g(ptr)",
                    .outside = "pair %a %a | 0 0:reads",
@@ -351,6 +360,7 @@ int main(void) {
         cmocka_unit_test(of_a_byval_argument_only_the_bytes_count),
         cmocka_unit_test(an_attribute_that_the_target_adds_must_be_earned),
         cmocka_unit_test(the_functions_own_attributes_bind_its_callees),
+        cmocka_unit_test(an_argument_gets_the_bytes_that_a_deed_needs),
         cmocka_unit_test(a_tail_call_cannot_reach_allocas),
         cmocka_unit_test(a_callee_frees_what_is_not_promised_to_stay),
         cmocka_unit_test(a_noalias_result_is_a_private_object),
