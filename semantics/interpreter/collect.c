@@ -55,7 +55,7 @@ static Recipe *copy_recipe(Copier *copier, const Recipe *recipe) {
     for (uint32_t i = 0; i < recipe->operand_count; i++)
         copy->operands[i] = copy_content(copier, recipe->operands[i]);
     if (recipe->settled) copy->settled = NEW_ARRAY(copier->to, Bits, recipe->settled_count);
-    for (uint32_t i = 0; i < recipe->settled_count; i++)
+    for (uint32_t i = 0; recipe->settled && i < recipe->settled_count; i++)
         copy->settled[i] = bits_copy(copier->to, recipe->settled[i]);
     if (recipe->cells) {
         copy->cells = arena_copy(copier->to, recipe->cells, recipe->shape->size, sizeof(Cell));

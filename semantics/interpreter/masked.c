@@ -42,7 +42,7 @@ bool perform_masked(Machine *m, const Call *call, Content *result) {
     uint32_t size = shape->lanes[0].width / 8, done = 0;
     Cell *cells = cells_from_content(m, shape, call->arguments[data]);
     for (uint32_t i = 0; i < shape->count; i++) {
-        Lane pointer;
+        Lane pointer = {0};
         if (!mask.lanes[i].bits.word) continue;
         if (!lane_pointer(m, pointers, spread == LANES_APART ? i : 0, align ? align : 1, &pointer))
             return false;

@@ -104,8 +104,7 @@ static bool happen(Machine *m, Happening *happening, const Event *event) {
 
 static Happening new_happening(Machine *m, Scene scene, uint32_t argument_count) {
     scene.passed = NEW_ARRAY(m->results, Passed, argument_count);
-    return (Happening){.inst = as_instruction(m->current),
-                       .scene = arena_copy(m->results, &scene, 1, sizeof scene)};
+    return (Happening){.inst = m->step.inst, .scene = arena_copy(m->results, &scene, 1, sizeof scene)};
 }
 
 static Content content_of_result(Machine *m, const Happening *happening) {

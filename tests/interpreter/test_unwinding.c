@@ -28,6 +28,7 @@ static void writable_is_a_write_at_entry(void **state) {
     story.head = "void @f(ptr noalias writable dead_on_unwind dereferenceable(1) %p)";
     EXPECT_VERDICT(story, hoisted, "allowed");
     story.inputs = "&2+0";
+    story.outside = NULL;
     EXPECT_UNDEFINED(story);
 }
 
