@@ -47,6 +47,7 @@ static void make_new_object(Encoder *e, SymCall *call) {
     Term no_size = flat_number(e, 0), wraps = term_uadd_overflows(t, local.address, size);
     local.size[SIDE_SOURCE] = local.size[SIDE_TARGET] = term_ite(t, wraps, no_size, size);
     VEC_PUSH(e->arena, &world->locals, local);
+    world->changes_to_locals++;
     pointer->object = term_ite(t, local.is_absent, no_object(e), local.id);
 }
 

@@ -41,7 +41,7 @@ typedef struct {
 
 /* A local of the source and one of the target that are best taken for one object, by what makes them. */
 typedef struct {
-    const Value *makers[SIDE_COUNT];
+    uint64_t makings[SIDE_COUNT];
 } Pairing;
 
 typedef VEC(Pairing) Pairings;
@@ -94,7 +94,7 @@ typedef struct Encoder {
     VEC(Footprint) pointer_stores; /* of arguments that may not be captured */
     VEC(const SymCall *) opened_calls;
     VEC(struct Invariant) invariants;
-    IntMap known_hazards, choice_counts, declared_scopes;
+    IntMap making_counts, known_hazards, choice_counts, declared_scopes;
     bool has_stored_pointer; /* to the stack, whose address a load may then reveal */
     Term reads_what_it_may_only_write;
     bool has_freed, looks_at_locals;

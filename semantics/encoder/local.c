@@ -9,9 +9,9 @@ static Storage storage_of(const Encoder *e, const KnownObject *local) {
     return term_is_true(t, object_is_on_stack(t, local->id)) ? STORAGE_STACK : STORAGE_HEAP;
 }
 
-static const Pairing *pairing_of(const Encoder *e, Side side, const Value *maker) {
+static const Pairing *pairing_of(const Encoder *e, Side side, uint64_t making) {
     FOR_EACH (pairing, &e->shared->pairings)
-        if (pairing->makers[side] == maker) return pairing;
+        if (pairing->makings[side] == making) return pairing;
     return NULL;
 }
 
@@ -23,13 +23,13 @@ static bool can_stand_for(const Encoder *e, const KnownObject *local, LocalReque
 }
 
 /* A wish goes first, then a name, then a size, then the order. */
-static KnownObject *counterpart(Encoder *e, LocalRequest request) {
-    const Pairing *wish = pairing_of(e, SIDE_TARGET, request.maker);
+static KnownObject *counterpart(Encoder *e, LocalRequest request, uint64_t making) {
+    const Pairing *wish = pairing_of(e, SIDE_TARGET, making);
     KnownObject *best = NULL;
     uint32_t best_merit = 0;
     FOR_EACH (local, &e->world->locals) {
         if (local->makers[SIDE_TARGET] || !can_stand_for(e, local, request)) continue;
-        if (pairing_of(e, SIDE_SOURCE, local->origin) != wish) continue;
+        if (pairing_of(e, SIDE_SOURCE, local->makings[SIDE_SOURCE]) != wish) continue;
         bool has_its_name =
             !request.maker->is_numbered && str_equal(local->origin->name, request.maker->name);
         uint32_t merit = 1U + term_same(local->size[SIDE_SOURCE], request.size) + 2U * has_its_name;
@@ -43,14 +43,15 @@ static KnownObject *counterpart(Encoder *e, LocalRequest request) {
 void wish_to_pair(Encoder *e, Term source_object, Term target_object) {
     const KnownObject *first = world_known_object(e->world, source_object);
     const KnownObject *second = world_known_object(e->world, target_object);
-    if (!first || !second || first == second || !second->makers[SIDE_TARGET] || !second->placement.id) return;
+    if (!first || !second || !second->makers[SIDE_TARGET] || !second->placement.id) return;
     LocalRequest request = {second->makers[SIDE_TARGET], storage_of(e, second), second->size[SIDE_TARGET],
                             second->align[SIDE_TARGET]};
-    if (!can_stand_for(e, first, request) || pairing_of(e, SIDE_SOURCE, first->origin) ||
-        pairing_of(e, SIDE_TARGET, request.maker))
+    Pairing wish = {{first->makings[SIDE_SOURCE], second->makings[SIDE_TARGET]}};
+    if (!can_stand_for(e, first, request) || pairing_of(e, SIDE_SOURCE, wish.makings[SIDE_SOURCE]) ||
+        pairing_of(e, SIDE_TARGET, wish.makings[SIDE_TARGET]))
         return;
-    VEC_PUSH(e->arena, &e->shared->pairings, (Pairing){{first->origin, request.maker}});
-    e->shared->wants_other_pairings = true;
+    VEC_PUSH(e->arena, &e->shared->pairings, wish);
+    e->shared->wants_other_pairings |= first != second;
 }
 
 KnownObject *new_local(Encoder *e, LocalRequest request) {
@@ -60,8 +61,13 @@ KnownObject *new_local(Encoder *e, LocalRequest request) {
     bool is_fixed = term_is_constant(t, request.size, NULL);
     Term exists = is_fixed || term_marks(t, e->reached) & MARK_SOURCE ? term_bool(t, is_fixed) : e->reached;
     if (term_marks(t, request.size) & MARK_SOURCE) refuse(e, "an object whose size rests on a freeze");
-    KnownObject *shared = e->side == SIDE_TARGET ? counterpart(e, request) : NULL;
+    world->changes_to_locals++;
+    uint64_t execution = intmap_get(&e->making_counts, (uintptr_t)request.maker) + 1,
+             making = hash_combine((uintptr_t)request.maker, execution);
+    intmap_put(e->arena, &e->making_counts, (uintptr_t)request.maker, execution);
+    KnownObject *shared = e->side == SIDE_TARGET ? counterpart(e, request, making) : NULL;
     if (shared) {
+        shared->makings[SIDE_TARGET] = making;
         shared->makers[SIDE_TARGET] = request.maker;
         shared->size[SIDE_TARGET] = request.size;
         shared->align[SIDE_TARGET] = request.align;
@@ -76,6 +82,7 @@ KnownObject *new_local(Encoder *e, LocalRequest request) {
     local.id = term_u64(t, OBJECT_WIDTH, (FIRST_LOCAL_OBJECT + world->locals.count) | kinds[request.storage]);
     local.is_read_only = local.is_absent = term_bool(t, false);
     local.makers[e->side] = request.maker;
+    local.makings[e->side] = making;
     place_object(e, &local, request.maker->type);
     VEC_PUSH(e->arena, &world->locals, local);
     return &world->locals.items[world->locals.count - 1];

@@ -1,6 +1,6 @@
 #include "semantics/encoder/world.h"
 
-enum { MAX_SELECT_DEPTH = 4 };
+enum { MAX_SELECT_DEPTH = 256 };
 
 const SymChoice *world_choice(const World *world, Term variable) {
     uint64_t place = intmap_get(&world->choice_places, variable.id);
@@ -109,6 +109,23 @@ static Extent known_extent(const KnownObject *known, Side side) {
     return (Extent){known->address, known->size[side], known->is_read_only};
 }
 
+static Extent extent_within(World *world, Side side, Term object, uint32_t depth);
+
+static Extent extent_afresh(World *world, Side side, Term object, uint32_t depth) {
+    Terms *t = world->terms;
+    TermNode node = term_node(t, object);
+    if (node.kind == TERM_ITE && depth < MAX_SELECT_DEPTH) {
+        Extent then = extent_within(world, side, node.operands[1], depth + 1);
+        return select_extent(t, node.operands[0], then,
+                             extent_within(world, side, node.operands[2], depth + 1));
+    }
+    Extent extent = input_extent(world, object_number(t, object));
+    if (term_is_false(t, object_is_local(t, object))) return extent;
+    FOR_EACH (local, &world->locals)
+        extent = select_extent(t, objects_are_same(t, object, local->id), known_extent(local, side), extent);
+    return extent;
+}
+
 static Extent extent_within(World *world, Side side, Term object, uint32_t depth) {
     Terms *t = world->terms;
     const KnownObject *known = world_known_object(world, object);
@@ -117,18 +134,12 @@ static Extent extent_within(World *world, Side side, Term object, uint32_t depth
         Term zero = term_u64(t, world->pointer_width, 0);
         return (Extent){zero, zero, term_bool(t, true)};
     }
-    TermNode node = term_node(t, object);
-    if (node.kind == TERM_ITE && depth < MAX_SELECT_DEPTH) {
-        bool is_chain =
-            term_is_constant(t, node.operands[1], NULL) || term_is_constant(t, node.operands[2], NULL);
-        Extent then = extent_within(world, side, node.operands[1], depth + !is_chain);
-        return select_extent(t, node.operands[0], then,
-                             extent_within(world, side, node.operands[2], depth + !is_chain));
-    }
-    Extent extent = input_extent(world, object_number(t, object));
-    if (term_is_false(t, object_is_local(t, object))) return extent;
-    FOR_EACH (local, &world->locals)
-        extent = select_extent(t, objects_are_same(t, object, local->id), known_extent(local, side), extent);
+    uint64_t key = pair_key(world->changes_to_locals * SIDE_COUNT + side, object.id);
+    const Extent *cached = intmap_get_pointer(&world->extents, key);
+    if (cached) return *cached;
+    Extent extent = extent_afresh(world, side, object, depth);
+    intmap_put_pointer(world->arena, &world->extents, key,
+                       arena_copy(world->arena, &extent, 1, sizeof extent));
     return extent;
 }
 

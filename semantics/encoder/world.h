@@ -112,6 +112,7 @@ typedef struct {
     uint64_t align[SIDE_COUNT];
     const Value *origin;
     const Value *makers[SIDE_COUNT]; /* of a local; NULL on a side that lacks it */
+    uint64_t makings[SIDE_COUNT];    /* name the maker and which of its executions */
     const Value *contents;           /* the initializer of a constant, if it is final */
     const struct SymCall *filler;    /* the call that made a local and gave it its contents */
     bool has_markers[SIDE_COUNT];    /* of its lifetime */
@@ -154,7 +155,8 @@ typedef struct {
     TermList input_objects;
     VEC(ForeignByte) foreign_bytes;
     StrMap listed_bytes;
-    IntMap listed_objects;
+    IntMap listed_objects, extents;
+    uint32_t changes_to_locals;     /* each outdates `extents` */
     IntMap space_bases;             /* from an address space to the id of its flat address */
     Term apertures[APERTURE_COUNT]; /* AMDGPU's, once they are used */
     bool has_labels, uses_pointers, has_partly_poison_bytes;

@@ -52,17 +52,20 @@ static void count_calls(Census *census, const Function *function, int64_t sign, 
 }
 
 StrMap callees_to_open(Arena *arena, const Function *source, const Function *target, Opening opening) {
-    StrMap opened = {0};
-    for (uint32_t round = 0; opening != OPEN_NONE && round < (opening == OPEN_INLINED ? 1 : MAX_ROUNDS);
+    StrMap opened = {0}, direct = {0};
+ for (uint32_t round = 0; opening != OPEN_NONE && round < MAX_ROUNDS;
          round++) {
         Census census = {.arena = arena, .opened = opened};
         count_calls(&census, source, 1, 0);
         count_calls(&census, target, -1, 0);
         uint32_t before = opened.count;
-        FOR_EACH (tally, &census.tallies)
-            if (opening == OPEN_ALL || (*tally)->surplus > 0 || ((*tally)->surplus && round))
-                strmap_put(arena, &opened, (*tally)->name, *tally);
-        if (opened.count == before && round) break;
-    }
+ if (!round) direct = census.by_name;
+ bool takes_any = opening == OPEN_CHANGED && round;
+        FOR_EACH (tally, &census.tallies) {
+ bool was_inlined = (*tally)->surplus > 0 && strmap_get(&direct, (*tally)->name);
+            if (opening == OPEN_ALL || was_inlined || (takes_any && (*tally)->surplus)) strmap_put(arena, &opened, (*tally)->name, *tally);
+ }
+        if (opened.count == before && (round || opening != OPEN_CHANGED)) break;
+}
     return opened;
 }
