@@ -82,8 +82,9 @@ static Deed draw_deed(Drawing *d, const Instruction *inst, uint32_t boldness) {
     return deed;
 }
 
-static void free_nothing(Deed *deed) {
-    deed->acts &= ~(uint32_t)ACT_FREES;
+/* Freeing and synchronizing take an event. */
+static void keep_closed(Deed *deed) {
+    deed->acts &= ~(uint32_t)(ACT_FREES | ACT_SYNCHRONIZES);
     FOR_EACH (acts, &deed->argument_acts) *acts &= ~(uint32_t)ACT_FREES;
     deed->frees.count = 0;
 }
@@ -110,7 +111,7 @@ static Run answer(World *world, const Function *const sides[2], const Function *
         for (uint32_t i = 0; i < 2 && sides[i] && !earlier; i++)
             FOR_EACH (holder, &sides[i]->global.module->functions)
                 if (deed.fate == FATE_UNWINDS) draw_catchers(d, *holder, deed.exception, &deed);
-        if (call->is_closed) free_nothing(&deed);
+        if (call->is_closed) keep_closed(&deed);
         deed.site = call->is_closed ? call->inst : NULL;
         deed.event = call->is_closed ? 0 : event;
         VEC_PUSH(d->arena, &d->scenario.deeds, deed);
