@@ -72,9 +72,13 @@ static bool act_alone(Machine *m, Happening *happening, const Event *event) {
     return true;
 }
 
+/* The scene that settled what the callee did. */
+static const Scene *leading_scene(const Happening *happening) {
+    return happening->partner && !happening->fault.gap.bits ? happening->partner->scene : happening->scene;
+}
+
 static bool has_effects(const Happening *happening) {
-    const Happening *led = happening->partner && !happening->fault.gap.bits ? happening->partner : happening;
-    FOR_EACH (route, &led->scene->routes)
+    FOR_EACH (route, &leading_scene(happening)->routes)
         if (route->argument != BY_ITSELF && route->access & ACCESS_WRITE) return true;
     return happening->deed.fate != FATE_RETURNS || happening->deed.writes.count ||
            happening->deed.frees.count;
@@ -160,7 +164,7 @@ static void take_result(Machine *m, const Happening *happening, const Content *a
         doubt_source(m, "poison from a nocreateundeforpoison callee");
     if (returned != AT_FUNCTION && arguments[returned].count == result->count) *result = arguments[returned];
     bool goes_on = check_may_return(m, contract) && receive_result(m, contract, result);
-    const Contract *led = happening->partner ? &happening->partner->scene->contract : contract;
+    const Contract *led = &leading_scene(happening)->contract;
     if (!goes_on || (!was_poison && has_poison(*result)) ||
         returned != contract_argument_with(led, ATTR_RETURNED)) {
         doubt_redeclared(m, contract->callee);

@@ -15,6 +15,7 @@ static void a_volatile_store_writes_memory_and_may_never_return(void **state) {
     Story story = {.head = "i8 @f(ptr %p)",
                    .source = "store volatile i8 9, ptr %p; %v = load i8, ptr %p; ret i8 %v"};
     EXPECT_VERDICT(story, "store volatile i8 9, ptr %p; ret i8 9", "allowed");
+    EXPECT_VERDICT(story, "call void %p(); ret i8 9", "call other");
     EXPECT_VERDICT(story, "store volatile i8 8, ptr %p; ret i8 9", "call argument");
     story.outside = "0 never";
     story.source = "store volatile i8 9, ptr %p; unreachable";
