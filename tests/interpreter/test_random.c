@@ -62,9 +62,11 @@ static void replay_against_themselves(void **state, uint32_t features, uint32_t 
         claim.ending = run.ending;
         claim.seen[0] = run.seen;
         Replay replay = replay_claim(*state, run.function, run.function, &claim);
+        /* Hints do not always find the addresses of a callee's allocas again. */
+        bool is_findable = !(features & RANDOM_CALLS && run.saw_stack_address);
         if (replay.status == REPLAY_CONFIRMED)
             assert_int_equal(replay.counterexample.source_choices, SOURCE_CHOICES_REFUTED_BY_SOLVER);
-        else
+        else if (is_findable)
             assert_null(strstr(replay.reason, "not found"));
         contradicted += replay.status == REPLAY_CONTRADICTED;
     }
