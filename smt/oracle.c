@@ -77,7 +77,7 @@ static Answer answer_with(Oracle *oracle, View view, Arena *models) {
         if (!bits_equal(oracle->world[leaf->id], value))
             oracle->world[leaf->id] = bits_copy(oracle->arena, value);
     }
-    if (view != VIEW_WORLD) view_clear(oracle, VIEW_WORLD);
+    oracle->world_has_changed |= view != VIEW_WORLD;
     return (Answer){.kind = ANSWER_SATISFIABLE, .model = model};
 }
 
@@ -89,10 +89,12 @@ static Answer give_up(Oracle *oracle) {
 
 /* Search and diagrams take turns, with ever larger shares. */
 static SatResult solve_clauses(Oracle *oracle) {
-    for (uint64_t patience = FIRST_PATIENCE;; patience *= 3) {
+    for (uint64_t patience = oracle->patience;; patience *= 3) {
         SatResult result = sat_solve(oracle->gates.sat, budget_of(oracle), patience);
         if (result != SAT_UNKNOWN || budget_of(oracle)->exhausted) return result;
-        if (oracle_refute_core(oracle, patience * DIAGRAM_STEPS_PER_CONFLICT)) return SAT_REFUTED;
+        AnswerKind kind = oracle_solve_core(oracle, patience * DIAGRAM_STEPS_PER_CONFLICT);
+        if (kind == ANSWER_UNSATISFIABLE) return SAT_REFUTED;
+        if (kind == ANSWER_UNKNOWN) oracle->patience = 3 * patience;
     }
 }
 
@@ -109,7 +111,7 @@ static Answer search(Oracle *oracle, Arena *models, const Term *conditions, uint
         if (is_model(oracle, VIEW_CHANGED, conditions, count))
             return answer_with(oracle, VIEW_CHANGED, models);
         if (oracle_refine(oracle)) continue;
-        /* The two views may differ in which application at a point came first. */
+        /* Wishes may have mended everything. */
         if (is_model(oracle, VIEW_CLAIMED, conditions, count) && !oracle->wrong.count &&
             !oracle->clashes.count)
             return answer_with(oracle, VIEW_CLAIMED, models);
@@ -121,7 +123,10 @@ static Answer search(Oracle *oracle, Arena *models, const Term *conditions, uint
 Answer oracle_solve(Oracle *oracle, Arena *models, const Term *conditions, uint32_t count, uint64_t work,
                     double deadline) {
     oracle_grow(oracle);
+    if (oracle->world_has_changed) view_clear(oracle, VIEW_WORLD);
+    oracle->world_has_changed = false;
     oracle->question++;
+    oracle->patience = FIRST_PATIENCE;
 
     oracle->round = oracle->roots.count = oracle->free_bits.count = 0;
     gates_start(&oracle->gates, &oracle->scratch, work, deadline);

@@ -19,6 +19,8 @@ static bool phase_of(Oracle *oracle, Term condition) {
 }
 
 static bool is_busy(Oracle *oracle, Term term) {
+    if (is_shifted_word(oracle, term) && !loaded_slot(oracle, term))
+        term = node_of(oracle, term)->operands[0];
     const Edge *bits = slot_of(oracle, term)->bits;
     for (uint32_t i = 0; bits && i < width_of(oracle->terms, term); i++)
         if (sat_is_busy(oracle->gates.sat, bits[i])) return true;
@@ -56,10 +58,6 @@ static bool matters(Oracle *oracle, Term term, Detail detail) {
             is_settled(oracle, node->operands[0]));
 }
 
-static bool is_sum_of_unknowns(const Oracle *oracle, const TermNode *node) {
-    return node->kind == TERM_ADD && !is_constant(oracle->terms, node->operands[1]);
-}
-
 static Term stand_in(Oracle *oracle, Term term) {
     if (kind_of(oracle->terms, term) == TERM_VARIABLE) return term;
     Term variable = {(uint32_t)intmap_get(&oracle->stand_ins, term.id)};
@@ -89,7 +87,8 @@ static Core find_core(Oracle *oracle, Detail detail) {
              holds = is_known && phase_of(oracle, term);
         /* An equation costs nothing, and lets the rewriter make one word of two. */
         bool is_kept = (holds && node.kind == TERM_EQ) || matters(oracle, term, detail);
-        if (detail == DETAIL_OFFSETS && is_sum_of_unknowns(oracle, &node)) is_kept = false;
+        if (detail == DETAIL_OFFSETS && node.kind == TERM_ADD && !is_shifted_word(oracle, term))
+            is_kept = false;
         if (is_known || !is_kept)
             intmap_put(arena, &core.cuts, term.id,
                        (is_known ? term_bool(oracle->terms, holds) : stand_in(oracle, term)).id);
@@ -139,12 +138,12 @@ static AnswerKind solve_goal(Oracle *oracle, Term goal, uint64_t work) {
     return answer.kind;
 }
 
-bool oracle_refute_core(Oracle *oracle, uint64_t work) {
+AnswerKind oracle_solve_core(Oracle *oracle, uint64_t work) {
     AnswerKind kind = ANSWER_SATISFIABLE;
     for (Detail detail = 0; detail < DETAIL_COUNT && kind == ANSWER_SATISFIABLE; detail++) {
         Core core = find_core(oracle, detail);
         kind = solve_goal(oracle, core_goal(oracle, &core), work);
     }
     oracle_grow(oracle);
-    return kind == ANSWER_UNSATISFIABLE;
+    return kind;
 }

@@ -1,6 +1,8 @@
 /* smt/oracle_load.c: gives terms their bits: free ones, or the outputs of their circuits. */
 #include "smt/oracle_state.h"
 
+enum { WHOLE_BYTES_ROUND = 3 };
+
 static bool is_connective(const Oracle *oracle, const TermNode *node) {
     return node->width == 1 && width_of(oracle->terms, node->operands[0]) == 1;
 }
@@ -60,6 +62,22 @@ static Word free_word(Oracle *oracle, Term term) {
     return word;
 }
 
+/* Whether a == b + k, from the carries that each bit would need and give. No carry ripples, so the equations
+ * of one pair of words, such as those of an access's bytes, share all but their low gates. */
+static Word equals_shifted(Circuit *circuit, Word a, Word b, Bits k) {
+    Diagrams *diagrams = &circuit->diagrams;
+    Word all = word_new(circuit, 1);
+    all.bits[0] = EDGE_TRUE;
+    for (uint32_t i = a.width; i-- > 0;) {
+        Edge needed = edge_xor(diagrams, a.bits[i], b.bits[i]) ^ bits_test(k, i), given = EDGE_FALSE;
+        if (i)
+            given =
+                (bits_test(k, i - 1) ? edge_or : edge_and)(diagrams, b.bits[i - 1], edge_not(a.bits[i - 1]));
+        all.bits[0] = edge_and(diagrams, all.bits[0], edge_not(edge_xor(diagrams, needed, given)));
+    }
+    return all;
+}
+
 /* Sets `word` and returns NO_TERM, or returns an operand that must be loaded first. */
 static Term build(Oracle *oracle, Term term, Word *word) {
     const TermNode *node = node_of(oracle, term);
@@ -70,8 +88,10 @@ static Term build(Oracle *oracle, Term term, Word *word) {
         return NO_TERM;
     }
     Word operands[MAX_OPERANDS];
+    bool is_shifted = node->kind == TERM_EQ && is_shifted_word(oracle, node->operands[1]);
     for (uint32_t i = 0; i < node->operand_count; i++) {
         Term operand = node->operands[i];
+        if (i && is_shifted) operand = node_of(oracle, operand)->operands[0];
         if (i && node->kind == TERM_ITE && edge_is_constant(operands[0].bits[0]))
             operand = node->operands[2 - operands[0].bits[0]];
         operands[i] = (Word){width_of(oracle->terms, operand), slot_of(oracle, operand)->bits};
@@ -79,7 +99,11 @@ static Term build(Oracle *oracle, Term term, Word *word) {
         for (uint32_t j = 0; j < operands[i].width; j++)
             operands[i].bits[j] = sat_simplified(oracle->gates.sat, operands[i].bits[j]);
     }
-    *word = circuit_operation(&oracle->gates.circuit, node, operands);
+    Circuit *circuit = &oracle->gates.circuit;
+    *word = is_shifted
+                ? equals_shifted(circuit, operands[0], operands[1],
+                                 constant_of(oracle->terms, node_of(oracle, node->operands[1])->operands[1]))
+                : circuit_operation(circuit, node, operands);
     return NO_TERM;
 }
 
@@ -121,12 +145,15 @@ void oracle_plan(Oracle *oracle, Term term, uint32_t depth) {
     for (uint32_t i = 0; i < queue->count; i++) {
         Term next = queue->items[i];
         const TermNode *node = node_of(oracle, next);
-        uint32_t below = slot_of(oracle, next)->depth - (cost_of(oracle, next) == COST_NONE ? 0U : 1U);
-        for (uint32_t j = 0; j < node->operand_count; j++) {
-            const Cell *cell = &oracle->views[present_view(oracle)].cells[node->operands[j].id];
-            if (cell->stamp == oracle->views[present_view(oracle)].stamp)
+        /* A byte that was looked up through many stores is cheaper whole than over many rounds. */
+        bool is_byte_choice = node->kind == TERM_ITE && node->width > 1 && node->width <= 8 &&
+                              oracle->round >= WHOLE_BYTES_ROUND;
+        bool is_layer = !is_byte_choice && cost_of(oracle, next) != COST_NONE;
+        uint32_t below = slot_of(oracle, next)->depth - (is_layer ? 1U : 0U);
+        const Valuation *valuation = &oracle->views[present_view(oracle)];
+        for (uint32_t j = 0; j < node->operand_count; j++)
+            if (is_byte_choice || valuation->cells[node->operands[j].id].stamp == valuation->stamp)
                 plan_operand(oracle, node->operands[j], below);
-        }
     }
     queue->count = 0;
 }

@@ -13,9 +13,11 @@
 /* What a question knows of a term. */
 typedef struct {
     uint32_t question; /* the rest is stale unless this is the present one */
+    uint32_t wished;   /* the stamp of the view in which a wish last changed it */
     uint16_t depth;    /* how many layers of operations, from it down, are to be built when it is loaded */
     uint8_t strikes;   /* how often it was wrong */
     uint8_t points;    /* how many of its values lemmas have given */
+    uint8_t wishes;    /* how often the world was changed for its sake */
     bool is_free : 1;  /* its bits are not tied to its operands */
     bool is_root : 1;
     bool is_split : 1; /* an equation that a lemma has reduced to those of its operands */
@@ -52,17 +54,19 @@ struct Oracle {
     Terms *terms;
     Random random;
     TermList facts;
-    IntMap assumed;    /* the facts, and their conjunctions */
-    IntMap stand_ins;  /* from a term to the variable that stands for it in diagrams */
-    IntMap attempts;   /* from a goal for diagrams to what came of it */
-    uint32_t capacity; /* of the arrays by term */
-    Bits *world;       /* by term; of width 0 until it is needed */
+    IntMap assumed;         /* the facts, and their conjunctions */
+    IntMap stand_ins;       /* from a term to the variable that stands for it in diagrams */
+    IntMap attempts;        /* from a goal for diagrams to what came of it */
+    uint32_t capacity;      /* of the arrays by term */
+    Bits *world;            /* by term; of width 0 until it is needed */
+    bool world_has_changed; /* since its view was cleared */
     Valuation views[VIEW_COUNT];
     uint32_t stamp;
 
     /* Of the present question. */
     Arena scratch;
     uint32_t question, round;
+    uint64_t patience; /* the conflicts after which a search turns to diagrams */
 
     Gates gates;
     Slot *slots;
@@ -71,8 +75,10 @@ struct Oracle {
     TermList free_bits; /* single bits of words, which were loaded before their words */
 
     /* What the claimed view has found amiss. */
-    TermList wrong;
-    VEC(TermPair) clashes; /* one function, equal arguments, different values */
+    TermList wrong, broken; /* free terms, and facts */
+    VEC(TermPair) clashes;  /* one function, equal arguments, different values */
+
+    VEC(TermPair) meetings; /* the same with equal values, where both are loaded */
 
     TermList value_stack, load_stack;
 };
@@ -92,6 +98,11 @@ static inline const TermNode *node_of(const Oracle *oracle, Term term) {
 static inline bool is_leaf(const TermNode *node) {
     return node->kind == TERM_VARIABLE || node->kind == TERM_APPLY;
 }
+/* A word plus a constant. */
+static inline bool is_shifted_word(const Oracle *oracle, Term term) {
+    const TermNode *node = node_of(oracle, term);
+    return node->kind == TERM_ADD && is_constant(oracle->terms, node->operands[1]);
+}
 static inline Diagrams *budget_of(Oracle *oracle) { return &oracle->gates.circuit.diagrams; }
 
 /* oracle_value.c */
@@ -99,6 +110,9 @@ static inline Diagrams *budget_of(Oracle *oracle) { return &oracle->gates.circui
 void oracle_grow(Oracle *oracle);
 void view_clear(Oracle *oracle, View view);
 Bits view_value(Oracle *oracle, View view, Term term);
+/* For a leaf that has a value: the one that gave it, which is itself or the first application at its point.
+ */
+Term view_owner(Oracle *oracle, View view, Term leaf);
 /* What the term's operation gives on the view's values of its operands. */
 Bits view_result(Oracle *oracle, View view, Term term);
 
@@ -119,9 +133,14 @@ void oracle_tie_bits(Oracle *oracle);
 /* Makes the condition a root. False if it was one. */
 bool oracle_require(Oracle *oracle, Term condition);
 
+/* oracle_wish.c */
+/* Changes leaves that are not loaded, in the hope that a broken fact then holds, or a wrong term is right. */
+bool oracle_wish(Oracle *oracle, Term term, bool is_fact);
+
 /* oracle_diagram.c */
-/* Whether decision diagrams of about that many steps prove that the roots have no model. */
-bool oracle_refute_core(Oracle *oracle, uint64_t work);
+/* What decision diagrams of about that many steps make of the terms that keep the search busy. If those are
+ * unsatisfiable, so are the roots. */
+AnswerKind oracle_solve_core(Oracle *oracle, uint64_t work);
 
 /* oracle_refine.c */
 /* Rules out the present solution, which is no model. False if it finds no way to. */

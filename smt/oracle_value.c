@@ -79,17 +79,29 @@ static Term first_at_point(Oracle *oracle, Valuation *valuation, Term term) {
     return term;
 }
 
+Term view_owner(Oracle *oracle, View view, Term leaf) {
+    return kind_of(oracle->terms, leaf) == TERM_APPLY ? first_at_point(oracle, &oracle->views[view], leaf)
+                                                      : leaf;
+}
+
+/* Of two terms at one point, the second of which is loaded and has `value`. */
+static void compare_claims(Oracle *oracle, TermPair pair, Bits value) {
+    if (!bits_equal(value, oracle->views[VIEW_CLAIMED].cells[pair.first.id].value))
+        VEC_PUSH(oracle->arena, &oracle->clashes, pair);
+    else if (loaded_slot(oracle, pair.first))
+        VEC_PUSH(oracle->arena, &oracle->meetings, pair);
+}
+
 static Bits leaf_value(Oracle *oracle, View view, Term term) {
     Valuation *valuation = &oracle->views[view];
     const TermNode *node = node_of(oracle, term);
     const Slot *slot = view == VIEW_WORLD ? NULL : loaded_slot(oracle, term);
-    Term first = node->kind == TERM_APPLY ? first_at_point(oracle, valuation, term) : term;
+    Term first = view_owner(oracle, view, term);
     VEC_PUSH(valuation->arena, &valuation->leaves, term);
     bool is_first = term_same(first, term);
     if (!is_first && (!slot || view != VIEW_CLAIMED)) return valuation->cells[first.id].value;
     Bits value = slot ? solution_value(oracle, slot->bits, node->width) : world_value(oracle, term);
-    if (!is_first && !bits_equal(value, valuation->cells[first.id].value))
-        VEC_PUSH(oracle->arena, &oracle->clashes, (TermPair){first, term});
+    if (!is_first) compare_claims(oracle, (TermPair){first, term}, value);
     return value;
 }
 
@@ -101,8 +113,7 @@ static Bits claimed_value(Oracle *oracle, Term term, Bits result) {
     if (!bits_equal(claimed, result)) VEC_PUSH(oracle->arena, &oracle->wrong, term);
     if (cost_of(oracle, term) < COST_HARD) return claimed;
     Term first = first_at_point(oracle, valuation, term);
-    if (!term_same(first, term) && !bits_equal(claimed, valuation->cells[first.id].value))
-        VEC_PUSH(oracle->arena, &oracle->clashes, (TermPair){first, term});
+    if (!term_same(first, term)) compare_claims(oracle, (TermPair){first, term}, claimed);
     return claimed;
 }
 
