@@ -128,7 +128,7 @@ Answer oracle_solve(Oracle *oracle, Arena *models, const Term *conditions, uint3
     oracle->question++;
     oracle->patience = FIRST_PATIENCE;
 
-    oracle->round = oracle->roots.count = oracle->free_bits.count = 0;
+    oracle->round = oracle->case_count = oracle->roots.count = oracle->free_bits.count = 0;
     gates_start(&oracle->gates, &oracle->scratch, work, deadline);
     Answer answer = search(oracle, models, conditions, count);
     arena_free(&oracle->scratch);

@@ -18,10 +18,12 @@ typedef struct {
     uint8_t strikes;   /* how often it was wrong */
     uint8_t points;    /* how many of its values lemmas have given */
     uint8_t wishes;    /* how often the world was changed for its sake */
+    uint8_t lifts;     /* how many of its cases lemmas have given */
     bool is_free : 1;  /* its bits are not tied to its operands */
     bool is_root : 1;
-    bool is_split : 1; /* an equation that a lemma has reduced to those of its operands */
-    Edge *bits;        /* NULL until it is loaded */
+    bool is_case : 1;   /* a condition that is lifted out of tests */
+    bool has_lemma : 1; /* a test that a lemma reduces to others, which are mended first */
+    Edge *bits;         /* NULL until it is loaded */
 } Slot;
 
 typedef enum {
@@ -65,7 +67,7 @@ struct Oracle {
 
     /* Of the present question. */
     Arena scratch;
-    uint32_t question, round;
+    uint32_t question, round, case_count;
     uint64_t patience; /* the conflicts after which a search turns to diagrams */
 
     Gates gates;
@@ -132,6 +134,16 @@ void oracle_tie(Oracle *oracle, Term term);
 void oracle_tie_bits(Oracle *oracle);
 /* Makes the condition a root. False if it was one. */
 bool oracle_require(Oracle *oracle, Term condition);
+
+/* oracle_lemma.c: each makes roots of lemmas against the claimed view, and says whether one was new. */
+bool require_congruence(Oracle *oracle, TermPair pair);
+/* For an equation whose sides look equal: why they are. */
+bool require_split(Oracle *oracle, Term equation);
+/* For a test of choices: the test of the arms that are taken, which the rewriter may make one with another.
+ */
+bool require_lift(Oracle *oracle, Term test);
+/* For an operation without a circuit: on these operands it has this value. */
+void require_point(Oracle *oracle, Term term);
 
 /* oracle_wish.c */
 /* Changes leaves that are not loaded, in the hope that a broken fact then holds, or a wrong term is right. */
