@@ -3,7 +3,7 @@
 
 /* Of one term in one question. */
 enum { MOST_STRIKES = 4, MOST_WISHES = 4, MOST_POINTS = 24 };
-enum { MOST_PASSES = 6, SPLITTING_ROUNDS = 6, LIFTING_ROUNDS = 40, DEEPEST_PLAN = 1000 };
+enum { SPLITTING_ROUNDS = 6, LIFTING_ROUNDS = 40, DEEPEST_PLAN = 1000 };
 
 static bool mend_terms(Oracle *oracle, uint32_t count, bool mends_hard_terms) {
     uint32_t depth = oracle->round < DEEPEST_PLAN ? 1 + oracle->round : DEEPEST_PLAN;
@@ -38,43 +38,50 @@ static void find_faults(Oracle *oracle) {
         if (!view_value(oracle, VIEW_CLAIMED, *fact).word) VEC_PUSH(oracle->arena, &oracle->broken, *fact);
 }
 
-/* How many of the first `count` it changed the world for. */
-static uint32_t wish_away(Oracle *oracle, const TermList *faults, uint32_t count, bool are_facts) {
-    uint32_t granted = 0;
+/* Moves those of the first `count` that no wish is granted for to the front, and says how many they are. */
+static uint32_t wish_away(Oracle *oracle, TermList *faults, uint32_t count, bool are_facts) {
+    uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
-        Slot *slot = slot_of(oracle, faults->items[i]);
-        if (slot->wishes == MOST_WISHES) continue;
-        slot->wishes++;
-        granted += oracle_wish(oracle, faults->items[i], are_facts);
+        Term term = faults->items[i];
+        Slot *slot = slot_of(oracle, term);
+        if (slot->wishes < MOST_WISHES && oracle_wish(oracle, term, are_facts))
+            slot->wishes++;
+        else
+            faults->items[kept++] = term;
     }
-    return granted;
+    return kept;
 }
 
 /* Evaluating more terms finds more faults, which do not matter yet. */
 typedef struct {
     uint32_t wrong, clashes, meetings;
-} FaultCounts;
+    bool has_wished;
+} Faults;
 
-static FaultCounts find_lasting_faults(Oracle *oracle) {
-    for (uint32_t pass = 0;; pass++) {
+/* Wishes until a fault needs clauses, or none is left. */
+static Faults find_lasting_faults(Oracle *oracle) {
+    for (;;) {
         find_faults(oracle);
-        FaultCounts counts = {oracle->wrong.count, oracle->clashes.count, oracle->meetings.count};
-        if (pass == MOST_PASSES || budget_of(oracle)->exhausted) return counts;
-        uint32_t granted = wish_away(oracle, &oracle->wrong, counts.wrong, false);
-        if (!(granted + wish_away(oracle, &oracle->broken, oracle->broken.count, true))) return counts;
+        Faults faults = {oracle->wrong.count, oracle->clashes.count, oracle->meetings.count, false};
+        uint32_t before = faults.wrong + oracle->broken.count;
+        faults.wrong = wish_away(oracle, &oracle->wrong, faults.wrong, false);
+        oracle->broken.count = wish_away(oracle, &oracle->broken, oracle->broken.count, true);
+        uint32_t left = faults.wrong + oracle->broken.count;
+        faults.has_wished = left < before;
+        if (left || !faults.has_wished || budget_of(oracle)->exhausted) return faults;
     }
 }
 
 bool oracle_refine(Oracle *oracle) {
-    FaultCounts counts = find_lasting_faults(oracle);
-    bool has_changed = mend_terms(oracle, counts.wrong, false);
+    Faults faults = find_lasting_faults(oracle);
+    bool has_changed = mend_terms(oracle, faults.wrong, false);
     FOR_EACH (fact, &oracle->broken) has_changed |= oracle_require(oracle, *fact);
-    for (uint32_t i = 0; i < counts.clashes; i++)
+    for (uint32_t i = 0; i < faults.clashes; i++)
         has_changed |= require_congruence(oracle, oracle->clashes.items[i]);
     /* Otherwise the bytes of a word would clash one after another. */
-    for (uint32_t i = 0; counts.clashes && i < counts.meetings; i++)
+    for (uint32_t i = 0; faults.clashes && i < faults.meetings; i++)
         require_congruence(oracle, oracle->meetings.items[i]);
-    has_changed = has_changed || mend_terms(oracle, counts.wrong, true);
+    has_changed = has_changed || faults.has_wished || mend_terms(oracle, faults.wrong, true);
     if (has_changed) oracle_tie_bits(oracle);
     return has_changed;
 }

@@ -5,7 +5,7 @@
 #include "tests/smt/generator.h"
 #include "tests/testing.h"
 
-enum { PROOF_WORK = 300000, MODEL_WORK = 100000, RECENT = 12 };
+enum { PROOF_WORK = 1000000, MODEL_WORK = 500000, RECENT = 12 };
 
 typedef struct {
     Term address, object, poison;
