@@ -87,7 +87,7 @@ static Term build(Oracle *oracle, Term term, Word *word) {
         for (uint32_t i = 0; i < node->width; i++) word->bits[i] = bits_test(value, i);
         return NO_TERM;
     }
-    Word operands[MAX_OPERANDS];
+    Word operands[MAX_OPERANDS] = {0};
     bool is_shifted = node->kind == TERM_EQ && is_shifted_word(oracle, node->operands[1]);
     for (uint32_t i = 0; i < node->operand_count; i++) {
         Term operand = node->operands[i];

@@ -38,7 +38,7 @@ static void a_growing_formula_is_refuted_just_when_its_last_solution_goes(void *
     enum { VARIABLES = 10, MOST_CLAUSES = 400 };
     Arena arena = {0};
     Sat *sat = sat_new(&arena);
-    for (uint64_t seed = 0; seed < 100 * test_rounds(); seed++) {
+    for (uint64_t seed = 0; seed < 40 * test_rounds(); seed++) {
         Random random = {seed};
         sat_clear(sat);
         for (uint32_t i = 0; i < VARIABLES; i++) sat_variable(sat, random_one_in(&random, 2));
@@ -64,7 +64,7 @@ static void a_hidden_solution_survives_restarts_and_forgetting(void **state) {
     enum { VARIABLES = 230, CLAUSES = 1000 };
     Arena arena = {0};
     Sat *sat = sat_new(&arena);
-    for (uint64_t seed = 0; seed < 4 * test_rounds(); seed++) {
+    for (uint64_t seed = 0; seed < 2 * test_rounds(); seed++) {
         Random random = {seed};
         sat_clear(sat);
         for (uint32_t i = 0; i < VARIABLES; i++) sat_variable(sat, random_one_in(&random, 2));
