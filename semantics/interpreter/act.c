@@ -25,6 +25,8 @@ static Access access_through(const Happening *happening, uint32_t argument) {
 bool callee_writes(Machine *m, const Happening *happening, uint32_t argument, Lane pointer, Cell cell) {
     if (!(access_through(happening, argument) & ACCESS_WRITE))
         return forbidden_through(m, happening, argument == BY_ITSELF ? "writes" : "writes through", argument);
+    if (happening->inst->ordering && !(access_allowed_here(m, pointer) & ACCESS_WRITE))
+        doubt_rest(m, "another thread's write, under attributes that may speak only of this one's");
     return store_cells(m, "write by the callee", pointer, &cell, 1, WRITER_CALLEE);
 }
 

@@ -107,6 +107,14 @@ static uint32_t possible_acts(Machine *m, const Happening *happening, uint32_t a
     return acts;
 }
 
+/* A callee that accesses no memory cannot synchronize, nor can one free that writes none. */
+static uint32_t impossible_acts(const Happening *happening) {
+    Access access = ACCESS_NONE;
+    for (MemoryKind kind = 0; kind < MEMORY_KIND_COUNT; kind++)
+        access |= contract_access(&happening->scene->contract, kind);
+    return (access ? 0U : ACT_SYNCHRONIZES) | (access & ACCESS_WRITE ? 0U : ACT_FREES);
+}
+
 bool carry_out(Machine *m, Happening *happening, const Deed *wish) {
     Deed *deed = &happening->deed;
     const Deed nothing = {.fate = contract_has(&happening->scene->contract, AT_FUNCTION, ATTR_NORETURN)
@@ -116,7 +124,7 @@ bool carry_out(Machine *m, Happening *happening, const Deed *wish) {
     deed->fate = wish->fate;
     deed->exception = wish->exception;
     deed->catchers = wish->catchers;
-    if (scene_is_of_call(happening->scene)) deed->acts = wish->acts;
+    if (scene_is_of_call(happening->scene)) deed->acts = wish->acts & ~impossible_acts(happening);
     for (uint32_t i = 0; scene_is_of_call(happening->scene) && i < wish->argument_acts.count &&
                          i < happening->arguments.count;
          i++)

@@ -54,6 +54,9 @@ static void a_release_reads_and_an_acquire_writes(void **state) {
     story.outside = "0 writes=&1+0:7";
     story.source = "fence acquire; %v = load i8, ptr %p; ret i8 %v";
     EXPECT_VERDICT(story, "fence acquire; ret i8 1", "value");
+    story.target_head = "i8 @f(ptr %p) memory(argmem: readwrite)";
+    EXPECT_VERDICT(story, story.source, "unsupported: another thread's write*");
+    story.target_head = NULL;
     story.source = "fence release; %v = load i8, ptr %p; ret i8 %v";
     EXPECT_VERDICT(story, "fence release; ret i8 1", "allowed");
 }

@@ -60,6 +60,16 @@ static void it_writes_through_its_arguments_alone(void **state) {
     EXPECT_VERDICT(story, "%q = getelementptr i8, ptr %p, i64 3; store i8 7, ptr %q; ret void", "allowed");
 }
 
+static void a_call_without_accesses_does_not_synchronize(void **state) {
+    Story story = {.prelude = "declare i8 @g() memory(none)",
+                   .target_head = "void @f(ptr %p) nosync",
+                   .outside = "%a does=syncs",
+                   .source = "%a = call i8 @g(); ret void"};
+    EXPECT_VERDICT(story, story.source, "allowed");
+    story.prelude = "declare i8 @g() memory(read)";
+    EXPECT_VERDICT(story, story.source, "ub");
+}
+
 static void a_call_that_loses_its_attribute_stays_closed(void **state) {
     Story story = {.prelude = "declare i8 @g()",
                    .head = "i8 @f(ptr %p)",
@@ -102,6 +112,7 @@ int main(void) {
         cmocka_unit_test(it_moves_across_an_event_only_if_it_reads_nothing),
         cmocka_unit_test(it_is_dropped_only_if_it_comes_back),
         cmocka_unit_test(it_writes_through_its_arguments_alone),
+        cmocka_unit_test(a_call_without_accesses_does_not_synchronize),
         cmocka_unit_test(a_call_that_loses_its_attribute_stays_closed),
         cmocka_unit_test(one_answer_holds_whatever_the_source_chooses),
         cmocka_unit_test(two_answers_to_what_one_call_refines_leave_it_open),
