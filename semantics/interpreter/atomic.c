@@ -150,11 +150,13 @@ bool execute_event_access(Machine *m, const Instruction *inst, Content *result) 
     Target target = {.inst = inst, .verb = op_info[inst->opcode].spelling};
     if (!operands || (inst->opcode != OP_FENCE && !find_target(m, operands, &target))) return false;
     bool is_volatile = inst->flags & FLAG_VOLATILE;
+    /* LLVM infers willreturn over a volatile load. */
+    bool must_return = !is_volatile || inst->opcode == OP_LOAD;
     Event event = {.operands = operands,
                    .operand_count = inst->operands.count,
                    .other = access_by_others(inst),
                    .is_atomic = !is_volatile,
-                   .must_return = !is_volatile};
+                   .must_return = must_return};
     event.reads_memory = target.has_memory && is_steady(m, &target);
     event.is_optional = target.has_memory && (is_kept_private(m, target.pointer.object) ||
                                               object_at(m, target.pointer.object)->object.is_read_only);

@@ -94,6 +94,15 @@ static bool do_free(Machine *m, Happening *happening, ObjectId id) {
     return callee_frees(m, happening, route->argument, pointer_at(route, 0));
 }
 
+/* A callee that accesses no memory cannot synchronize, nor can one that writes none free or keep anything. */
+static uint32_t impossible_acts(const Happening *happening) {
+    Access access = ACCESS_NONE;
+    for (MemoryKind kind = 0; kind < MEMORY_KIND_COUNT; kind++)
+        access |= contract_access(&happening->scene->contract, kind);
+    return (access ? 0U : ACT_SYNCHRONIZES) |
+           (access & ACCESS_WRITE ? 0U : ACT_FREES | ACT_KEEPS_ADDRESS | ACT_KEEPS_PROVENANCE);
+}
+
 /* The acts that the argument's object lets be done at all. Its attributes have their say later. */
 static uint32_t possible_acts(Machine *m, const Happening *happening, uint32_t argument, uint32_t acts) {
     Datum datum = happening->arguments.items[argument];
@@ -103,16 +112,9 @@ static uint32_t possible_acts(Machine *m, const Happening *happening, uint32_t a
     if (object->object.is_read_only ||
         stretches_hold(&m->consensus->shielded, datum.lanes[0].object, pointer_offset(m, datum.lanes[0])))
         acts &= ~(uint32_t)ACT_WRITES;
+    acts &= ~impossible_acts(happening);
     if (object->is_dead || !object->object.is_on_heap || object->is_promised) acts &= ~(uint32_t)ACT_FREES;
     return acts;
-}
-
-/* A callee that accesses no memory cannot synchronize, nor can one free that writes none. */
-static uint32_t impossible_acts(const Happening *happening) {
-    Access access = ACCESS_NONE;
-    for (MemoryKind kind = 0; kind < MEMORY_KIND_COUNT; kind++)
-        access |= contract_access(&happening->scene->contract, kind);
-    return (access ? 0U : ACT_SYNCHRONIZES) | (access & ACCESS_WRITE ? 0U : ACT_FREES);
 }
 
 bool carry_out(Machine *m, Happening *happening, const Deed *wish) {

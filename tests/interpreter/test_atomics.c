@@ -20,6 +20,8 @@ static void a_volatile_store_writes_memory_and_may_never_return(void **state) {
     story.outside = "0 never";
     story.source = "store volatile i8 9, ptr %p; unreachable";
     EXPECT_DEFINED(story);
+    story.source = "%v = load volatile i8, ptr %p; unreachable";
+    EXPECT_UNDEFINED(story);
 }
 
 static void a_plain_access_beside_a_changing_volatile_one_leaves_it_open(void **state) {

@@ -70,6 +70,16 @@ static void a_call_without_accesses_does_not_synchronize(void **state) {
     EXPECT_VERDICT(story, story.source, "ub");
 }
 
+static void a_call_that_writes_nothing_keeps_nothing(void **state) {
+    Story story = {.prelude = "declare i8 @g(ptr) memory(read)",
+                   .target_head = "void @f(ptr captures(address) %p)",
+                   .outside = "%a 0:keeps",
+                   .source = "%a = call i8 @g(ptr %p); ret void"};
+    EXPECT_VERDICT(story, story.source, "allowed");
+    story.prelude = "declare i8 @g(ptr) memory(argmem: write)";
+    EXPECT_VERDICT(story, story.source, "ub");
+}
+
 static void a_call_that_loses_its_attribute_stays_closed(void **state) {
     Story story = {.prelude = "declare i8 @g()",
                    .head = "i8 @f(ptr %p)",
@@ -113,6 +123,7 @@ int main(void) {
         cmocka_unit_test(it_is_dropped_only_if_it_comes_back),
         cmocka_unit_test(it_writes_through_its_arguments_alone),
         cmocka_unit_test(a_call_without_accesses_does_not_synchronize),
+        cmocka_unit_test(a_call_that_writes_nothing_keeps_nothing),
         cmocka_unit_test(a_call_that_loses_its_attribute_stays_closed),
         cmocka_unit_test(one_answer_holds_whatever_the_source_chooses),
         cmocka_unit_test(two_answers_to_what_one_call_refines_leave_it_open),

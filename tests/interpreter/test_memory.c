@@ -195,8 +195,7 @@ static void other_memory_is_unsupported(void **state) {
     EXPECT("i8", "@g = extern_weak global i8\nload i8, ptr @g", "unsupported: the extern_weak @g");
     EXPECT("i8", "@g = global i8 0\n@a = weak alias i8, ptr @g\nload i8, ptr @a",
            "unsupported: the alias or ifunc @a");
-    EXPECT_RUN("define void @f() null_pointer_is_valid {\nstore i8 0, ptr null\nret void\n}", "",
-               "ub: *");
+    EXPECT_RUN("define void @f() null_pointer_is_valid {\nstore i8 0, ptr null\nret void\n}", "", "ub: *");
 }
 
 int main(void) {
