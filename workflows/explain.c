@@ -67,13 +67,12 @@ static void add_parting(Text *out, const Format *format, const Counterexample *e
     Arena *arena = out->arena;
     const Run *target = &example->target;
     const char *text;
+    if (at.steps[TARGET] == NO_STEP && example->kind == KIND_CALL) return;
     if (at.steps[TARGET] != NO_STEP)
         text = arena_printf(arena, "first at %s: %s in the source, %s in the target",
                             show_subject(arena, &target->trace.items[at.steps[TARGET]].inst->value),
                             show_step_value(arena, &example->source, at.steps[SOURCE]),
                             show_step_value(arena, target, at.steps[TARGET]));
-    else if (example->kind == KIND_CALL)
-        return;
     else if (example->target_byte.object != NO_OBJECT)
         text = "in the memory that they leave";
     else if (target->ending == END_RETURN && example->source.ending == END_RETURN)
