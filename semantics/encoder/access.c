@@ -77,7 +77,16 @@ Span checked_access(Encoder *e, AccessRequest request) {
     Terms *t = e->terms;
     SymLane pointer = request.pointer;
     Term happens = term_not(t, term_is_zero(t, request.size));
-    if (!request.needs_no_object) undefined_if(e, term_not(t, is_dereferenceable(e, pointer, request.size)));
+    if (!request.needs_no_object) {
+        Term fits =
+            e->side == SIDE_TARGET ? source_shows_room(e, pointer, request.size) : term_bool(t, false);
+        if (!term_is_false(t, term_and(t, e->reached, term_not(t, fits))))
+            undefined_if(e, term_and(t, happens,
+                                     term_not(t, term_or(t, fits, is_in_bounds(e, pointer, request.size)))));
+        Term is_usable =
+            request.writes ? is_live(e, e->state.status, pointer.object) : may_be_read(e, pointer.object);
+        undefined_if(e, term_and(t, happens, term_not(t, is_usable)));
+    }
     undefined_if(e, term_and(t, happens, term_not(t, is_aligned(e, pointer.bits, request.align))));
     undefined_if(e, term_and(t, happens, is_overclaimed(e, pointer.object, request.align)));
     if (request.writes && !request.needs_no_object)
@@ -88,6 +97,7 @@ Span checked_access(Encoder *e, AccessRequest request) {
                            .reached = e->reached,
                            .pointer = pointer,
                            .writes = request.writes,
+                           .may_be_outside = request.needs_no_object,
                            .calls_before = e->behaviour->calls.count};
     footprint.size = term_zext(t, request.size, e->world->pointer_width);
     footprint.alias = request.inst ? alias_class(e, request.inst) : NULL;
@@ -174,7 +184,7 @@ SymValue encode_load(Encoder *e, const Instruction *inst) {
     Span span = accessed_span(e, inst);
     SymValue value = load_value(e, span, inst->value.type);
     assume_invariants(e, inst, span);
-    return under_promises(e, value, inst->value.type, NULL, inst);
+    return under_promises(e, value, inst->value.type, promised_by(NULL), inst);
 }
 
 SymValue encode_store(Encoder *e, const Instruction *inst) {

@@ -40,6 +40,7 @@ static void add_typed_fields(Encoder *e, const Instruction *inst, const Span *en
             Footprint field = {.inst = inst,
                                .pointer = {.bits = place.address, .object = place.object},
                                .writes = !end,
+                               .may_be_outside = true,
                                .calls_before = e->behaviour->calls.count};
             field.reached = term_and(e->terms, e->reached, is_copied);
             field.size = flat_number(e, size);

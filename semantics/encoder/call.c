@@ -20,18 +20,28 @@ static bool is_opened(const Encoder *e, const Call *call) {
     return true;
 }
 
+static bool exposes_its_stack(const Encoder *e) {
+    FOR_EACH (local, &e->world->locals)
+        if (local->makers[e->side] && term_is_true(e->terms, object_is_on_stack(e->terms, local->id)) &&
+            term_is_false(e->terms, object_is_sealed(e->terms, local->id)))
+            return true;
+    return false;
+}
+
 /* The promises of a body that is looked into are left out of the source, so the target may have no others. */
 static void note_opening(Encoder *e, const SymCall *described) {
     VEC_PUSH(e->arena, &e->opened_calls, described);
     if (e->side == SIDE_SOURCE) return;
     Term alike;
     FOR_EACH (source, &e->source->opened_calls)
-        if (calls_may_be_alike(e, *source, described, &alike) && promises_no_more(*source, described)) return;
+        if (calls_may_be_alike(e, *source, described, &alike) && promises_no_more(*source, described) &&
+            ((*source)->is_tail || !described->is_tail || !exposes_its_stack(e)))
+            return;
     doubt_if(e, term_bool(e->terms, true), "the attributes of a call that only the target looks into");
 }
 
 static void leave_frame(Encoder *e, const Frame *frame, Term was_in_funclet) {
-    FOR_EACH (alloca, &frame->allocas) set_live(e, *alloca, term_bool(e->terms, false));
+    FOR_EACH (alloca, &frame->allocas) end_life(e, *alloca);
     e->state.is_in_funclet = was_in_funclet;
 }
 

@@ -5,14 +5,6 @@
 #include "semantics/structure/library.h"
 
 /* callee.c */
-enum { MAX_PROMISORS = 4 };
-
-/* The attributes of one thing, from the call site, the declarations and the library's standard. */
-typedef struct {
-    const AttrSet *sets[MAX_PROMISORS];
-    uint32_t count;
-} Promised;
-
 typedef struct {
     const Instruction *inst;
     const Function *callee; /* or NULL */
@@ -23,8 +15,6 @@ typedef struct {
 } Call;
 
 Call resolve_call(Encoder *e, const Instruction *inst);
-/* NULL if absent. */
-const Attr *promised(const Encoder *e, const Promised *promises, AttrKind kind);
 uint64_t promised_memory(const Encoder *e, const Promised *whole);
 uint64_t promised_captures(const Encoder *e, const Promised *argument);
 Licences licences_by_itself(const Encoder *e, const Promised *whole);
@@ -92,6 +82,9 @@ SymLane byte_in_sight(Sight sight, uint32_t wants);
 /* Requires that the target's byte refines the source's, if that is live. */
 void require_same_byte(Encoder *target, Requirement *requirement, Term guard, const SymLane *bytes,
                        Strictness strictness);
+/* Adds the requirement on the bytes in two sights. Where they can differ only in a few changed bytes it is
+ * stated for each, whose constant distances let the rewriter settle it. */
+void require_at_each_change(Encoder *e, Requirement *into, Requirement general, Sight source, Sight target);
 void require_same_place(Encoder *e, Requirement *requirement, Term guard, Sight source, Sight target);
 /* One place in an object, or with NO_TERM, in any that is not private. Each that is not `shared` is a new
  * one. */

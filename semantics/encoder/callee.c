@@ -5,12 +5,6 @@ static void add_set(Promised *promises, const AttrSet *set) {
     if (set->count) promises->sets[promises->count++] = set;
 }
 
-const Attr *promised(const Encoder *e, const Promised *promises, AttrKind kind) {
-    const Attr *attr = NULL;
-    for (uint32_t i = 0; !attr && i < promises->count; i++) attr = find_promise(e, promises->sets[i], kind);
-    return attr;
-}
-
 static uint64_t intersection(const Encoder *e, const Promised *promises, AttrKind kind, uint64_t all) {
     for (uint32_t i = 0; i < promises->count; i++) {
         const Attr *attr = find_promise(e, promises->sets[i], kind);
@@ -158,10 +152,7 @@ Call resolve_call(Encoder *e, const Instruction *inst) {
     for (uint32_t i = 0; i < site->argument_count; i++) {
         const Value *operand = inst_operand(inst, i);
         if (operand->kind == VALUE_METADATA) continue;
-        call.values[i] = use_operand(e, inst, i);
-        for (uint32_t j = 0; j < call.arguments[i].count; j++)
-            call.values[i] =
-                under_promises(e, call.values[i], operand->type, call.arguments[i].sets[j], NULL);
+        call.values[i] = under_promises(e, use_operand(e, inst, i), operand->type, call.arguments[i], NULL);
     }
     return call;
 }
@@ -189,9 +180,7 @@ SymValue under_result_promises(Encoder *e, const Call *call, SymValue result) {
     const Attr *allocsize = promised(e, &call->whole, ATTR_ALLOCSIZE);
     bool is_modelled = call->library.function > LIBRARY_MATH;
     if (allocsize && !is_modelled) result = under_allocsize(e, call, allocsize, result);
-    for (uint32_t i = 0; i < call->result.count; i++)
-        result = under_promises(e, result, type, call->result.sets[i], NULL);
-    return under_promises(e, result, type, NULL, call->inst);
+    return under_promises(e, result, type, call->result, call->inst);
 }
 
 void need_licence(Encoder *e, const Call *call, uint32_t argument, Licences needed, Term condition) {

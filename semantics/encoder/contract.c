@@ -12,7 +12,7 @@ const Attr *argument_promise(const Encoder *side, uint32_t argument, AttrKind ki
 }
 
 static void read_contract(Encoder *e) {
-    Promised whole = {{&e->function->global.attrs}, 1};
+    Promised whole = promised_by(&e->function->global.attrs);
     uint32_t count = e->function->arguments.count;
     Contract *contract = &e->contract;
     contract->memory = promised_memory(e, &whole);
@@ -22,7 +22,7 @@ static void read_contract(Encoder *e) {
     contract->through_arguments = NEW_ARRAY(e->arena, Licences, count);
     contract->captures = NEW_ARRAY(e->arena, uint64_t, count);
     for (uint32_t i = 0; i < count; i++) {
-        Promised argument = {{&e->function->arguments.items[i]->attrs}, 1};
+        Promised argument = promised_by(&e->function->arguments.items[i]->attrs);
         bool is_copy = promised(e, &argument, ATTR_BYVAL);
         contract->through_arguments[i] = licences_through(e, is_copy ? &(Promised){0} : &whole, &argument);
         contract->captures[i] = promised_captures(e, &argument);
@@ -95,7 +95,9 @@ void keep_contract(Encoder *e, Term object, Licences needed, Term condition) {
     Terms *t = e->terms;
     Term forbidden = forbidden_through(e, object),
          breaks = term_and(t, condition, has_any(e, forbidden, needed));
-    if (e->side == SIDE_TARGET && narrows_memory_finely(e->source->contract.memory, e->contract.memory))
+    uint64_t of_what_it_can_name = memory_of_kind(MEMORY_OTHER) | memory_of_kind(MEMORY_ERRNO);
+    if (e->side == SIDE_TARGET &&
+        narrows_memory_finely(e->source->contract.memory & of_what_it_can_name, e->contract.memory))
         doubt_if(e, term_and(t, condition, term_not(t, object_is_local(t, object))),
                  "a memory attribute that the target narrows");
     if (term_is_false(t, breaks)) return;
@@ -177,7 +179,7 @@ SymValue enter_argument(Encoder *e, const Argument *argument) {
     if (marks % (1U << IDENTITY_WIDTH) && e->side == SIDE_SOURCE)
         VEC_PUSH(e->arena, &e->shared->views, usually(e, value.lanes[0]).object);
     e->encoding->is_approximate |= marks != 0;
-    value = under_promises(e, value, type, &argument->attrs, NULL);
+    value = under_promises(e, value, type, promised_by(&argument->attrs), NULL);
     if (!is_copy && argument_promise(e, index, ATTR_WRITABLE) && promised_size(e, index)) {
         SymLane pointer = flat_pointer(e, value.lanes[0], type);
         Term size = term_ite(t, term_is_zero(t, value.lanes[0].bits), flat_number(e, 0),

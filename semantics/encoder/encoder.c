@@ -3,6 +3,7 @@
 #include "semantics/encoder/contract.h"
 #include "semantics/encoder/control.h"
 #include "semantics/encoder/float.h"
+#include "semantics/structure/annotation.h"
 
 enum { MOST_PAIRING_ROUNDS = 3 };
 
@@ -126,7 +127,12 @@ static void add_inputs(Encoder *e) {
 static void screen_signature(Encoder *e) {
     const Function *function = e->function;
     if (function->prologue) refuse(e, "prologue data");
-    screen_attrs(e, &function->global.attrs);
+    /* A target that keeps the source's promises about the whole function keeps them by refining it. */
+    AttrSet attrs = function->global.attrs;
+    FOR_EACH (attr, &e->source->function->global.attrs)
+        if (e->side == SIDE_TARGET && attr_role(attr) == ROLE_OTHER_PROMISE)
+            attrs_remove(e->arena, &attrs, attr->kind);
+    screen_attrs(e, &attrs);
     screen_attrs(e, &function->result_attrs);
     FOR_EACH (argument, &function->arguments) screen_attrs(e, &(*argument)->attrs);
     screen_metadata(e, &function->global.metadata);

@@ -90,7 +90,7 @@ typedef struct {
     Behaviour sides[SIDE_COUNT];
     VEC(Requirement) requirements;
     Place probe;       /* any one byte of the caller's memory; a choice of the observer */
-    VEC(Place) probes; /* that one, and those of closed calls */
+    Places probes;     /* that one, and those of closed calls */
     VEC(Write) writes; /* by either side, that may be to memory that others see */
     VEC(Doubt) doubts;
     VEC(Catching) catchings;

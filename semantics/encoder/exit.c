@@ -74,8 +74,8 @@ static void encode_return(Encoder *e, const Frame *frame) {
             term_ite(t, may_not_keep(e, usual, true, CAPTURES_PROVENANCE), no_object(e), lane->object);
         *lane = without_stack(e, *lane);
     }
-    e->behaviour->result =
-        under_promises(e, result, function_result_type(e->function), &e->function->result_attrs, NULL);
+    e->behaviour->result = under_promises(e, result, function_result_type(e->function),
+                                          promised_by(&e->function->result_attrs), NULL);
     if (find_promise(e, &e->function->global.attrs, ATTR_NORETURN)) undefined_if(e, term_bool(t, true));
     check_stored_pointers(e);
     e->behaviour->returns = e->reached;
@@ -124,15 +124,21 @@ static Term is_written_through(Encoder *e, uint32_t argument, Place place) {
     return written;
 }
 
+static bool is_dead_after(const Encoder *e, uint32_t argument, bool unwinds) {
+    return argument_promise(e, argument, ATTR_DEAD_ON_RETURN) ||
+           (unwinds && argument_promise(e, argument, ATTR_DEAD_ON_UNWIND));
+}
+
+static Sight final_sight(Encoder *e, Place place, bool unwinds) {
+    return (Sight){e, unwinds ? e->after_unwind : e->after_return, place};
+}
+
 static SymLane final_byte(Encoder *e, Place place, bool unwinds) {
     Terms *t = e->terms;
     uint32_t wants = e->encoding->is_approximate ? WANTS_BLANKS : 0;
-    SymLane byte = without_stack(
-        e, byte_in_sight((Sight){e, unwinds ? e->after_unwind : e->after_return, place}, wants));
+    SymLane byte = without_stack(e, byte_in_sight(final_sight(e, place, unwinds), wants));
     for (uint32_t i = 0; i < e->function->arguments.count; i++) {
-        if (!argument_promise(e, i, ATTR_DEAD_ON_RETURN) &&
-            !(unwinds && argument_promise(e, i, ATTR_DEAD_ON_UNWIND)))
-            continue;
+        if (!is_dead_after(e, i, unwinds)) continue;
         Term is_dead = is_written_through(e, i, place);
         byte.poison = term_or(t, byte.poison, term_sext(t, is_dead, term_width(t, byte.poison)));
         byte.object = term_ite(t, is_dead, no_object(e), byte.object);
@@ -148,8 +154,7 @@ static void require_same_final_place(Encoder *e, Term guard, Place place, bool u
     for (Side side = 0; side < SIDE_COUNT; side++) {
         bytes[side] = final_byte(sides[side], place, unwinds);
         live[side] =
-            is_live(sides[side], (unwinds ? sides[side]->after_unwind : sides[side]->after_return).status,
-                    place.object);
+            is_live(sides[side], final_sight(sides[side], place, unwinds).state.status, place.object);
         if (!unwinds && term_is_false(t, object_is_private(t, place.object)))
             sides[side]->behaviour->byte = bytes[side];
     }
@@ -164,7 +169,12 @@ static void require_same_final_place(Encoder *e, Term guard, Place place, bool u
         require_not(e, &requirement, guard, term_xor(t, live[SIDE_SOURCE], live[SIDE_TARGET]));
         guard = term_and(t, guard, live[SIDE_SOURCE]);
     }
-    require_same_byte(e, &requirement, guard, bytes, SAME_BASE);
+    bool may_kill = false;
+    for (uint32_t i = 0; i < e->function->arguments.count; i++) may_kill |= is_dead_after(e, i, unwinds);
+    Requirement general = {0};
+    require_same_byte(e, may_kill ? &requirement : &general, guard, bytes, SAME_BASE);
+    require_at_each_change(e, &requirement, general, final_sight(e->source, place, unwinds),
+                           final_sight(e, place, unwinds));
     add_requirement(e, requirement);
 }
 

@@ -42,6 +42,10 @@ static Term possible_through(Encoder *e, const SymCall *call, SymLane pointer) {
     Terms *t = e->terms;
     Encoder *source = e->source;
     Term has_room = is_in_bounds(source, pointer, flat_number(e, 0));
+    e->world->replayable = term_and(t, e->world->replayable,
+                                    term_implies(t, term_and(t, call->reached, has_room),
+                                                 term_or(t, term_is_zero(t, pointer.bits),
+                                                         is_in_bounds(source, pointer, flat_number(e, 1)))));
     has_room = term_and(t, has_room, term_not(t, term_is_zero(t, object_base(t, pointer.object))));
     has_room = term_and(t, has_room, is_live(source, call->before.status, pointer.object));
     Term may_write =
@@ -142,7 +146,7 @@ static void check_tail(Encoder *e, const Match *match) {
 void check_call_promises(Encoder *e, SymCall *call, const Match *match) {
     const SymCall *source = match->call;
     const Function *revealed = revealed_callee(e, call, source);
-    Promised whole = {{revealed ? &revealed->global.attrs : NULL}, revealed != NULL};
+    Promised whole = promised_by(revealed ? &revealed->global.attrs : NULL);
     Licences allowed = source->licences & e->source->contract.by_itself;
     if (revealed) {
         allowed &= licences_by_itself(e, &whole);
@@ -152,7 +156,7 @@ void check_call_promises(Encoder *e, SymCall *call, const Match *match) {
     if (forbidden) call->faults = term_or(e->terms, call->faults, commit(e, match, 0, mask_of(e, forbidden)));
     for (uint32_t i = 0; i < call->arguments.count; i++) {
         bool is_declared = revealed && i < revealed->arguments.count;
-        Promised argument = {{is_declared ? &revealed->arguments.items[i]->attrs : NULL}, is_declared};
+        Promised argument = promised_by(is_declared ? &revealed->arguments.items[i]->attrs : NULL);
         if (adds_finer_promises(&source->arguments.items[i], &call->arguments.items[i]))
             doubt_if(e, match->guard, "an attribute that the target adds to an argument");
         check_argument(e, call, match, i, licences_through(e, &whole, &argument));

@@ -12,6 +12,28 @@ Term footprint_holds(Encoder *e, const Footprint *footprint, Place place) {
     return term_and(t, footprint->reached, term_and(t, is_same, is_within));
 }
 
+Term source_shows_room(Encoder *e, SymLane pointer, Term size) {
+    Terms *t = e->terms;
+    Term has_end[] = {term_bool(t, false), term_bool(t, false)};
+    Bits length, known, offset;
+    /* An allocation may have another size in the source. */
+    if (!term_is_constant(t, size, &length) || bits_clamped(length) - 1 >= INT16_MAX ||
+        !term_is_false(t, term_extract(t, pointer.object, HEAP_BIT, 1)))
+        return has_end[0];
+    FOR_EACH (source, &e->source->footprints) {
+        if (!term_same(source->pointer.object, pointer.object) || source->may_be_outside ||
+            !term_is_constant(t, source->size, &known) ||
+            !term_is_constant(t, term_sub(t, pointer.bits, source->pointer.bits), &offset))
+            continue;
+        uint64_t first = (uint64_t)bits_to_i64(offset), ends[] = {first, first + length.word - 1};
+        for (size_t i = 0; i < COUNT_OF(ends); i++)
+            if (ends[i] < known.word && !term_same(has_end[i], e->reached))
+                has_end[i] = term_same(source->reached, e->reached) ? e->reached
+                                                                    : term_or(t, has_end[i], source->reached);
+    }
+    return term_and(t, has_end[0], has_end[1]);
+}
+
 static Term overlap(Encoder *e, const Footprint *a, const Footprint *b) {
     Terms *t = e->terms;
     Term is_same = term_eq(t, object_base(t, a->pointer.object), object_base(t, b->pointer.object));

@@ -22,6 +22,7 @@ typedef struct {
     SymLane pointer;
     Term size;
     bool writes;
+    bool may_be_outside; /* of its object, as a volatile access */
     const struct AliasClass *alias;
     uint32_t calls_before;
 } Footprint;
@@ -58,7 +59,7 @@ typedef struct {
     uint32_t closed_calls;
     const Value *personality;
 
-    VEC(Place) guessed_places; /* of the pointers made from numbers */
+    Places guessed_places; /* of the pointers made from numbers */
 } Shared;
 
 typedef struct Encoder {
@@ -207,11 +208,20 @@ Term min_or_max(Terms *t, Intrinsic which, Term a, Term b);
 Bits immediate(const Instruction *call, uint32_t index);
 
 /* promise.c */
-/* The value under the promises made of it by attributes and by an instruction's metadata. Either may be NULL.
- */
-SymValue under_promises(Encoder *e, SymValue value, const Type *type, const AttrSet *attrs,
+enum { MAX_PROMISORS = 4 };
+
+/* The attributes of one thing; for a call, from its site, the declarations and the library's standard. */
+typedef struct {
+    const AttrSet *sets[MAX_PROMISORS];
+    uint32_t count;
+} Promised;
+
+static inline Promised promised_by(const AttrSet *set) { return (Promised){{set}, set != NULL}; }
+/* The value under the promises made of it by attributes and by the metadata of `inst`, which may be NULL. */
+SymValue under_promises(Encoder *e, SymValue value, const Type *type, Promised attrs,
                         const Instruction *inst);
-/* NULL if it is absent or omitted. */
+/* These give NULL for one that is absent or omitted. */
+const Attr *promised(const Encoder *e, const Promised *promises, AttrKind kind);
 const Attr *find_promise(const Encoder *e, const AttrSet *set, AttrKind kind);
 /* These refuse or record the annotations that are not modelled. */
 void screen_attrs(Encoder *e, const AttrSet *set);

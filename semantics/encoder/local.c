@@ -100,6 +100,17 @@ static Term alloca_size(Encoder *e, const Instruction *inst) {
     return term_zext(t, size, e->world->pointer_width);
 }
 
+static void fill_with_poison(Encoder *e, Place place) {
+    Terms *t = e->terms;
+    fill_bytes(e, (Span){.place = place, .align = 1}, NO_TERM,
+               (SymLane){term_u64(t, 8, 0), term_bool(t, true), no_object(e)});
+}
+
+void end_life(Encoder *e, Term object) {
+    set_live(e, object, term_bool(e->terms, false));
+    fill_with_poison(e, (Place){object, world_known_object(e->world, object)->address});
+}
+
 static SymLane new_stack_slot(Encoder *e, const Function *function, const Value *maker, Term size,
                               uint64_t align) {
     uint32_t exposure = exposure_of(e, function, maker);
@@ -107,7 +118,7 @@ static SymLane new_stack_slot(Encoder *e, const Function *function, const Value 
     KnownObject *local = new_local(e, (LocalRequest){maker, storage, size, align});
     local->keeps_its_contents = !(exposure & (EXPOSED_ADDRESS | EXPOSED_CONTENTS));
     local->has_markers[e->side] = exposure & EXPOSED_TO_MARKERS;
-    if (exposure & EXPOSED_TO_MARKERS) set_live(e, local->id, term_bool(e->terms, false));
+    if (exposure & EXPOSED_TO_MARKERS) end_life(e, local->id);
     return (SymLane){local->bits, term_bool(e->terms, false), local->id};
 }
 
@@ -137,19 +148,22 @@ void encode_lifetime(Encoder *e, const IntrinsicCall *call) {
     if (term_is_true(t, pointer.poison)) return;
     KnownObject *local = world_known_object(e->world, pointer.object);
     bool starts = call->intrinsic == INTRINSIC_LIFETIME_START;
-    Span whole = {.place = place_of(pointer), .align = 1};
+
     if (local && term_is_true(t, object_is_on_stack(t, pointer.object)) &&
         term_same(local->address, pointer.bits)) {
-        set_live(e, pointer.object, term_bool(t, starts));
-        if (starts) fill_bytes(e, whole, NO_TERM, (SymLane){0});
-        if (starts) VEC_PUSH(e->arena, &e->births, (Birth){pointer.object, e->reached, e->state.status});
+        if (!starts) {
+            end_life(e, pointer.object);
+            return;
+        }
+        set_live(e, pointer.object, term_bool(t, true));
+        fill_bytes(e, (Span){.place = place_of(pointer), .align = 1}, NO_TERM, (SymLane){0});
+        VEC_PUSH(e->arena, &e->births, (Birth){pointer.object, e->reached, e->state.status});
         return;
     }
     if (!local && !term_is_false(t, object_is_on_stack(t, pointer.object)))
         refuse(e, "a lifetime marker on a choice of allocas");
     pointer = usually(e, pointer);
-    fill_bytes(e, (Span){.place = place_of(pointer), .align = 1}, NO_TERM,
-               (SymLane){term_u64(t, 8, 0), term_bool(t, true), no_object(e)});
+    fill_with_poison(e, place_of(pointer));
     VEC_PUSH(e->arena, &e->encoding->writes, (Write){place_of(pointer), 1});
     e->encoding->is_approximate = true;
 }

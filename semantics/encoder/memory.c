@@ -83,6 +83,7 @@ static bool cannot_overlap(Encoder *e, const Memory *change, Span span) {
     if (term_is_false(e->terms, same_object(e, change, span))) return true;
     int64_t distance, length;
     if (!change->length.id) return false;
+    if (span.wants & WANTS_NO_RANGES) return true;
     if (!is_known(e, distance_to(e, change, span), &distance))
         return promise_to_be_apart(change->span.alias, span.alias);
     return distance <= -(int64_t)span.size || (is_known(e, change->length, &length) && distance >= length);
@@ -161,24 +162,29 @@ static SymLane read_afresh(Encoder *e, const Memory *memory, Span span) {
     return read_if_hit(e, memory, span, distance, same_object(e, memory, span));
 }
 
-/* A read through a choice of pointers is a choice of reads, each of which can skip more. */
-static bool splits_in_cases(Encoder *e, Span span, Term *condition, Span *cases) {
-    Terms *t = e->terms;
-    TermNode address = term_node(t, span.place.address), object = term_node(t, span.place.object);
-    Term offset = flat_number(e, 0);
-    if (address.kind == TERM_ADD && term_is_constant(t, address.operands[1], NULL)) {
-        offset = address.operands[1];
-        address = term_node(t, address.operands[0]);
-    }
-    if (address.kind != TERM_ITE) return false;
-    *condition = address.operands[0];
-    bool chooses_alike = object.kind == TERM_ITE && term_same(object.operands[0], *condition);
-    for (uint32_t i = 0; i < 2; i++) {
-        cases[i] = span;
-        cases[i].place.address = term_add(t, address.operands[1 + i], offset);
-        if (chooses_alike) cases[i].place.object = object.operands[1 + i];
-    }
+static bool hides_all_before(Encoder *e, const Memory *change, Place place) {
+    if (change->change != CHANGE_CALL) return false;
+    FOR_EACH (match, &change->call->matches)
+        if (match->moves.count || !term_is_true(e->terms, call_writes(e, match->call, place))) return false;
     return true;
+}
+
+void gather_ranges(Encoder *e, const Memory *memory, Place place, ChangedRanges *ranges) {
+    Arena scratch = {0};
+    IntMap seen = {0};
+    VEC(const Memory *) pending = {0};
+    VEC_PUSH(&scratch, &pending, memory);
+    while (pending.count) {
+        const Memory *change = pending.items[--pending.count];
+        if (!change || intmap_get(&seen, (uintptr_t)change) || hides_all_before(e, change, place)) continue;
+        intmap_put(&scratch, &seen, (uintptr_t)change, true);
+        VEC_PUSH(&scratch, &pending, change->before);
+        VEC_PUSH(&scratch, &pending, change->otherwise);
+        if (change->length.id &&
+            !term_is_false(e->terms, objects_are_same(e->terms, place.object, change->span.place.object)))
+            VEC_PUSH(e->arena, ranges, (ChangedRange){change->span.place, change->length});
+    }
+    arena_free(&scratch);
 }
 
 SymLane memory_read(Encoder *e, const Memory *memory, Span span) {
@@ -192,11 +198,14 @@ SymLane memory_read(Encoder *e, const Memory *memory, Span span) {
     if (++e->read_depth > MAX_READ_DEPTH) too_large(e, "too many stores that may alias");
     check_limits(e);
     Term condition;
-    Span cases[2];
-    SymLane bytes;
-    if (splits_in_cases(e, span, &condition, cases)) {
-        bytes = memory_read(e, memory, cases[0]);
-        bytes = select_lane(e, condition, bytes, memory_read(e, memory, cases[1]));
+    SymLane cases[2], bytes;
+    /* A read through a choice of pointers is a choice of reads, each of which can skip more. */
+    if (pointer_has_cases(e, (SymLane){.bits = span.place.address, .object = span.place.object}, &condition,
+                          cases)) {
+        span.place = place_of(cases[0]);
+        bytes = memory_read(e, memory, span);
+        span.place = place_of(cases[1]);
+        bytes = select_lane(e, condition, bytes, memory_read(e, memory, span));
     } else {
         bytes = read_afresh(e, memory, span);
     }

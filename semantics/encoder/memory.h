@@ -41,6 +41,8 @@ void wish_to_pair(Encoder *e, Term source_object, Term target_object);
 SymValue encode_alloca(Encoder *e, const Instruction *inst);
 /* A private copy of what a byval argument points to. */
 SymLane copy_for_callee(Encoder *e, const Function *callee, const Argument *argument, SymLane pointer);
+/* The object is a constant that names a local. */
+void end_life(Encoder *e, Term object);
 void encode_lifetime(Encoder *e, const IntrinsicCall *call);
 /* Whether a pointer that is stored there may come to be seen by others. */
 Term may_give_away(Encoder *e, Term object);
@@ -58,11 +60,16 @@ void set_live(Encoder *e, Term object, Term is_live);
 /* The object may now be reached by callees and by the caller. */
 void let_escape(Encoder *e, Term object, Term condition);
 Term is_live(Encoder *e, const Status *status, Term object);
+/* Outside its lifetime an alloca can still be loaded, and gives poison. */
+Term may_be_read(Encoder *e, Term object);
 Term has_escaped(Encoder *e, const Status *status, Term object);
 Term is_on_heap(Encoder *e, Term object);
 
 /* pointer.c */
 SymValue encode_getelementptr(Encoder *e, const Instruction *inst);
+/* Whether the pointer is a choice of two, perhaps with a constant added; if so, gives the condition and both.
+ */
+bool pointer_has_cases(Encoder *e, SymLane pointer, Term *condition, SymLane *cases);
 Term is_in_bounds(Encoder *e, SymLane pointer, Term size);
 Term is_dereferenceable(Encoder *e, SymLane pointer, Term size);
 Term is_aligned(Encoder *e, Term address, uint64_t align);
@@ -84,6 +91,7 @@ enum {
     WANTS_NO_CONSTANTS = 4,
     WANTS_BLANKS =
         8, /* a byte that was never given a value is of `blank_object`: zeros, or ones if it is padding */
+    WANTS_NO_RANGES = 16, /* as if the changes that `gather_ranges` finds had not been made */
 };
 
 static inline Place place_of(SymLane pointer) { return (Place){pointer.object, pointer.bits}; }
@@ -96,6 +104,16 @@ void let_call_write(Encoder *e, const SymCall *call);
 const Memory *memory_merged(Encoder *e, Term condition, const Memory *a, const Memory *b);
 SymLane memory_read(Encoder *e, const Memory *memory, Span span);
 SymLane read_in_two(Encoder *e, const Memory *memory, Span span, uint32_t first_size);
+
+typedef struct {
+    Place start;
+    Term length;
+} ChangedRange;
+
+typedef VEC(ChangedRange) ChangedRanges;
+
+/* Adds the ranges of the function's own changes that a read of the place may meet. */
+void gather_ranges(Encoder *e, const Memory *memory, Place place, ChangedRanges *ranges);
 
 /* bytes.c */
 /* Part of some bytes, and two parts joined, in the form that `span` wants. */
@@ -150,6 +168,8 @@ void declare_scopes(Encoder *e, const Instruction *inst);
 
 /* footprint.c */
 Term footprint_holds(Encoder *e, const Footprint *footprint, Place place);
+/* That the source accesses the first and the last of these bytes, which then lie in their object. */
+Term source_shows_room(Encoder *target, SymLane pointer, Term size);
 /* Makes the target earn what it promises of its accesses. */
 void check_footprints(Encoder *target);
 /* That the source's accesses keep their promises. */

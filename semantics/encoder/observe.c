@@ -1,6 +1,8 @@
 /* semantics/encoder/observe.c: compares the memory of the two sides at one byte that the observer picks. */
 #include "semantics/encoder/call.h"
 
+enum { MAX_CASES = 200, MAX_BYTES_OF_A_RANGE = 64 };
+
 Place probe_in(Encoder *e, Term object, bool is_shared) {
     Terms *t = e->terms;
     Place fresh = {0}, *probe = is_shared ? &e->encoding->probe : &fresh;
@@ -48,6 +50,65 @@ void require_same_byte(Encoder *e, Requirement *requirement, Term guard, const S
                        strictness);
 }
 
+static void add_case(Encoder *e, Requirement *into, const Requirement *general, Place probe, Place place) {
+    Terms *t = e->terms;
+    Arena scratch = {0};
+    Substitution there = {0};
+    const Place *variables = &e->encoding->probe;
+    Term is_there = term_eq(t, variables->address, place.address);
+    intmap_put(&scratch, &there, variables->address.id, place.address.id);
+    if (term_marks(t, probe.object) & MARK_OPEN) {
+        is_there = term_and(t, is_there, term_eq(t, variables->object, object_number(t, place.object)));
+        intmap_put(&scratch, &there, variables->object.id, object_number(t, place.object).id);
+    }
+    Term *failures = arena_copy(&scratch, general->failures.items, general->failures.count, sizeof(Term));
+    term_substitute(t, &there, MARK_OPEN, failures, general->failures.count);
+    for (uint32_t i = 0; i < general->failures.count; i++) require_not(e, into, is_there, failures[i]);
+    arena_free(&scratch);
+}
+
+/* The addresses that a probe may have within the ranges; none if they are too many. */
+static Places places_within(Encoder *e, const ChangedRanges *ranges) {
+    Terms *t = e->terms;
+    Places places = {0};
+    IntMap seen = {0};
+    FOR_EACH (range, ranges) {
+        Bits length;
+        if (!term_is_constant(t, range->length, &length) || length.word > MAX_BYTES_OF_A_RANGE)
+            return (Places){0};
+        for (uint64_t i = 0; i < length.word; i++) {
+            Place place = {range->start.object, term_add(t, range->start.address, flat_number(e, i))};
+            if (intmap_get(&seen, pair_key(place.object.id, place.address.id))) continue;
+            if (places.count == MAX_CASES || term_marks(t, place.address) & (MARK_OPEN | MARK_SOURCE))
+                return (Places){0};
+            intmap_put(e->arena, &seen, pair_key(place.object.id, place.address.id), true);
+            VEC_PUSH(e->arena, &places, place);
+        }
+    }
+    return places;
+}
+
+void require_at_each_change(Encoder *e, Requirement *into, Requirement general, Sight source, Sight target) {
+    FOR_EACH (pair, &general.counterparts) VEC_PUSH(e->arena, &into->counterparts, *pair);
+    ChangedRanges ranges = {0};
+    bool has_choices = false;
+    FOR_EACH (failure, &general.failures) has_choices |= term_marks(e->terms, *failure) & MARK_SOURCE;
+    if (general.failures.count && !has_choices &&
+        term_same(source.place.address, e->encoding->probe.address) &&
+        term_same(source.place.address, target.place.address) &&
+        term_same(source.place.object, target.place.object)) {
+        SymLane before = byte_in_sight(source, WANTS_BLANKS | WANTS_NO_RANGES);
+        if (are_the_same_terms(before, byte_in_sight(target, WANTS_BLANKS | WANTS_NO_RANGES))) {
+            gather_ranges(source.side, source.state.memory, source.place, &ranges);
+            gather_ranges(target.side, target.state.memory, target.place, &ranges);
+        }
+    }
+    Places places = places_within(e, &ranges);
+    FOR_EACH (place, &places) add_case(e, into, &general, source.place, *place);
+    FOR_EACH (failure, &general.failures)
+        if (!places.count) VEC_PUSH(e->arena, &into->failures, *failure);
+}
+
 void require_same_place(Encoder *e, Requirement *requirement, Term guard, Sight source, Sight target) {
     Terms *t = e->terms;
     if (term_is_false(t, guard)) return;
@@ -65,5 +126,7 @@ void require_same_place(Encoder *e, Requirement *requirement, Term guard, Sight 
     SymLane pointer = {.bits = source.place.address, .object = source.place.object};
     guard = term_and(t, guard, is_in_bounds(source.side, pointer, flat_number(e, 1)));
     if (!term_same(was_live, is_still_live)) require_not(e, requirement, guard, term_not(t, is_still_live));
-    require_same_byte(e, requirement, guard, bytes, SAME_IDENTITY);
+    Requirement general = {0};
+    require_same_byte(e, &general, guard, bytes, SAME_IDENTITY);
+    require_at_each_change(e, requirement, general, source, target);
 }

@@ -81,6 +81,12 @@ static SymCall *describe_access(Encoder *e, const Instruction *inst, const SymVa
         sign_type(e, &signature, inst_operand(inst, i)->type);
         add_argument(e, event, inst_operand(inst, i), operands[i], 0);
     }
+    /* What it loads may be what the function left there. */
+    if (inst->opcode != OP_STORE && inst->opcode != OP_FENCE) {
+        CallArgument *contents = add_argument(e, event, inst_operand(inst, 0), operands[0], 0);
+        contents->is_copied = true;
+        contents->copied_size = stored_size(e, type);
+    }
     text_add(&signature, inst->sync_scope);
     event->signature = text_str(&signature);
     return event;
@@ -121,5 +127,5 @@ SymValue encode_ordered_access(Encoder *e, const Instruction *inst) {
     if (inst->opcode == OP_ATOMICRMW) stored = updated(e, inst, result, used_again(e, operands[1]));
     if (inst->opcode == OP_CMPXCHG) result = exchanged(e, inst, result, operands, &stored);
     if (inst->opcode != OP_LOAD || !is_volatile) store_value(e, span, type, stored);
-    return inst->opcode == OP_LOAD ? under_promises(e, result, type, NULL, inst) : result;
+    return inst->opcode == OP_LOAD ? under_promises(e, result, type, promised_by(NULL), inst) : result;
 }

@@ -1,6 +1,8 @@
 /* semantics/encoder/pointer.c: pointer arithmetic, and the bounds of objects. */
 #include "semantics/encoder/memory.h"
 
+enum { MAX_CASE_DEPTH = 3 };
+
 Term is_aligned(Encoder *e, Term address, uint64_t align) {
     if (align <= 1) return term_bool(e->terms, true);
     uint32_t zeros = (uint32_t)__builtin_ctzll(align), width = term_width(e->terms, address);
@@ -13,7 +15,36 @@ SymLane pointer_plus(Encoder *e, SymLane pointer, Term offset) {
     return pointer;
 }
 
-Term is_in_bounds(Encoder *e, SymLane pointer, Term size) {
+static Term in_case(Terms *t, Term term, Term condition, uint32_t arm) {
+    TermNode node = term.id ? term_node(t, term) : (TermNode){0};
+    return node.kind == TERM_ITE && term_same(node.operands[0], condition) ? node.operands[1 + arm] : term;
+}
+
+bool pointer_has_cases(Encoder *e, SymLane pointer, Term *condition, SymLane *cases) {
+    Terms *t = e->terms;
+    TermNode address = term_node(t, pointer.bits);
+    Term offset = NO_TERM;
+    if (address.kind == TERM_ADD && term_is_constant(t, address.operands[1], NULL)) {
+        offset = address.operands[1];
+        address = term_node(t, address.operands[0]);
+    }
+    if (address.kind != TERM_ITE) return false;
+    *condition = address.operands[0];
+    for (uint32_t i = 0; i < 2; i++) {
+        cases[i] =
+            (SymLane){address.operands[1 + i], pointer.poison, in_case(t, pointer.object, *condition, i)};
+        if (offset.id) cases[i] = pointer_plus(e, cases[i], offset);
+    }
+    return true;
+}
+
+static Term fits_in_cases(Encoder *e, SymLane pointer, Term size, uint32_t depth) {
+    Term condition;
+    SymLane cases[2];
+    if (depth < MAX_CASE_DEPTH && pointer_has_cases(e, pointer, &condition, cases)) {
+        Term first = fits_in_cases(e, cases[0], size, depth + 1);
+        return term_ite(e->terms, condition, first, fits_in_cases(e, cases[1], size, depth + 1));
+    }
     Terms *t = e->terms;
     Extent extent = world_extent(e->world, e->side, pointer.object);
     Term narrow = term_zext(t, size, e->world->pointer_width),
@@ -23,10 +54,12 @@ Term is_in_bounds(Encoder *e, SymLane pointer, Term size) {
     return term_and(t, fits, term_ule(t, offset, term_sub(t, extent.size, narrow)));
 }
 
+Term is_in_bounds(Encoder *e, SymLane pointer, Term size) { return fits_in_cases(e, pointer, size, 0); }
+
 Term is_dereferenceable(Encoder *e, SymLane pointer, Term size) {
     Terms *t = e->terms;
     Term fits = is_in_bounds(e, pointer, size);
-    fits = term_and(t, fits, is_live(e, e->state.status, pointer.object));
+    fits = term_and(t, fits, may_be_read(e, pointer.object));
     return term_or(t, term_is_zero(t, size), fits);
 }
 
@@ -84,9 +117,9 @@ static void add_offset(Encoder *e, Walk *w, Term step) {
     check_bounds(e, w);
 }
 
-static SymLane walk_indices(Encoder *e, const Instruction *inst, const SymValue *operands, uint32_t lane) {
+static SymLane walk_indices(Encoder *e, const Instruction *inst, const SymValue *operands, uint32_t lane,
+                            SymLane base) {
     Terms *t = e->terms;
-    SymLane base = lane_or_scalar(operands[0], lane);
     Walk w = {.is_inbounds = has_flag(e, inst, FLAG_INBOUNDS),
               .is_nuw = has_flag(e, inst, FLAG_NUW),
               .address = base.bits,
@@ -123,12 +156,25 @@ static SymLane walk_indices(Encoder *e, const Instruction *inst, const SymValue 
     return (SymLane){w.address, term_or(t, w.poison, term_and(t, w.moves, w.leaves)), base.object};
 }
 
+/* A step from a choice of pointers is a choice of steps, so it has one form wherever the choice is made. */
+static SymLane walk_in_cases(Encoder *e, const Instruction *inst, const SymValue *operands, uint32_t lane,
+                             SymLane base, uint32_t depth) {
+    Term condition;
+    SymLane cases[2];
+    bool may_split = depth < MAX_CASE_DEPTH && pointer_has_cases(e, base, &condition, cases) &&
+                     !(term_marks(e->terms, base.bits) & MARK_OPEN);
+    if (!may_split) return walk_indices(e, inst, operands, lane, base);
+    SymLane first = walk_in_cases(e, inst, operands, lane, cases[0], depth + 1);
+    return select_lane(e, condition, first, walk_in_cases(e, inst, operands, lane, cases[1], depth + 1));
+}
+
 SymValue encode_getelementptr(Encoder *e, const Instruction *inst) {
     allocated_size(e, inst->element_type);
     if (inst->in_range) refuse(e, "inrange");
     SymValue result = new_value(e, scalars_of(e, inst->value.type).count);
     SymValue *operands = NEW_ARRAY(e->arena, SymValue, inst->operands.count);
     for (uint32_t i = 0; i < inst->operands.count; i++) operands[i] = use_operand(e, inst, i);
-    for (uint32_t i = 0; i < result.count; i++) result.lanes[i] = walk_indices(e, inst, operands, i);
+    for (uint32_t i = 0; i < result.count; i++)
+        result.lanes[i] = walk_in_cases(e, inst, operands, i, lane_or_scalar(operands[0], i), 0);
     return result;
 }

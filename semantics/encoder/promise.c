@@ -29,10 +29,14 @@ static bool is_about_value(const Attr *attr) {
            attr->kind == ATTR_ALIGN || attr->kind == ATTR_NOUNDEF || attr->kind == ATTR_NOFPCLASS;
 }
 
-static void gather_attrs(Encoder *e, Promises *promises, const AttrSet *set) {
-    if (!set) return;
-    /* There it is the alignment of the copy. */
-    bool is_copied = attrs_have(set, ATTR_BYVAL);
+const Attr *promised(const Encoder *e, const Promised *promises, AttrKind kind) {
+    const Attr *attr = NULL;
+    for (uint32_t i = 0; !attr && i < promises->count; i++) attr = find_promise(e, promises->sets[i], kind);
+    return attr;
+}
+
+/* Beside byval, `align` is that of the copy. */
+static void gather_attrs(Encoder *e, Promises *promises, const AttrSet *set, bool is_copied) {
     FOR_EACH (attr, set)
         if (is_about_value(attr) && !is_omitted(e, attr) && !(is_copied && attr->kind == ATTR_ALIGN))
             VEC_PUSH(e->arena, promises, *attr);
@@ -97,10 +101,11 @@ static void require_extent(Encoder *e, const Type *type, SymLane pointer, const 
     undefined_if(e, term_not(t, holds));
 }
 
-SymValue under_promises(Encoder *e, SymValue value, const Type *type, const AttrSet *attrs,
+SymValue under_promises(Encoder *e, SymValue value, const Type *type, Promised attrs,
                         const Instruction *inst) {
     Promises promises = {0};
-    gather_attrs(e, &promises, attrs);
+    for (uint32_t i = 0; i < attrs.count; i++)
+        gather_attrs(e, &promises, attrs.sets[i], promised(e, &attrs, ATTR_BYVAL));
     gather_metadata(e, &promises, inst);
     if (!promises.count) return value;
     value = copy_lanes(e, value, 0, value.count);

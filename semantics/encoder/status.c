@@ -94,6 +94,13 @@ Term is_live(Encoder *e, const Status *status, Term object) {
     return look_up(e, status, STATUS_LIVE, object);
 }
 
+Term may_be_read(Encoder *e, Term object) {
+    Term is_on_stack = object_is_on_stack(e->terms, object);
+    return term_is_true(e->terms, is_on_stack)
+               ? is_on_stack
+               : term_or(e->terms, is_on_stack, is_live(e, e->state.status, object));
+}
+
 Term has_escaped(Encoder *e, const Status *status, Term object) {
     return look_up(e, status, STATUS_ESCAPED, object);
 }

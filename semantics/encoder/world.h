@@ -126,6 +126,8 @@ typedef struct {
     Term object, address;
 } Place;
 
+typedef VEC(Place) Places;
+
 /* A byte that the outside world put in place: at the start, or in `call`. */
 typedef struct {
     const struct SymCall *call;

@@ -163,6 +163,8 @@ static Round run_round(Check *check, uint32_t source_bound, uint32_t target_boun
             best = round;
         if (is_final || clock_seconds() > check->deadline) break;
     }
+    if (best.is_open && clock_seconds() > check->deadline)
+        best.verdict = unknown_for(check, answer_out_of_time());
     arena_free(&comparisons[false].arena);
     arena_free(&comparisons[true].arena);
     return best;

@@ -65,7 +65,8 @@ static void read_event_arguments(Reader *r, Claim *claim) {
         if ((*call)->is_closed || !read_number(r, (*call)->reached)) continue;
         VEC(Lane) lanes = {0};
         FOR_EACH (argument, &(*call)->arguments)
-            for (uint32_t i = 0; i < argument->value.count; i++)
+            for (uint32_t i = 0; i < argument->value.count && ((*call)->inst->call || !argument->is_copied);
+                 i++)
                 VEC_PUSH(r->arena, &lanes, read_lane(r, argument->value.lanes[i]));
         VEC_PUSH(r->arena, &claim->event_arguments, (Datum){lanes.items, lanes.count});
     }

@@ -122,7 +122,8 @@ static Answer candidate_under(Search *s, bool must_replay) {
         if (answer.kind == ANSWER_UNSATISFIABLE) return answer;
         Term rules = all_rules(s);
         if (answer.model && model_holds(answer.model, must_replay ? rules : s->layout)) return answer;
-        Answer tidy = round || !must_replay ? answer : tidied_or(s, any_of(t, &s->failures), answer);
+        bool is_worth_it = !round && must_replay && (answer.model || s->decider->effort > EFFORT_QUICK);
+        Answer tidy = !is_worth_it ? answer : tidied_or(s, any_of(t, &s->failures), answer);
         if (!answer.model || tidy.model != answer.model) return tidy;
         bool is_laid_out = model_holds(answer.model, s->layout);
         Term *more = is_laid_out ? &s->held_replayable : &s->held_layout;
