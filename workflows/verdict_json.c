@@ -86,6 +86,8 @@ void verdict_add_json(Text *out, const Job *job, const Verdict *verdict, const F
     if (outcome == OUTCOME_INVALID)
         json_put(json, "kind", json_string(kind_names[verdict->counterexample->kind]));
     if (outcome == OUTCOME_BOUNDED) json_put(json, "bound", json_integer(verdict->bound));
+    if (outcome == OUTCOME_BOUNDED && verdict->bounds_vscale)
+        json_put(json, "bound_on", json_string("vscale"));
     if (outcome == OUTCOME_UNKNOWN) json_put(json, "reason", json_of_text(arena, verdict->reason));
     if (outcome == OUTCOME_UNKNOWN && verdict->is_our_fault) json_put(json, "internal_failure", json_true());
     if (verdict->assumptions.count) {

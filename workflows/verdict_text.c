@@ -30,6 +30,8 @@ static const char *detail_of(Arena *arena, const Verdict *verdict) {
     switch (verdict->outcome) {
     case OUTCOME_VALID: return NULL;
     case OUTCOME_BOUNDED:
+        if (verdict->bounds_vscale)
+            return arena_printf(arena, "no counterexample while vscale is at most %u", verdict->bound);
         return arena_printf(arena, "no counterexample while each loop repeats at most %s",
                             show_count(arena, verdict->bound, "time"));
     case OUTCOME_UNKNOWN:

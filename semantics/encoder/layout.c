@@ -93,7 +93,7 @@ static Objects all_objects(World *world) {
     FOR_EACH (local, &world->locals)
         if (term_is_false(world->terms, object_is_sealed(world->terms, local->id)))
             VEC_PUSH(world->arena, &all, *local);
-    for (uint32_t i = 0; i < world->input_objects.count; i++) {
+    for (uint32_t i = 0, count = world->input_objects.count; i < count; i++) {
         KnownObject input = as_known(world, world->input_objects.items[i]);
         VEC_PUSH(world->arena, &all, input);
     }
@@ -147,7 +147,7 @@ static void keep_to_what_can_happen(Encoder *e) {
     World *world = e->world;
     IntMap seen = {0};
     Term numbers = term_bool(t, true);
-    for (uint32_t i = 0; i < world->foreign_bytes.count; i++) {
+    for (uint32_t i = 0, count = world->foreign_bytes.count; i < count; i++) {
         ForeignByte byte = world->foreign_bytes.items[i];
         /* Some take a pointer that is loaded as a number for poison. */
         if (!byte.is_pointer && byte.side == SIDE_SOURCE) {

@@ -74,13 +74,16 @@ static void with_any_rung_off_a_case_keeps_its_verdict_or_is_undecided(void **st
     Harness *harness = *state;
     Cases cases = all_cases(harness);
     uint32_t wrong = 0, decided = 0;
-    for (Rung rung = RUNG_IDENTICAL; rung < RUNG_COUNT; rung++) {
+    FOR_EACH (one, &cases) {
         CheckOptions options = harness->options;
-        options.rung_is_off[rung] = true;
         options.timeout = 0.25;
         options.finds_fix = false;
-        FOR_EACH (one, &cases) {
+        /* A rung above the one that decides is never reached. */
+        Rung highest = check_pair(&harness->arena, one->source, one->target, &options).stats.decided_by;
+        for (Rung rung = RUNG_IDENTICAL; rung <= highest; rung++) {
+            options.rung_is_off[rung] = true;
             Verdict verdict = check_pair(&harness->arena, one->source, one->target, &options);
+            options.rung_is_off[rung] = false;
             bool agrees = strcmp(outcome_word(verdict.outcome), one->verdict) == 0;
             bool is_undecided = verdict.outcome == OUTCOME_UNKNOWN || verdict.outcome == OUTCOME_BOUNDED;
             decided += agrees;
@@ -91,7 +94,7 @@ static void with_any_rung_off_a_case_keeps_its_verdict_or_is_undecided(void **st
         }
     }
     assert_int_equal(wrong, 0);
-    assert_true(decided > 3 * cases.count);
+    assert_true(decided > 2 * cases.count);
 }
 
 static void each_function_refines_itself_without_the_first_rung(void **state) {
