@@ -88,7 +88,7 @@ SymLane encode_compare(Encoder *e, const Instruction *inst, SymLane a, SymLane b
         look_at_address(e, a, term_is_true(t, term_is_zero(t, b.bits)));
         look_at_address(e, b, term_is_true(t, term_is_zero(t, a.bits)));
     }
-    e->behaviour->looks_at_addresses |= a.object.id != 0;
+
     if (!has_flag(e, inst, FLAG_SAMESIGN)) return result;
     Term is_negative = term_is_negative(t, a.bits);
     return poisoned_if(e, result, term_xor(t, is_negative, term_is_negative(t, b.bits)));
