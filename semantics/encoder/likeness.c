@@ -190,9 +190,12 @@ static Term memory_is_equal(Encoder *e, const SymCall *a, const SymCall *b) {
         Place place = probe_in(e, *object, false);
         Term is_read = call_reads(e, a, place);
         is_read = term_or(t, is_read, call_reads(e, b, place));
+        Term is_inside =
+            is_in_bounds(e, (SymLane){.bits = place.address, .object = place.object}, flat_number(e, 1));
         SymLane first = byte_in_sight((Sight){maker_of(e, a), a->before, place}, WANTS_BLANKS);
         SymLane second = byte_in_sight((Sight){maker_of(e, b), b->before, place}, WANTS_BLANKS);
-        equal = term_and(t, equal, term_implies(t, is_read, lanes_are_equal(e, first, second)));
+        Term agree = lanes_are_equal(e, first, second);
+        equal = term_and(t, equal, term_implies(t, term_and(t, is_read, is_inside), agree));
     }
     return equal;
 }

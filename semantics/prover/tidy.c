@@ -2,7 +2,7 @@
 
 #include "semantics/prover/goal.h"
 
-enum { MAX_ROUNDS = 12, LEAST_WIDTH = 32, ROOM_BITS = 15, FIRST_LOCAL_PLACE = 1 << 15 };
+enum { MAX_ROUNDS = 12, LEAST_WIDTH = 32, ROOM_BITS = 15 };
 
 /* From the inputs that read best to the most general. */
 typedef enum { TIDY_ALL, TIDY_WITHOUT_POISON, TIDY_PLACES, TIDINESS_COUNT } Tidiness;
@@ -52,9 +52,13 @@ static void fix_variables(Tidier *tidier) {
     Term never = term_bool(world->terms, false);
     for (uint32_t i = 0; i < world->globals.count; i++)
         fix(tidier, world->globals.items[i].placement, start_of(world, number_term(world, i + 1)));
+    /* Past all the others, if there is room. */
+    uint32_t first_local = world->pointer_width > spacing_bits(world) + INPUT_OBJECT_WIDTH
+                               ? FIRST_LOCAL_OBJECT
+                               : FIRST_LOCAL_OBJECT / 2;
     for (uint32_t i = 0; i < world->locals.count; i++)
         fix(tidier, world->locals.items[i].placement,
-            start_of(world, number_term(world, FIRST_LOCAL_PLACE + i)));
+            start_of(world, term_u64(world->terms, BASE_WIDTH, first_local + i)));
     uint64_t next = world->globals.count + 1;
     FOR_EACH (input, &world->inputs) {
         if (tidier->tidiness <= TIDY_WITHOUT_POISON) fix(tidier, input->plain.poison, never);
