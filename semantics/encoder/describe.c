@@ -58,7 +58,10 @@ static void sign_callee(Encoder *e, Text *signature, const Call *call) {
     } else if (!call->pointer.bits.id) {
         sign_text(signature, callee->name);
     }
-    sign_text(signature, call->inst->call->convention);
+    /* A body means the same under any convention, and the call has been held to its callee's. */
+    bool has_body =
+        call->callee && function_is_defined(call->callee) && global_is_local(&call->callee->global);
+    sign_text(signature, has_body ? STR("") : call->inst->call->convention);
     if (type->is_variadic) text_printf(signature, " after %u", type->members.count);
     sign_type(e, signature, type->element);
     sign_attrs(e, signature, &call->result);

@@ -92,13 +92,6 @@ static SymLane aliasee_pointer(Encoder *e, const Global *alias) {
     return pointer;
 }
 
-/* The attributes of a function matter only to its calls, which compare them. */
-static bool stand_for_each_other(const Global *before, const Global *after) {
-    if (before->value.kind != VALUE_FUNCTION || after->value.kind != VALUE_FUNCTION)
-        return globals_are_same(before, after);
-    return (before->linkage == LINKAGE_EXTERN_WEAK) == (after->linkage == LINKAGE_EXTERN_WEAK);
-}
-
 SymLane global_pointer(Encoder *e, const Global *global) {
     if (global->value.kind == VALUE_ALIAS && is_defined_for_good(global)) return aliasee_pointer(e, global);
     Str name = global->value.name;
@@ -113,7 +106,7 @@ SymLane global_pointer(Encoder *e, const Global *global) {
     const Global *before = global->module == source_module ? global : module_find(source_module, name);
     const Global *after = global->module == target_module ? global : module_find(target_module, name);
     screen_global(e, global);
-    if (before && after && !stand_for_each_other(before, after))
+    if (before && after && !globals_are_same(before, after))
         refuse(e, "a change to @%.*s itself", STR_ARG(name));
     bool is_function = global->value.kind == VALUE_FUNCTION;
     const Value *contents =

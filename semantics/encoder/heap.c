@@ -88,7 +88,7 @@ static Allocation allocate(Encoder *e, const Call *call, const Allocator *alloca
     LocalRequest request = {&call->inst->value, STORAGE_HEAP, term_zext(t, size, e->world->pointer_width),
                             alignment(e, call, allocator)};
     KnownObject *local = new_local(e, request);
-    if (e->has_freed || e->source->has_freed) local->may_share_address = true;
+    local->may_share_address |= e->has_freed;
     Term fails = term_or(t, must_fail, term_ult(t, term_zext(t, largest_size(e), WIDE), size));
     fails = term_or(t, fails, chooses_to_fail(e, local));
     SymLane pointer = {local->bits, term_bool(t, false), local->id};

@@ -160,7 +160,8 @@ static Term arguments_are_equal(Encoder *e, const CallArgument *a, const CallArg
     for (uint32_t i = 0; i < a->value.count; i++) {
         SymLane first = a->value.lanes[i], second = b->value.lanes[i];
         /* Two uses of one value pass the same undef. */
-        if (a->operand == b->operand) {
+        if (a->operand == b->operand ||
+            (a->operand->kind == VALUE_UNDEF && b->operand->kind == VALUE_UNDEF)) {
             first = usually(e, first);
             second = usually(e, second);
         }

@@ -10,10 +10,35 @@ static const char *setting_change(Arena *arena, const AttrSet *source, const Att
     return arena_printf(arena, "unsupported: a change of the attribute %.*s", STR_ARG(name));
 }
 
+static bool names_function(const Value *value, const Function *function) {
+    const Constant *constant = as_constant(value);
+    if (!constant) return value == &function->global.value;
+    const Values *parts = constant->expression ? &constant->expression->operands : &constant->parts;
+    FOR_EACH (part, parts)
+        if (names_function(*part, function)) return true;
+    return false;
+}
+
+/* Whether only its own module calls it, always by name and with its convention. */
+static bool keeps_its_convention_to_itself(const Function *function) {
+    const Module *module = function->global.module;
+    FOR_EACH (global, &module->globals)
+        if ((*global)->initializer && names_function((*global)->initializer, function)) return false;
+    FOR_EACH (caller, &module->functions)
+        FOR_EACH (block, &(*caller)->blocks)
+            FOR_EACH_INSTRUCTION (inst, *block)
+                for (uint32_t i = 0; i < inst->operands.count; i++) {
+                    bool is_callee = inst->call && i == inst->call->argument_count &&
+                                     str_equal(inst->call->convention, function->convention);
+                    if (!is_callee && names_function(inst_operand(inst, i), function)) return false;
+                }
+    return global_is_local(&function->global);
+}
+
 const char *interface_change(Arena *arena, const Function *source, const Function *target) {
     if (!types_match(source->global.value_type, target->global.value_type))
         return "the two functions have different types";
-    if (!str_equal(source->convention, target->convention))
+    if (!str_equal(source->convention, target->convention) && !keeps_its_convention_to_itself(target))
         return "the two functions have different calling conventions";
     const char *change = setting_change(arena, &source->global.attrs, &target->global.attrs);
     if (!change) change = setting_change(arena, &source->result_attrs, &target->result_attrs);

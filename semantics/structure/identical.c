@@ -20,6 +20,7 @@ typedef struct {
     VEC(Pair) blocks, globals, phis; /* met so far, and each compared in its turn */
     uint32_t depth;
     bool has_defined_callee;
+    bool wants_only_addresses; /* of functions */
 } Matcher;
 
 typedef enum { PAIRING_NEW, PAIRING_KNOWN, PAIRING_CLASH } Pairing;
@@ -135,6 +136,7 @@ static bool same_global(Matcher *m, const Global *a, const Global *b) {
         return false;
     if (a->value.kind == VALUE_FUNCTION) {
         const Function *first = as_function(&a->value), *second = as_function(&b->value);
+        if (m->wants_only_addresses) return true;
         bool is_itself = first == m->source && second == m->target;
         m->has_defined_callee |= !is_itself && (function_is_defined(first) || function_is_defined(second));
         return same_signature(first, second);
@@ -316,7 +318,7 @@ Sameness functions_are_same(const Function *source, const Function *target) {
 }
 
 bool globals_are_same(const Global *source, const Global *target) {
-    Matcher m = {0};
+    Matcher m = {.wants_only_addresses = true};
     bool same = same_value(&m, &source->value, &target->value) && settle(&m);
     arena_free(&m.arena);
     return same;

@@ -14,7 +14,8 @@ typedef enum {
  * and promises that it dropped. The declarations and globals that they use count. */
 Sameness functions_are_same(const Function *source, const Function *target);
 
-/* Whether two globals of one name, and those that their initializers name, can stand for each other. */
+/* Whether two globals of one name, and those that their initializers name, can stand for each other. The
+ * attributes of a function matter only to its calls, and do not count. */
 bool globals_are_same(const Global *source, const Global *target);
 
 /* The first attribute that is a setting and is not alike in both, or NULL. */
