@@ -153,6 +153,7 @@ Frame *encode_frame(Encoder *e, const Function *function, SymValue *arguments, b
     Frame *frame = NEW(e->arena, Frame), *caller = e->frame;
     *frame = (Frame){
         .function = function, .caller = caller, .number = e->frame_count++, .is_tail_called = is_tail_called};
+    frame->path = hash_combine(caller ? caller->path : 0, (uintptr_t)e->at);
     frame->arguments = NEW_ARRAY(e->arena, Definition, function->arguments.count);
     for (uint32_t i = 0; i < function->arguments.count; i++) frame->arguments[i].value = arguments[i];
     frame->pending = NEW_ARRAY(e->arena, Edges, function->blocks.count);

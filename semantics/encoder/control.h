@@ -36,6 +36,7 @@ struct Frame {
     const Function *function;
     const Frame *caller; /* NULL for the function that is checked */
     uint32_t number;
+    uint64_t path;       /* names the calls that lead to it */
     bool is_tail_called; /* all the way up */
     Definition *arguments;
     const Block *block;

@@ -122,10 +122,29 @@ static SymLane new_stack_slot(Encoder *e, const Function *function, const Value 
     return (SymLane){local->bits, term_bool(e->terms, false), local->id};
 }
 
+static void begin_life(Encoder *e, Place start) {
+    set_live(e, start.object, term_bool(e->terms, true));
+    fill_bytes(e, (Span){.place = start, .align = 1}, NO_TERM, (SymLane){0});
+    VEC_PUSH(e->arena, &e->births, (Birth){start.object, e->reached, e->state.status});
+}
+
+/* A call that is looked into again finds its frame where it was, as it would once it is inlined. */
 SymValue encode_alloca(Encoder *e, const Instruction *inst) {
-    SymLane pointer = new_stack_slot(e, e->frame->function, &inst->value, alloca_size(e, inst), inst->align);
-    VEC_PUSH(e->arena, &e->frame->allocas, pointer.object);
-    return single_lane(e, pointer);
+    uint64_t key = hash_combine(e->frame->path, (uintptr_t)inst);
+    Term size = alloca_size(e, inst);
+    bool is_static = !inst->block->value.index && term_is_constant(e->terms, size, NULL) &&
+                     (!inst->operands.count || as_constant(inst_operand(inst, 0)));
+    SymLane *pointer = is_static ? intmap_get_pointer(&e->slots_of_frames, key) : NULL;
+    if (pointer) {
+        const KnownObject *local = world_known_object(e->world, pointer->object);
+        if (!local->has_markers[e->side]) begin_life(e, (Place){local->id, local->address});
+    } else {
+        pointer =
+            single_lane(e, new_stack_slot(e, e->frame->function, &inst->value, size, inst->align)).lanes;
+        intmap_put_pointer(e->arena, &e->slots_of_frames, key, pointer);
+    }
+    VEC_PUSH(e->arena, &e->frame->allocas, pointer->object);
+    return (SymValue){pointer, 1};
 }
 
 SymLane copy_for_callee(Encoder *e, const Function *callee, const Argument *argument, SymLane pointer) {
@@ -151,13 +170,10 @@ void encode_lifetime(Encoder *e, const IntrinsicCall *call) {
 
     if (local && term_is_true(t, object_is_on_stack(t, pointer.object)) &&
         term_same(local->address, pointer.bits)) {
-        if (!starts) {
+        if (starts)
+            begin_life(e, place_of(pointer));
+        else
             end_life(e, pointer.object);
-            return;
-        }
-        set_live(e, pointer.object, term_bool(t, true));
-        fill_bytes(e, (Span){.place = place_of(pointer), .align = 1}, NO_TERM, (SymLane){0});
-        VEC_PUSH(e->arena, &e->births, (Birth){pointer.object, e->reached, e->state.status});
         return;
     }
     if (!local && !term_is_false(t, object_is_on_stack(t, pointer.object)))

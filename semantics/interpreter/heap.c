@@ -164,6 +164,7 @@ bool perform_lifetime(Machine *m, const Call *call, Content *result) {
     }
     if (object->is_dead && !object->is_dormant) return true;
     object->is_dead = object->is_dormant = call->intrinsic == INTRINSIC_LIFETIME_END;
+    object->lives += !object->is_dead;
     refill_object(m, pointer.object, FILL_UNDEF);
     return true;
 }

@@ -24,6 +24,7 @@ typedef struct {
     bool is_dead;
     Fill fill;
     bool is_dormant;  /* dead until llvm.lifetime.start */
+    uint32_t lives;   /* how many llvm.lifetime.start has begun */
     bool is_promised; /* dereferenceable, as an argument or a result */
     bool is_exposed;  /* by ptrtoint */
     bool is_watched;  /* a promise speaks of all its accesses */

@@ -12,7 +12,8 @@ Pointee pointee_of(const Machine *m, ObjectId id, uint32_t basis) {
     pointee.size = object->object.size;
     pointee.is_made = object_is_made(object);
     pointee.is_paired = id <= m->scenario->objects.count;
-    pointee.had_escaped = object->escaped;
+    /* In a later life it may stand for another object of the other side. */
+    pointee.had_escaped = object->escaped && object->lives <= 1;
     return pointee;
 }
 
