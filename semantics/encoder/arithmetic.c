@@ -87,6 +87,8 @@ SymLane encode_compare(Encoder *e, const Instruction *inst, SymLane a, SymLane b
     if (a.object.id && !term_same(a.object, b.object)) {
         look_at_address(e, a, term_is_true(t, term_is_zero(t, b.bits)));
         look_at_address(e, b, term_is_true(t, term_is_zero(t, a.bits)));
+        VEC_PUSH(e->arena, &e->local_comparisons, (LocalComparison){a, b.bits});
+        VEC_PUSH(e->arena, &e->local_comparisons, (LocalComparison){b, a.bits});
     }
 
     if (!has_flag(e, inst, FLAG_SAMESIGN)) return result;

@@ -189,6 +189,7 @@ static void encode_sides(Encoder *source, Encoder *target) {
     encode_side(target);
     settle_float_choices(source);
     let_elided_allocations_succeed(source);
+    place_own_locals(source);
     require_one_layout(source, target);
     screen_odd_stores(target);
     require_definedness(target);

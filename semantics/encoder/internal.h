@@ -27,6 +27,12 @@ typedef struct {
     uint32_t calls_before;
 } Footprint;
 
+/* A test whether a pointer into a local equals another. */
+typedef struct {
+    SymLane pointer;
+    Term other;
+} LocalComparison;
+
 /* The start of an object's life. */
 typedef struct {
     Term object, reached;
@@ -92,6 +98,7 @@ typedef struct Encoder {
     uint32_t read_depth;
     VEC(Footprint) footprints;
     VEC(Birth) births;
+    VEC(LocalComparison) local_comparisons;
     VEC(Footprint) pointer_stores; /* of arguments that may not be captured */
     VEC(const SymCall *) opened_calls;
     VEC(struct Invariant) invariants;

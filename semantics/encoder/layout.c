@@ -4,6 +4,7 @@
 
 /* Past this many objects their pairs are left out, which loses proofs and no soundness. */
 enum { MAX_SEPARATED_OBJECTS = 64 };
+enum { ROOMY_WIDTH = 32 };
 
 static void hold_always(World *world, Term fact) {
     world->layout = term_and(world->terms, world->layout, fact);
@@ -37,6 +38,33 @@ static Term live_together(Encoder *side, const KnownObject *a, const KnownObject
     if (!a->has_markers[side->side] || !b->has_markers[side->side]) return term_bool(side->terms, true);
     Term first = is_born_during(side, a, b);
     return term_or(side->terms, first, is_born_during(side, b, a));
+}
+
+static bool depends_on(Encoder *e, Term term, Term variable) {
+    Arena scratch = {0};
+    TermList cone = term_cone(&scratch, e->terms, &term, 1, 0);
+    bool depends = cone_find(&cone, variable) != NOT_IN_CONE;
+    arena_free(&scratch);
+    return depends;
+}
+
+void place_own_locals(Encoder *e) {
+    Terms *t = e->terms;
+    FOR_EACH (comparison, &e->local_comparisons) {
+        SymLane pointer = comparison->pointer, cases[2];
+        Term fails;
+        /* An allocation is a choice of null and its object. */
+        if (pointer_has_cases(e, pointer, &fails, cases))
+            pointer = cases[!world_known_object(e->world, cases[0].object)];
+        const KnownObject *local = world_known_object(e->world, pointer.object);
+        if (!local || !local->makers[SIDE_SOURCE] || local->makers[SIDE_TARGET] || !local->placement.id)
+            continue;
+        if (term_width(t, pointer.bits) < ROOMY_WIDTH ||
+            !term_is_constant(t, term_sub(t, pointer.bits, local->bits), NULL))
+            continue;
+        if (!term_marks(t, comparison->other) && !depends_on(e, comparison->other, local->placement))
+            world_add_fact(e->world, term_ne(t, pointer.bits, comparison->other));
+    }
 }
 
 void require_own_addresses(Encoder *e) {

@@ -190,6 +190,8 @@ void assume_invariants(Encoder *e, const Instruction *inst, Span span);
 
 /* layout.c */
 void tie_globals_to_inputs(World *world);
+/* The source puts a local that the target lacks where it equals nothing that it is compared with. */
+void place_own_locals(Encoder *source);
 /* Two locals that may share an address in the target may do so in the source. */
 void require_own_addresses(Encoder *target);
 /* Adds to the world what holds of all its objects together. */
