@@ -24,4 +24,4 @@ const Attr *argument_promise(const Encoder *side, uint32_t argument, AttrKind ki
 /* exit.c */
 void encode_exits(Encoder *e, const Frame *frame);
 /* Requires that the target ends as the source does. */
-void require_same_exits(Encoder *target);
+void require_same_exits(Encoder *e);

@@ -1,5 +1,4 @@
 /* semantics/encoder/encoder.c: sets up the shared inputs, and encodes each side on them. */
-#include "base/clock.h"
 #include "semantics/encoder/contract.h"
 #include "semantics/encoder/control.h"
 #include "semantics/encoder/float.h"
@@ -7,63 +6,11 @@
 
 enum { MOST_PAIRING_ROUNDS = 3 };
 
-const char *located(const Encoder *e, const char *what, Location where) {
-    const Source *source = current_function(e)->global.module->source;
-    Position position = source_position(source, where);
-    return position.line ? arena_printf(e->arena, "%s (%s:%u)", what, source->path, position.line) : what;
-}
-
-void refuse(Encoder *e, const char *format, ...) {
-    Text text = {.arena = e->arena};
-    text_add(&text, STR("unsupported: "));
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&text, format, arguments);
-    va_end(arguments);
-    e->encoding->unsupported = located(e, text_str(&text).data, e->at->where);
-    longjmp(*e->escape, 1);
-}
-
-void too_large(Encoder *e, const char *what) {
-    e->encoding->is_too_large = true;
-    e->encoding->unsupported = what;
-    longjmp(*e->escape, 1);
-}
-
-void check_limits(Encoder *e) {
-    if (terms_count(e->terms) > e->options->max_terms) too_large(e, "the encoding is too large");
-    if (clock_seconds() > e->options->deadline) too_large(e, "time limit");
-}
-
 void undefined_if(Encoder *e, Term condition) {
     Term hazard = term_is_false(e->terms, condition) ? condition : term_and(e->terms, e->reached, condition);
     if (term_is_false(e->terms, hazard) || intmap_get(&e->known_hazards, hazard.id)) return;
     intmap_put(e->arena, &e->known_hazards, hazard.id, true);
     VEC_PUSH(e->arena, &e->hazards, hazard);
-}
-
-void doubt_if(Encoder *e, Term condition, const char *what) {
-    Term arises = term_and(e->terms, e->reached, condition);
-    if (e->side == SIDE_SOURCE || term_is_false(e->terms, arises)) return;
-    e->encoding->is_approximate = true;
-    VEC_PUSH(e->arena, &e->encoding->doubts,
-             (Doubt){arises, located(e, arena_printf(e->arena, "unsupported: %s", what), e->at->where)});
-}
-
-void dispute(Encoder *e, Term condition, const char *what) {
-    if (term_is_false(e->terms, condition)) return;
-    e->world->replayable = term_and(e->terms, e->world->replayable, term_not(e->terms, condition));
-    if (!e->encoding->dispute)
-        e->encoding->dispute =
-            located(e, arena_printf(e->arena, "the functions may differ only on %s", what), e->at->where);
-}
-
-void disputed_if(Encoder *e, Term condition, const char *what) {
-    dispute(e, term_and(e->terms, e->reached, condition), what);
-}
-
-void drop_promise(Encoder *e, const char *what) {
-    if (!e->encoding->dropped_promise) e->encoding->dropped_promise = located(e, what, e->at->where);
 }
 
 bool has_flag(const Encoder *e, const Instruction *inst, Flag flag) {

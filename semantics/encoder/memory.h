@@ -169,9 +169,9 @@ void declare_scopes(Encoder *e, const Instruction *inst);
 /* footprint.c */
 Term footprint_holds(Encoder *e, const Footprint *footprint, Place place);
 /* That the source accesses the first and the last of these bytes, which then lie in their object. */
-Term source_shows_room(Encoder *target, SymLane pointer, Term size);
+Term source_shows_room(Encoder *e, SymLane pointer, Term size);
 /* Makes the target earn what it promises of its accesses. */
-void check_footprints(Encoder *target);
+void check_footprints(Encoder *e);
 /* That the source's accesses keep their promises. */
 Term footprints_keep_apart(Encoder *source);
 
@@ -193,6 +193,6 @@ void tie_globals_to_inputs(World *world);
 /* The source puts a local that the target lacks where it equals nothing that it is compared with. */
 void place_own_locals(Encoder *source);
 /* Two locals that may share an address in the target may do so in the source. */
-void require_own_addresses(Encoder *target);
+void require_own_addresses(Encoder *e);
 /* Adds to the world what holds of all its objects together. */
 void lay_out_objects(Encoder *source, Encoder *target);

@@ -1,5 +1,5 @@
-/* semantics/prover/search.h: proves or breaks one obligation. The source's choices are instantiated, first by
- * a guess and then with whatever answers each would-be counterexample, so that Z3 sees no quantifier. */
+/* semantics/prover/search.h: proves or breaks one obligation, with the source's frozen choices made before
+ * the target's open ones. */
 #pragma once
 
 #include "semantics/prover/decide.h"
