@@ -109,6 +109,7 @@ typedef struct {
     struct FloatNotes *float_notes;
     bool is_approximate;  /* it allows more than can happen, so a model is only a hint to the replay */
     bool assumes_callees; /* that the functions which both modules define are refined */
+    VEC(const char *) assumptions; /* all else that a proof rests on */
     bool is_swept, uses_vscale;
     uint32_t vscale;
     struct Encoder *encoders;

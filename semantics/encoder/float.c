@@ -98,8 +98,13 @@ static SymLane cast(FloatStep *step, const Type *from, const Type *to, SymLane a
 }
 
 SymValue encode_float_instruction(Encoder *e, const Instruction *inst) {
-    SymValue operands[2] = {use_operand(e, inst, 0)}, result;
-    operands[1] = inst->operands.count > 1 ? use_operand(e, inst, 1) : operands[0];
+    SymValue first = use_operand(e, inst, 0);
+    return encode_float_operation(
+        e, inst, (SymValue[]){first, inst->operands.count > 1 ? use_operand(e, inst, 1) : first});
+}
+
+SymValue encode_float_operation(Encoder *e, const Instruction *inst, const SymValue *operands) {
+    SymValue result;
     if (encode_double_double(e, &(IntrinsicCall){.inst = inst, .arguments = operands}, inst->operands.count,
                              &result))
         return result;

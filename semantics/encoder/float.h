@@ -5,6 +5,8 @@
 
 /* fneg, fadd to frem, fcmp, and the casts to and from floats. */
 SymValue encode_float_instruction(Encoder *e, const Instruction *inst);
+/* The same on two operands, of which a cast and fneg ignore the second. */
+SymValue encode_float_operation(Encoder *e, const Instruction *inst, const SymValue *operands);
 /* False unless the intrinsic is of floats. The callee's name is not read, so it may be a library function. */
 bool encode_float_intrinsic(Encoder *e, const IntrinsicCall *call, SymValue *result);
 /* The result of a select, a phi or any other call, under its flags. */

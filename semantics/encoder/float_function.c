@@ -31,9 +31,20 @@ static const Traits traits[INTRINSIC_COUNT] = {
     [INTRINSIC_LOG10] = {ASYMMETRIC, NOT_BELOW_ZERO, false, POINT_NONE, POINT_ZERO, POINT_INFINITY},
 };
 
+/* clang-format off */
+static const char *const host_names[INTRINSIC_COUNT] = {
+    [INTRINSIC_SIN] = "sin", [INTRINSIC_COS] = "cos", [INTRINSIC_TAN] = "tan", [INTRINSIC_ASIN] = "asin",
+    [INTRINSIC_ACOS] = "acos", [INTRINSIC_ATAN] = "atan", [INTRINSIC_ATAN2] = "atan2", [INTRINSIC_SINH] = "sinh",
+    [INTRINSIC_COSH] = "cosh", [INTRINSIC_TANH] = "tanh", [INTRINSIC_EXP] = "exp", [INTRINSIC_LOG] = "log",
+    [INTRINSIC_LOG2] = "log2", [INTRINSIC_LOG10] = "log10", [INTRINSIC_POW] = "pow",
+};
+/* clang-format on */
+
 bool is_transcendental(Intrinsic intrinsic) {
     return intrinsic >= INTRINSIC_POWI && intrinsic <= INTRINSIC_LOG10;
 }
+
+bool is_symmetric(Intrinsic intrinsic) { return traits[intrinsic].symmetry != ASYMMETRIC; }
 
 static Float at_point(Terms *t, FloatFormat format, Point point) {
     return point == POINT_ZERO  ? fp_zero(t, format)
@@ -93,6 +104,25 @@ static Float of_one_operand(FloatStep *step, Intrinsic which, Float x) {
     return fp_select(t, term_or(t, fp_is_nan(t, x), is_outside(t, known->domain, x)), fp_nan(t, format), y);
 }
 
+static bool is_settled(Terms *t, Float x) { return term_is_constant(t, x.bits, NULL); }
+
+Float exponential_of(FloatStep *step, Intrinsic which, Float x, uint32_t operand) {
+    Terms *t = step->e->terms;
+    Float result = of_one_operand(step, which, x);
+    Float base = fp_of_integer(t, term_u64(t, 8, which == INTRINSIC_EXP2 ? 2 : 10), false, x.format);
+    if (!is_settled(t, result) && !fold_on_host(step->e, "pow", (Float[]){base, x}, 2, &result) &&
+        which == INTRINSIC_EXP2)
+        fold_power_of_two(step, x, operand, &result);
+    return result;
+}
+
+static Float unary_function(FloatStep *step, Intrinsic which, Float x) {
+    if (which == INTRINSIC_EXP2 || which == INTRINSIC_EXP10) return exponential_of(step, which, x, 0);
+    Float result = of_one_operand(step, which, x);
+    if (!is_settled(step->e->terms, result)) fold_on_host(step->e, host_names[which], &x, 1, &result);
+    return result;
+}
+
 static Float by_squaring(Terms *t, Float x, int64_t power) {
     Float one = at_point(t, x.format, POINT_ONE), result = one;
     for (uint64_t rest = power < 0 ? -(uint64_t)power : (uint64_t)power; rest; rest /= 2) {
@@ -124,15 +154,20 @@ static Float of_two_operands(FloatStep *step, Intrinsic which, Float x, Float y)
     Float one = at_point(t, x.format, POINT_ONE);
     Float result = fp_select(t, term_or(t, fp_is_nan(t, x), fp_is_nan(t, y)), fp_nan(t, x.format),
                              unknown_of(step, which, x, argument_of(t, y)));
-    if (which != INTRINSIC_POW) return result;
-    return fp_select(t, term_or(t, fp_is_zero(t, y), is_exactly(t, x, one)), one, result);
+    if (which == INTRINSIC_POW)
+        result = fp_select(t, term_or(t, fp_is_zero(t, y), is_exactly(t, x, one)), one, result);
+    const Float in[] = {x, y};
+    if (!is_settled(t, result) && !fold_on_host(step->e, host_names[which], in, 2, &result) &&
+        which == INTRINSIC_POW)
+        fold_power(step, in, &result);
+    return result;
 }
 
 SymLane float_function(FloatStep *step, Intrinsic which, const Type *scalar, const SymLane *operands) {
     Terms *t = step->e->terms;
     Float x = take_float(step, scalar, operands[0]), result;
     if (which != INTRINSIC_POWI && which != INTRINSIC_POW && which != INTRINSIC_ATAN2)
-        return give_float(step, scalar, of_one_operand(step, which, x));
+        return give_float(step, scalar, unary_function(step, which, x));
     step->may_absorb_nans = true;
     x = with_either_zero(step, x, CHOICE_OF_OPERAND_SIGN);
     if (which == INTRINSIC_POWI)

@@ -107,10 +107,21 @@ SymLane give_bits(const FloatStep *step, Term bits) {
     return (SymLane){.bits = bits, .poison = step->poison};
 }
 
+/* A shared NaN is one choice for all that it reaches, so in a sweep it counts if it could have signalled. */
+static Term may_signal(const FloatStep *step, Float operand) {
+    Terms *t = step->e->terms;
+    if (!step->e->options->sweeps) return is_signalling(t, operand);
+    Payloads payloads = {.format = operand.format};
+    fp_add_payloads(t, &payloads, term_bool(t, true), operand);
+    Term any = term_bool(t, false);
+    for (uint32_t i = 0; i < payloads.count; i++) any = term_or(t, any, payloads.items[i].may_signal);
+    return term_and(t, any, fp_is_nan(t, fp_without_nan(t, operand)));
+}
+
 Term step_takes_signalling_nan(const FloatStep *step) {
     Terms *t = step->e->terms;
     Term any = term_bool(t, false);
-    for (uint32_t i = 0; i < step->taken_count; i++) any = term_or(t, any, is_signalling(t, step->taken[i]));
+    for (uint32_t i = 0; i < step->taken_count; i++) any = term_or(t, any, may_signal(step, step->taken[i]));
     return any;
 }
 

@@ -72,7 +72,16 @@ SymLane float_extremum(FloatStep *step, Intrinsic which, const Type *scalar, Sym
 
 /* float_function.c: pow, sin and their kin. */
 bool is_transcendental(Intrinsic intrinsic);
+/* Whether it is odd or even. */
+bool is_symmetric(Intrinsic intrinsic);
 SymLane float_function(FloatStep *step, Intrinsic which, const Type *scalar, const SymLane *operands);
+/* exp2 or exp10 of `x`, which is this operand of the step. */
+Float exponential_of(FloatStep *step, Intrinsic which, Float x, uint32_t operand);
+
+/* float_folding.c. Each gives false if it knows no result. The name is that for doubles, or NULL. */
+bool fold_on_host(Encoder *e, const char *name, const Float *in, uint32_t count, Float *result);
+bool fold_power(FloatStep *step, const Float *in, Float *result);
+bool fold_power_of_two(FloatStep *step, Float exponent, uint32_t operand, Float *result);
 
 /* float_licence.c: makes sure that flags which allow other results decide no verdict that they should not. */
 void screen_rewriting_flags(Encoder *e, const Instruction *inst);

@@ -63,6 +63,7 @@ typedef struct {
     struct Sweep *sweep;
     IntMap choices; /* when sweeping, by usual value and number */
     uint32_t closed_calls;
+    bool has_compared_library_calls, library_calls_differ;
     const Value *personality;
 
     Places guessed_places; /* of the pointers made from numbers */

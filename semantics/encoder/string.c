@@ -1,7 +1,7 @@
 /* semantics/encoder/string.c: the library functions that scan memory. The first few elements are read one by
  * one, and so are all that stand against a constant. What is left is the answer of a closed call. */
 #include "ir/details.h"
-#include "semantics/encoder/call.h"
+#include "semantics/encoder/library.h"
 
 enum { UNKNOWN_STEPS = 3, COUNTED_STEPS = 64, MAX_STEPS = 1024, NO_ARGUMENT = 9 };
 
@@ -29,6 +29,7 @@ static const Scanner scanners[LIBRARY_COUNT] = {
 typedef struct {
     const Call *call;
     const Scanner *scanner;
+    uint32_t first;      /* the argument that it scans */
     uint32_t ways, size; /* how many strings, and the bytes of an element */
     SymLane starts[2];
     Term limit, sought;
@@ -89,10 +90,8 @@ static uint64_t known_bound(Encoder *e, const Scan *scan) {
     Bits bits;
     if (scan->limit.id && term_is_constant(e->terms, scan->limit, &bits)) least = bits_clamped(bits);
     for (uint32_t way = 0; way < scan->ways; way++) {
-        const KnownObject *known = world_known_object(e->world, scan->starts[way].object);
-        if (known && known->contents && term_is_constant(e->terms, known->size[e->side], &bits) &&
-            bits.word < least)
-            least = bits.word;
+        uint64_t room = constant_room(e, scan->starts[way]);
+        if (room < least) least = room;
     }
     return least;
 }
@@ -117,16 +116,19 @@ static void run_scan(Encoder *e, Scan *scan) {
 static Term rest_of_scan(Encoder *e, const Scan *scan) {
     Terms *t = e->terms;
     const Instruction *inst = scan->call->inst;
-    const Type *type = scan->scanner->goal == FINDS_ELEMENT ? NULL : inst->value.type;
     Text signature = {.arena = e->arena};
     text_printf(&signature, "%s %u", scan->scanner->name, term_width(t, scan->found));
-    SymCall *rest = new_sym_call(e, inst, "", type);
+    SymCall *rest = new_sym_call(e, inst, "", NULL);
     rest->is_closed = rest->is_made_by_the_model = true;
-    for (uint32_t i = 0; i < inst->call->argument_count; i++) {
-        SymValue value = used_again(e, scan->call->values[i]);
-        text_printf(&signature, " %u", term_width(t, value.lanes[0].bits));
-        add_argument(e, rest, inst_operand(inst, i), value, MAY_READ);
-    }
+    for (uint32_t i = scan->first; i < scan->first + scan->ways; i++)
+        add_argument(e, rest, inst_operand(inst, i), used_again(e, scan->call->values[i]), MAY_READ);
+    const Term numbers[] = {scan->sought, scan->limit};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        if (numbers[i].id)
+            add_argument(e, rest, inst_operand(inst, scan->first),
+                         single_lane(e, (SymLane){numbers[i], term_bool(t, false), NO_TERM}), 0);
+    FOR_EACH (argument, &rest->arguments)
+        text_printf(&signature, " %u", term_width(t, argument->value.lanes[0].bits));
     rest->signature = text_str(&signature);
     make_call(e, rest);
     Term beyond = term_and(t, e->reached, scan->goes_on);
@@ -150,9 +152,8 @@ static Term any_value_like(Encoder *e, Goal goal, Term exact) {
     return term_ite(t, is_zero, term_u64(t, width, 0), term_ite(t, fits, any, plain));
 }
 
-static SymLane result_of(Encoder *e, Scan *scan) {
+static ScanResult finish_scan(Encoder *e, Scan *scan) {
     Terms *t = e->terms;
-    const Call *call = scan->call;
     Goal goal = scan->scanner->goal;
     uint32_t width = term_width(t, scan->found);
     if (!term_is_false(t, scan->goes_on)) {
@@ -162,29 +163,21 @@ static SymLane result_of(Encoder *e, Scan *scan) {
             goal == FINDS_ELEMENT ? term_ne(t, rest, term_i64(t, width, -1)) : term_bool(t, true);
         scan->is_found = term_or(t, scan->is_found, term_and(t, scan->goes_on, is_in_rest));
     }
-    if (goal == FINDS_ELEMENT) {
-        SymLane there = pointer_plus(e, usually(e, call->values[0].lanes[0]), scan->found);
-        return select_lane(e, scan->is_found, there, null_pointer(e, call->inst->value.type));
-    }
-    if (goal != FINDS_LENGTH)
-        return (SymLane){any_value_like(e, goal, scan->found), scan->is_poison, NO_TERM};
-    Term length = scan->limit.id ? term_ite(t, scan->is_found, scan->found, term_zext(t, scan->limit, width))
-                                 : scan->found;
-    return plain_lane(e, call->inst->value.type, length);
+    if (goal == FINDS_LENGTH && scan->limit.id)
+        scan->found = term_ite(t, scan->is_found, scan->found, term_zext(t, scan->limit, width));
+    return (ScanResult){scan->found, scan->is_found, scan->is_poison};
 }
 
 static void start_scan(Encoder *e, Scan *scan) {
     Terms *t = e->terms;
     const Call *call = scan->call;
-    if (scan->scanner->limit != NO_ARGUMENT)
-        scan->limit = defined_argument(e, call, scan->scanner->limit).bits;
-    if (scan->scanner->goal == FINDS_ELEMENT)
-        scan->sought = term_zext(t, defined_argument(e, call, 1).bits, 8);
     Term reached = e->reached;
     if (scan->limit.id) e->reached = term_and(t, reached, term_not(t, term_is_zero(t, scan->limit)));
     for (uint32_t way = 0; way < scan->ways; way++) {
-        scan->starts[way] = defined_argument(e, call, way);
-        need_licence(e, call, way, MAY_READ, term_bool(t, true));
+        scan->starts[way] = defined_argument(e, call, scan->first + way);
+        need_licence(e, call, scan->first + way, MAY_READ, term_bool(t, true));
+        if (has_flag(e, call->inst, FLAG_TAIL) && current_function(e) == e->function)
+            undefined_if(e, object_is_on_stack(t, scan->starts[way].object));
         if (needs_all_bytes(scan->scanner))
             checked_access(
                 e, (AccessRequest){
@@ -211,18 +204,59 @@ static uint32_t wchar_size(const Module *module) {
     return 0;
 }
 
-bool encode_string_call(Encoder *e, const Call *call, SymValue *result) {
+static uint32_t element_size(const Encoder *e, LibraryFunction function) {
+    return function == LIBRARY_WCSLEN ? wchar_size(e->function->global.module) : 1;
+}
+
+/* `width` is that of the index. */
+static ScanResult scan_in_width(Encoder *e, const Call *call, ScanRequest request, uint32_t width) {
     Terms *t = e->terms;
-    const Scanner *scanner = &scanners[call->library.function];
-    uint32_t size = call->library.function == LIBRARY_WCSLEN ? wchar_size(e->function->global.module) : 1;
-    if (!scanner->name || !size) return false;
+    const Scanner *scanner = &scanners[request.function];
     e->encoding->is_approximate = true;
-    Scan scan = {.call = call, .scanner = scanner, .ways = compares(scanner) ? 2 : 1, .size = size};
+    Scan scan = {.call = call,
+                 .scanner = scanner,
+                 .first = request.first,
+                 .ways = compares(scanner) ? 2 : 1,
+                 .size = element_size(e, request.function),
+                 .limit = request.limit,
+                 .sought = request.sought};
     scan.goes_on = term_bool(t, true);
     scan.is_found = scan.is_poison = term_bool(t, false);
-    scan.found = term_u64(t, scalar_width(e, call->inst->value.type), 0);
+    scan.found = term_u64(t, width, 0);
     start_scan(e, &scan);
     run_scan(e, &scan);
-    *result = single_lane(e, result_of(e, &scan));
+    return finish_scan(e, &scan);
+}
+
+ScanResult scan_memory(Encoder *e, const Call *call, ScanRequest request) {
+    Terms *t = e->terms;
+    if (request.function == LIBRARY_STRCHR && term_is_true(t, term_is_zero(t, request.sought)))
+        return (ScanResult){string_length(e, call, request.first, NO_TERM), term_bool(t, true),
+                            term_bool(t, false)};
+    return scan_in_width(e, call, request, e->world->pointer_width);
+}
+
+SymLane found_pointer(Encoder *e, const Call *call, ScanResult found) {
+    SymLane there = pointer_plus(e, usually(e, call->values[0].lanes[0]), found.index);
+    return select_lane(e, found.is_found, there, null_pointer(e, call->inst->value.type));
+}
+
+bool encode_string_call(Encoder *e, const Call *call, SymValue *result) {
+    ScanRequest request = {.function = call->library.function};
+    const Scanner *scanner = &scanners[request.function];
+    if (!scanner->name || !element_size(e, request.function)) return false;
+    if (scanner->limit != NO_ARGUMENT) request.limit = defined_argument(e, call, scanner->limit).bits;
+    if (scanner->goal == FINDS_ELEMENT)
+        request.sought = term_zext(e->terms, defined_argument(e, call, 1).bits, 8);
+    const Type *type = call->inst->value.type;
+    uint32_t width = scalar_width(e, type);
+    bool is_flat_search = scanner->goal == FINDS_ELEMENT && width == e->world->pointer_width;
+    ScanResult found =
+        is_flat_search ? scan_memory(e, call, request) : scan_in_width(e, call, request, width);
+    SymLane lane = plain_lane(e, type, found.index);
+    if (scanner->goal == FINDS_ELEMENT) lane = found_pointer(e, call, found);
+    if (compares(scanner))
+        lane = (SymLane){any_value_like(e, scanner->goal, found.index), found.is_poison, NO_TERM};
+    *result = single_lane(e, lane);
     return true;
 }

@@ -62,6 +62,9 @@ static Verdict judge(Check *check, Encoding *encoding, const Finding *finding) {
         verdict.is_our_fault = replay->status == REPLAY_CONTRADICTED;
         return verdict;
     }
+    /* A sweep fixes some of the source's choices, so it has not ruled out the others. */
+    if (encoding->is_swept && replay->counterexample.source_choices == SOURCE_CHOICES_REFUTED_BY_SOLVER)
+        return unknown(check, "the functions differ unless the source makes other choices");
     if (check->options->may_be_interprocedural)
         caveat = module_caveat(check->results, encoding, &replay->counterexample);
     return caveat ? unknown(check, caveat)
@@ -74,6 +77,8 @@ static Round conclude(Check *check, Comparison *comparison, uint32_t bound, Effo
     if (encoding->dropped_difference) return (Round){.verdict = unknown(check, encoding->dropped_difference)};
     Round round = {.verdict.outcome = OUTCOME_VALID};
     if (encoding->assumes_callees) VEC_PUSH(check->results, &round.verdict.assumptions, CALLEES_ARE_REFINED);
+    FOR_EACH (assumption, &encoding->assumptions)
+        VEC_PUSH(check->results, &round.verdict.assumptions, *assumption);
     if (some_run_is_cut(comparison, EFFORT_BRIEF).kind == ANSWER_UNSATISFIABLE) {
         if (some_run_ends(comparison, EFFORT_QUICK).kind == ANSWER_UNSATISFIABLE)
             round.verdict.warning =

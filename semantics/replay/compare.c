@@ -211,10 +211,28 @@ static const char *doubt_of_closed_calls(const Comparer *comparer) {
     return NULL;
 }
 
+static uint32_t count_calls(const Function *function, Str callee) {
+    uint32_t count = 0;
+    FOR_EACH (block, &function->blocks)
+        FOR_EACH_INSTRUCTION (inst, *block) count += inst->call && str_equal(call_callee(inst)->name, callee);
+    return count;
+}
+
+/* The target may be undefined where it does the work of a library function, which was undefined there too. */
+static const char *doubt_of_replaced_calls(const Comparer *comparer) {
+    if (comparer->target->ending != END_UNDEFINED) return NULL;
+    FOR_EACH (happening, &comparer->source->happenings)
+        if (happening->doubt && count_calls(comparer->target->function, happening->callee) <
+                                    count_calls(comparer->source->function, happening->callee))
+            return happening->doubt;
+    return NULL;
+}
+
 static void settle_doubts(Comparer *comparer) {
     Comparison *comparison = &comparer->comparison;
     const char *general = comparer->source->doubt ? comparer->source->doubt : comparer->target->doubt;
     if (!general) general = doubt_of_closed_calls(comparer);
+    if (!general) general = doubt_of_replaced_calls(comparer);
     FOR_EACH (difference, &comparison->differences)
         if (!general && difference->gap.is_of_pairing) general = difference->gap.doubt;
     bool has_sure = false;
