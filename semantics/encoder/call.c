@@ -97,7 +97,7 @@ static bool encode_modelled(Encoder *e, const Call *call, SymValue *result) {
     if (!has_plain_bundles(call->inst)) return false;
     IntrinsicCall intrinsic = {call->inst, inst_intrinsic(call->inst), call->values};
     *result = new_value(e, 0);
-    if (encode_float_intrinsic(e, &intrinsic, result)) return true;
+    if (encode_narrowed_call(e, call, result) || encode_float_intrinsic(e, &intrinsic, result)) return true;
     bool is_modelled =
         encode_integer_intrinsic(e, &intrinsic, result) || encode_vector_intrinsic(e, &intrinsic, result);
     for (size_t i = 0; !is_modelled && i < COUNT_OF(models); i++) is_modelled = models[i](e, call, result);

@@ -109,6 +109,7 @@ bool encode_masked_access(Encoder *e, const Call *call, SymValue *result);   /* 
 bool encode_heap_call(Encoder *e, const Call *call, SymValue *result);       /* heap.c */
 bool encode_string_call(Encoder *e, const Call *call, SymValue *result);     /* string.c */
 bool encode_arithmetic_call(Encoder *e, const Call *call, SymValue *result); /* library.c */
+bool encode_narrowed_call(Encoder *e, const Call *call, SymValue *result);   /* float_narrowing.c */
 bool encode_routine_call(Encoder *e, const Call *call, SymValue *result);    /* routine.c */
 bool encode_variadic_call(Encoder *e, const Call *call, SymValue *result);   /* variadic.c */
 

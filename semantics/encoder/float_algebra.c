@@ -107,9 +107,26 @@ static bool small_integer(uint64_t residue, int64_t *integer) {
     return residue <= LARGEST_POWER || negation(residue) <= LARGEST_POWER;
 }
 
+/* A power of ten or of a power of two is exp10 or exp2. A half power is left to be a root. */
+static bool residue_of_power(const uint64_t *x, uint64_t *result) {
+    enum { LARGEST_LOGARITHM = 32 };
+    int64_t exponent;
+    if (small_integer(x[1], &exponent)) {
+        *result = power(x[0], exponent);
+        return x[0] != 0;
+    }
+    *result = x[0] == 10 ? exponential(INTRINSIC_EXP10, 0, x[1]) : exponential(INTRINSIC_POW, x[0], x[1]);
+    for (uint64_t n = 1; n <= LARGEST_LOGARITHM; n++) {
+        uint64_t base = (uint64_t)1 << n;
+        if (x[0] == base || product(x[0], base) == 1)
+            *result = exponential(INTRINSIC_EXP2, 0, product(x[1], x[0] == base ? n : negation(n)));
+    }
+    uint64_t twice = sum(x[1], x[1]);
+    return x[0] != 0 && twice != 1 && twice != negation(1);
+}
+
 /* False for an operation that is no rational function. */
 static bool residue_of(const Algebra *a, const uint64_t *x, uint64_t *result) {
-    int64_t exponent;
     switch (a->opcode) {
     case OP_FNEG: *result = negation(x[0]); return true;
     case OP_FADD: *result = sum(x[0], x[1]); return true;
@@ -125,10 +142,7 @@ static bool residue_of(const Algebra *a, const uint64_t *x, uint64_t *result) {
     case INTRINSIC_EXP2:
     case INTRINSIC_EXP10: *result = exponential(a->intrinsic, 0, x[0]); return true;
     case INTRINSIC_POW:
-    case INTRINSIC_POWI:
-        *result =
-            small_integer(x[1], &exponent) ? power(x[0], exponent) : exponential(INTRINSIC_POW, x[0], x[1]);
-        return x[0] != 0;
+    case INTRINSIC_POWI: return residue_of_power(x, result);
     default: return false;
     }
 }

@@ -55,7 +55,8 @@ bool fold_on_host(Encoder *e, const char *name, const Float *in, uint32_t count,
 static Term integer_behind(FloatStep *step, uint32_t index, Float converted) {
     enum { USUAL_WIDTH = 32, EXACT_BITS = 16 };
     Encoder *e = step->e;
-    const Instruction *cast = as_instruction(inst_operand(step->inst, index));
+    const Instruction *cast =
+        index == NOT_AN_OPERAND ? NULL : as_instruction(inst_operand(step->inst, index));
     /* A narrow format could round an exponent that is still in range, or make it infinite. */
     if (!cast || (cast->opcode != OP_SITOFP && cast->opcode != OP_UITOFP) ||
         cast->block != step->inst->block || converted.format.precision < EXACT_BITS)
@@ -96,8 +97,43 @@ static bool simpler_power(FloatStep *step, const Float *in, Float *result) {
     return true;
 }
 
+/* A power of a constant is exp2 of a product, which is exact if the logarithm is a power of two. */
+static bool as_power_of_two(FloatStep *step, const Float *in, bool may_round, Float *result) {
+    Terms *t = step->e->terms;
+    Float factor;
+    if (!ask_host(t, "log2", in, 1, &factor) || !term_is_false(t, fp_is_infinite(t, factor))) return false;
+    if (!may_round &&
+        !term_is_true(t, term_is_zero(t, term_or(t, fp_fraction(t, factor), fp_fraction(t, in[0])))))
+        return false;
+    *result = exponential_of(step, INTRINSIC_EXP2, fp_mul(t, in[1], factor), NOT_AN_OPERAND);
+    return true;
+}
+
+/* What `afn` lets the source compute for a constant exponent. */
+static bool approximate_power(FloatStep *step, const Float *in, Float *result) {
+    enum { EXPONENT_WIDTH = 32 };
+    Terms *t = step->e->terms;
+    Float x = in[0], y = in[1], half = fp_power_of_two(t, y.format, -1);
+    if (!term_is_constant(t, y.bits, NULL)) return false;
+    if (term_same(y.bits, fp_negated(t, half).bits)) {
+        *result = fp_div(t, fp_power_of_two(t, x.format, 0), power_of_a_half(t, x));
+        return true;
+    }
+    Float whole = fp_toward(t, y, fp_sign(t, y));
+    bool is_whole = term_same(whole.bits, y.bits);
+    if (!term_is_true(t, fp_fits_integer(t, whole, EXPONENT_WIDTH, true)) ||
+        !(is_whole || term_same(fp_add(t, whole, half).bits, y.bits)))
+        return false;
+    *result = integer_power(step, x, fp_to_integer(t, whole, EXPONENT_WIDTH, true));
+    if (!is_whole) *result = fp_mul(t, *result, power_of_a_half(t, x));
+    return true;
+}
+
 bool fold_power(FloatStep *step, const Float *in, Float *result) {
-    if (!simpler_power(step, in, result)) return false;
+    Encoder *e = step->e;
+    bool may_round = e->side == SIDE_SOURCE && step->inst->flags & FLAG_AFN && models_whole_library(e);
+    if (!simpler_power(step, in, result) && !as_power_of_two(step, in, false, result))
+        return may_round && (as_power_of_two(step, in, true, result) || approximate_power(step, in, result));
     rest_on(step->e, ROUNDS_CORRECTLY);
     return true;
 }

@@ -133,7 +133,7 @@ static Float by_squaring(Terms *t, Float x, int64_t power) {
 }
 
 /* Short powers have one sequence of roundings. Of a long one, the source may take any. */
-static Float integer_power(FloatStep *step, Float x, Term exponent) {
+Float integer_power(FloatStep *step, Float x, Term exponent) {
     Terms *t = step->e->terms;
     Bits value;
     if (term_width(t, exponent) <= 64 && term_is_constant(t, exponent, &value)) {

@@ -75,7 +75,9 @@ bool is_transcendental(Intrinsic intrinsic);
 /* Whether it is odd or even. */
 bool is_symmetric(Intrinsic intrinsic);
 SymLane float_function(FloatStep *step, Intrinsic which, const Type *scalar, const SymLane *operands);
-/* exp2 or exp10 of `x`, which is this operand of the step. */
+Float integer_power(FloatStep *step, Float x, Term exponent);
+/* exp2 or exp10 of `x`, which is this operand of the step, or NOT_AN_OPERAND. */
+enum { NOT_AN_OPERAND = MAX_OPERANDS };
 Float exponential_of(FloatStep *step, Intrinsic which, Float x, uint32_t operand);
 
 /* float_folding.c. Each gives false if it knows no result. The name is that for doubles, or NULL. */

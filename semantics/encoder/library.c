@@ -4,7 +4,7 @@
 #include "semantics/encoder/float_step.h"
 
 #define ERRORS_ARE_ALIKE "math functions that give the same result set errno alike"
-#define POWERS_SET_NO_ERRNO "errno is not read after pow(x, 2) or pow(x, -1)"
+#define POWERS_SET_NO_ERRNO "errno is not read after pow(x, 2), pow(x, -1), or a constant power with afn"
 
 /* It does not depend on their order. */
 static uint64_t hash_of_library_calls(const Function *function) {
@@ -65,12 +65,18 @@ static Term may_be_an_error(Encoder *e, const Call *call, SymLane result, bool m
     Term is_exact = term_eq(t, usually(e, result).bits, usually(e, call->values[0].lanes[0]).bits);
     if (call->library.intrinsic >= INTRINSIC_EXP && call->library.intrinsic <= INTRINSIC_EXP10)
         is_exact = term_bool(t, false);
-    Term errs = term_and(t, is_of_class(e, inst->value.type, result, CLASS_NAN), term_not(t, had_nan));
-    errs = term_or(
-        t, errs,
-        term_and(t, is_of_class(e, inst->value.type, result, CLASS_INFINITE), term_not(t, had_infinity)));
-    errs = term_or(t, errs, term_and(t, was_small, term_not(t, is_exact)));
-    return term_and(t, errs, term_not(t, usually(e, result).poison));
+    /* What the flags make poison is no error. The result's own poison may differ under `reassoc`. */
+    Term errs = term_and(t, was_small, term_not(t, is_exact));
+    if (!has_flag(e, inst, FLAG_NNAN))
+        errs = term_or(
+            t, errs, term_and(t, is_of_class(e, inst->value.type, result, CLASS_NAN), term_not(t, had_nan)));
+    if (!has_flag(e, inst, FLAG_NINF))
+        errs = term_or(
+            t, errs,
+            term_and(t, is_of_class(e, inst->value.type, result, CLASS_INFINITE), term_not(t, had_infinity)));
+    for (uint32_t i = 0; i < inst->call->argument_count; i++)
+        errs = term_and(t, errs, term_not(t, usually(e, call->values[i].lanes[0]).poison));
+    return errs;
 }
 
 /* LLVM turns these into arithmetic, though they can overflow. */
@@ -78,6 +84,9 @@ static bool is_plain_power(Encoder *e, const Call *call) {
     Terms *t = e->terms;
     if (call->library.intrinsic != INTRINSIC_POW || call->inst->value.type->kind == TYPE_PPC_FP128)
         return false;
+    if (call->inst->flags & FLAG_AFN && e->side == SIDE_SOURCE &&
+        term_is_constant(t, call->values[1].lanes[0].bits, NULL))
+        return true;
     Float y = float_of_bits(e, call->inst->value.type, call->values[1].lanes[0].bits);
     return term_same(y.bits, fp_power_of_two(t, y.format, 1).bits) ||
            term_same(y.bits, fp_negated(t, fp_power_of_two(t, y.format, 0)).bits);
