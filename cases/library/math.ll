@@ -9,7 +9,7 @@ define double @src_constant() {
   ret double %r
 }
 
-; expect: valid
+; expect: valid this machine
 define double @tgt_constant() {
   ret double 8.0
 }
@@ -39,7 +39,7 @@ define double @src_first_power(double noundef %x) {
   ret double %r
 }
 
-; expect: valid
+; expect: valid round correctly
 define double @tgt_first_power(double noundef %x) {
   ret double %x
 }

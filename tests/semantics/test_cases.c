@@ -1,4 +1,5 @@
-/* Runs cases/. The line "; expect: VERDICT [KIND or part of the reason]" stands before each target. */
+/* Runs cases/. The line "; expect: VERDICT [KIND, or part of a reason or assumption]" stands before each
+ * target. */
 #include "tests/semantics/harness.h"
 #include "tests/testing.h"
 
@@ -48,6 +49,7 @@ static const char *detail_of(const Verdict *verdict) {
     static const char *const kinds[] = {"ub",   "poison", "undef",       "value", "memory",
                                         "call", "unwind", "termination", "abi"};
     if (verdict->outcome == OUTCOME_INVALID) return kinds[verdict->counterexample->kind];
+    if (verdict->outcome == OUTCOME_VALID && verdict->assumptions.count) return verdict->assumptions.items[0];
     return verdict->reason ? verdict->reason : "";
 }
 
