@@ -80,7 +80,7 @@ typedef struct {
 
 SymLane byte_in_sight(Sight sight, uint32_t wants);
 /* Requires that the target's byte refines the source's, if that is live. */
-void require_same_byte(Encoder *target, Requirement *requirement, Term guard, const SymLane *bytes,
+void require_same_byte(Encoder *e, Requirement *requirement, Term guard, const SymLane *bytes,
                        Strictness strictness);
 /* Adds the requirement on the bytes in two sights. Where they can differ only in a few changed bytes it is
  * stated for each, whose constant distances let the rewriter settle it. */

@@ -100,7 +100,7 @@ static void encode_step(Encoder *e, const Instruction *inst) {
     e->at = &inst->value;
     screen_metadata(e, &inst->metadata);
     SymValue value = (encoders[inst->opcode] ? encoders[inst->opcode] : encode_instruction)(e, inst);
-    if (inst->value.type->kind != TYPE_VOID) define(e, inst, swept(e, value));
+    if (inst->value.type->kind != TYPE_VOID) define(e, inst, swept(e, inst, value));
     if (terms_count(e->terms) > e->options->max_terms) check_limits(e);
 }
 

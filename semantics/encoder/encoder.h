@@ -98,6 +98,7 @@ typedef struct {
     VEC(VariadicRead) variadic_reads;
     Oracle *oracle; /* when sweeping; it holds that the source is defined */
     uint32_t oracle_queries;
+    bool has_merged; /* values of the two sides, in a sweep */
 
     const char *unsupported; /* if not NULL, the reason why nothing above may be used */
     bool is_too_large;       /* that reason is a limit, which fewer iterations or no undef may meet */

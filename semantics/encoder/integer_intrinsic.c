@@ -183,6 +183,10 @@ static Term (*const lane_rows[INTRINSIC_COUNT][2])(LaneCall *) = {
     [INTRINSIC_PTRMASK] = {masked_address},
 };
 
+bool is_lanewise_intrinsic(Intrinsic intrinsic) {
+    return lane_rows[intrinsic][0] && lane_rows[intrinsic][0] != fixed_point_product;
+}
+
 static LaneCall lane_call(Encoder *e, const IntrinsicCall *call, uint32_t index) {
     LaneCall c = {.e = e, .t = e->terms, .call = call, .index = index, .poison = term_bool(e->terms, false)};
     Term *const operands[] = {&c.a, &c.b, &c.c};

@@ -61,6 +61,7 @@ typedef struct {
     uint32_t *argument_marks; /* for each argument, the view and the tag of its object */
     struct AliasTable *aliases;
     struct Sweep *sweep;
+    struct Recipes *recipes;
     IntMap choices; /* when sweeping, by usual value and number */
     uint32_t closed_calls;
     bool has_compared_library_calls, library_calls_differ;
@@ -68,6 +69,8 @@ typedef struct {
 
     Places guessed_places; /* of the pointers made from numbers */
 } Shared;
+
+enum { LAST_USES = 3 };
 
 typedef struct Encoder {
     Encoding *encoding;
@@ -93,6 +96,7 @@ typedef struct Encoder {
     Frame *frame;
     Visit *visit;
     Term reached;
+    SymValue last_uses[LAST_USES]; /* of its first operands */
     State state, after_return, after_unwind;
 
     StrMap reads, statuses;
@@ -209,6 +213,8 @@ typedef struct {
     const SymValue *arguments;
 } IntrinsicCall;
 
+/* Whether it is an integer intrinsic that makes no choice. */
+bool is_lanewise_intrinsic(Intrinsic intrinsic);
 bool encode_integer_intrinsic(Encoder *e, const IntrinsicCall *call, SymValue *result);
 bool encode_vector_intrinsic(Encoder *e, const IntrinsicCall *call, SymValue *result);
 Term min_or_max(Terms *t, Intrinsic which, Term a, Term b);
@@ -238,9 +244,16 @@ void screen_metadata(Encoder *e, const Attachments *attachments);
 /* sweep.c. Without sweeping, these change nothing and find nothing. */
 void sweep_start(Encoder *e);
 /* The source's value is noted. The target's may come back with the source's terms. */
-SymValue swept(Encoder *e, SymValue value);
+SymValue swept(Encoder *e, const Instruction *inst, SymValue value);
 /* Whether `condition` can hold with the source defined. */
 Answer sweep_ask(Encoder *e, Term condition);
+
+/* window.c */
+/* Comes just after the instruction is encoded. */
+void window_note(Encoder *e, const Instruction *inst, SymLane result);
+/* Makes two noted lanes more general: if the new ones are equal wherever they are not poison, so were the
+ * old. False if it cannot. */
+bool window_open(Encoder *e, SymLane *source, SymLane *target);
 
 /* requirement.c */
 typedef enum {

@@ -4,7 +4,7 @@
  * worth a proof. */
 #include "semantics/encoder/internal.h"
 
-enum { QUESTION_WORK = 150000, MAX_MODELS = 96, MAX_TRIES = 4 };
+enum { QUESTION_WORK = 150000, WINDOW_WORK = 50000, MAX_MODELS = 96, MAX_TRIES = 4 };
 
 typedef VEC(SymLane) Lanes;
 
@@ -123,9 +123,22 @@ static bool is_proved_absent(Encoder *e, Term condition) {
     return sweep_ask(e, condition).kind == ANSWER_UNSATISFIABLE;
 }
 
+static bool merges_in_window(Encoder *e, SymLane source, SymLane *target) {
+    Terms *t = e->terms;
+    SymLane from = source, to = *target;
+    if (to.object.id || !window_open(e, &from, &to)) return false;
+    Term apart = term_and(t, term_not(t, to.poison), term_ne(t, from.bits, to.bits));
+    if (!term_is_false(t, apart) &&
+        encoding_ask(e->encoding, apart, WINDOW_WORK).kind != ANSWER_UNSATISFIABLE)
+        return false;
+    target->bits = source.bits;
+    return true;
+}
+
 /* Where the source's is poison, the target's becomes so too, which only makes the target worse. */
 static bool merge(Encoder *e, SymLane source, SymLane *target) {
     Terms *t = e->terms;
+    if (merges_in_window(e, source, target)) return true;
     Term apart = differ(e, source, *target);
     Answer answer = sweep_ask(e, term_and(t, term_and(t, e->reached, term_not(t, target->poison)), apart));
     if (answer.kind == ANSWER_UNSATISFIABLE) {
@@ -162,12 +175,16 @@ static void sweep_lane(Encoder *e, SymLane *lane) {
             most = alike;
             tried[attempt] = candidate;
         }
-        if (!most || merge(e, *tried[attempt], lane)) return;
+        if (!most) return;
+        if (!merge(e, *tried[attempt], lane)) continue;
+        e->encoding->has_merged = true;
+        return;
     }
 }
 
-SymValue swept(Encoder *e, SymValue value) {
+SymValue swept(Encoder *e, const Instruction *inst, SymValue value) {
     if (!e->options->sweeps || term_is_false(e->terms, e->reached)) return value;
+    if (value.count == 1) window_note(e, inst, value.lanes[0]);
     if (e->side == SIDE_TARGET) value = copy_lanes(e, value, 0, value.count);
     for (uint32_t i = 0; i < value.count; i++) {
         if (e->side == SIDE_SOURCE)

@@ -136,5 +136,7 @@ SymValue use_in(Encoder *e, Visit *visit, const Value *value) {
 }
 
 SymValue use_operand(Encoder *e, const Instruction *inst, uint32_t index) {
-    return use_in(e, e->visit, inst_operand(inst, index));
+    SymValue value = use_in(e, e->visit, inst_operand(inst, index));
+    if (index < LAST_USES) e->last_uses[index] = value;
+    return value;
 }

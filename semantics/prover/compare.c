@@ -16,6 +16,7 @@ static void start_stage(Comparison *c, Stage *stage, bool has_undef_inputs) {
     if (!encoding->unsupported) stage->obligations = obligations_of(encoding);
     c->stats->terms += terms_count(terms);
     c->stats->sat_queries += encoding->oracle_queries;
+    if (encoding->has_merged && c->stats->decided_by < RUNG_SWEEP) c->stats->decided_by = RUNG_SWEEP;
 }
 
 void comparison_start(Comparison *c) { start_stage(c, &c->plain, false); }
