@@ -19,6 +19,7 @@ typedef struct {
     /* Gives the target's values the source's terms where they are proved equal, and the source the target's
      * frozen choices. That is sound for a proof only. */
     bool sweeps;
+    uint32_t patience; /* a sweep stops asking after so many questions without an answer; 0 for never */
     const StrMap *opened_callees; /* by name, those whose bodies are looked into; may be NULL */
     uint32_t vscale;
     Omission omission;
@@ -98,7 +99,7 @@ typedef struct {
     VEC(VariadicRead) variadic_reads;
     Oracle *oracle; /* when sweeping; it holds that the source is defined */
     uint32_t oracle_queries;
-    bool has_merged; /* values of the two sides, in a sweep */
+    bool has_merged, lost_patience; /* of a sweep */
 
     const char *unsupported; /* if not NULL, the reason why nothing above may be used */
     bool is_too_large;       /* that reason is a limit, which fewer iterations or no undef may meet */

@@ -12,7 +12,7 @@ typedef struct Sweep {
     IntMap by_width; /* the source's lanes */
     IntMap noted;    /* their bits */
     IntMap hopeless; /* path conditions for which no model was found */
-    uint32_t first_new_term;
+    uint32_t first_new_term, unanswered;
     Term assumed_facts;
     VEC(Model *) models;
 } Sweep;
@@ -53,7 +53,10 @@ Answer sweep_ask(Encoder *e, Term condition) {
     FOR_EACH (model, &sweep->models)
         if (model_holds(*model, condition)) return (Answer){.kind = ANSWER_SATISFIABLE, .model = *model};
     check_limits(e);
+    e->encoding->lost_patience = e->options->patience && sweep->unanswered >= e->options->patience;
+    if (e->encoding->lost_patience) return answer_unknown(GAVE_UP_WORK, NULL);
     Answer answer = encoding_ask(e->encoding, condition, QUESTION_WORK);
+    sweep->unanswered += answer.kind == ANSWER_UNKNOWN;
     if (answer.model && sweep->models.count < MAX_MODELS) VEC_PUSH(e->arena, &sweep->models, answer.model);
     return answer;
 }
@@ -183,7 +186,8 @@ static void sweep_lane(Encoder *e, SymLane *lane) {
 }
 
 SymValue swept(Encoder *e, const Instruction *inst, SymValue value) {
-    if (!e->options->sweeps || term_is_false(e->terms, e->reached)) return value;
+    if (!e->options->sweeps || e->encoding->lost_patience || term_is_false(e->terms, e->reached))
+        return value;
     if (value.count == 1) window_note(e, inst, value.lanes[0]);
     if (e->side == SIDE_TARGET) value = copy_lanes(e, value, 0, value.count);
     for (uint32_t i = 0; i < value.count; i++) {

@@ -3,11 +3,18 @@
 #include "semantics/structure/annotation.h"
 #include "semantics/structure/identical.h"
 
-static const char *setting_change(Arena *arena, const AttrSet *source, const AttrSet *target) {
-    const Attr *attr = changed_setting(source, target);
+static const char *change_of(Arena *arena, const Attr *attr) {
     if (!attr) return NULL;
     Str name = attr_name(attr);
     return arena_printf(arena, "unsupported: a change of the attribute %.*s", STR_ARG(name));
+}
+
+static const char *setting_change(Arena *arena, const AttrSet *source, const AttrSet *target) {
+    return change_of(arena, changed_setting(source, target, ROLE_SETTING));
+}
+
+const char *processor_change(Arena *arena, const Function *source, const Function *target) {
+    return change_of(arena, changed_setting(&source->global.attrs, &target->global.attrs, ROLE_PROCESSOR));
 }
 
 static bool names_function(const Value *value, const Function *function) {

@@ -8,6 +8,8 @@
 
 /* Why the two functions cannot be compared at all. */
 const char *interface_change(Arena *arena, const Function *source, const Function *target);
+/* The same for a change that rules out a proof only. */
+const char *processor_change(Arena *arena, const Function *source, const Function *target);
 /* Why the source may be allowed what the encoding says that it is not. */
 const char *encoding_caveat(Arena *arena, const Encoding *encoding);
 /* Why a mismatch under the model could not be replayed. */

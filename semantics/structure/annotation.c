@@ -64,7 +64,7 @@ typedef struct {
 static const NamedRole string_roles[] = {
     {"frame-pointer", ROLE_HINT}, {"min-legal-vector-width", ROLE_HINT}, {"no-jump-tables", ROLE_HINT},
     {"probe-stack", ROLE_HINT}, {"stack-protector-buffer-size", ROLE_HINT}, {"tune-cpu", ROLE_HINT},
-    {"null-pointer-is-valid", ROLE_MEANING},
+    {"null-pointer-is-valid", ROLE_MEANING}, {"target-cpu", ROLE_PROCESSOR}, {"target-features", ROLE_PROCESSOR},
 };
 
 static const NamedRole metadata_roles[] = {

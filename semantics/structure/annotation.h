@@ -5,10 +5,11 @@
 #include "ir/ir.h"
 
 typedef enum {
-    ROLE_UNLISTED, /* may mean anything */
-    ROLE_HINT,     /* no meaning */
-    ROLE_SETTING,  /* for the ABI or the code generator: it may not change */
-    ROLE_MEANING,  /* changes behaviour in a way that is not modelled */
+    ROLE_UNLISTED,  /* may mean anything */
+    ROLE_HINT,      /* no meaning */
+    ROLE_SETTING,   /* for the ABI or the code generator: it may not change */
+    ROLE_PROCESSOR, /* a setting that no run can depend on */
+    ROLE_MEANING,   /* changes behaviour in a way that is not modelled */
     /* Promises only add poison or undefined behaviour. They may be dropped, and must be earned. */
     ROLE_MODELLED_PROMISE,
     ROLE_PROGRESS_PROMISE, /* kept by a run that ends */

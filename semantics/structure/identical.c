@@ -90,11 +90,11 @@ static bool has_alike(const AttrSet *set, const Attr *attr) {
     return other && attrs_match(attr, other);
 }
 
-const Attr *changed_setting(const AttrSet *source, const AttrSet *target) {
+const Attr *changed_setting(const AttrSet *source, const AttrSet *target, Role role) {
     FOR_EACH (attr, source)
-        if (attr_role(attr) == ROLE_SETTING && !has_alike(target, attr)) return attr;
+        if (attr_role(attr) == role && !has_alike(target, attr)) return attr;
     FOR_EACH (attr, target)
-        if (attr_role(attr) == ROLE_SETTING && !has_alike(source, attr)) return attr;
+        if (attr_role(attr) == role && !has_alike(source, attr)) return attr;
     return NULL;
 }
 

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "ir/ir.h"
+#include "semantics/structure/annotation.h"
 
 typedef enum {
     SAMENESS_NONE,
@@ -19,4 +19,4 @@ Sameness functions_are_same(const Function *source, const Function *target);
 bool globals_are_same(const Global *source, const Global *target);
 
 /* The first attribute that is a setting and is not alike in both, or NULL. */
-const Attr *changed_setting(const AttrSet *source, const AttrSet *target);
+const Attr *changed_setting(const AttrSet *source, const AttrSet *target, Role role);

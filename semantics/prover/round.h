@@ -1,0 +1,29 @@
+/* semantics/prover/round.h: tries the encodings of a pair under one set of bounds, and turns what was found
+ * into a verdict. */
+#pragma once
+
+#include "semantics/prover/compare.h"
+
+#define CALLEES_ARE_REFINED "the functions that it calls are refined too"
+
+typedef struct {
+    Arena *results;
+    const Function *source, *target;
+    const CheckOptions *options;
+    CheckStats stats;
+    double deadline;
+    Omission omission;
+    StrMap opened_callees;
+    uint32_t vscale;
+    bool uses_vscale;
+} Check;
+
+/* What one bound gave, and whether a larger one may give more. */
+typedef struct {
+    Verdict verdict;
+    bool no_run_ends;
+    bool is_open; /* more effort may settle it */
+} Round;
+
+Verdict verdict_unknown(Check *check, const char *reason);
+Round run_round(Check *check, uint32_t source_bound, uint32_t target_bound, Effort most);
