@@ -90,9 +90,9 @@ Span checked_access(Encoder *e, AccessRequest request) {
     undefined_if(e, term_and(t, happens, term_not(t, is_aligned(e, pointer.bits, request.align))));
     undefined_if(e, term_and(t, happens, is_overclaimed(e, pointer.object, request.align)));
     if (request.writes) {
- Term hits = request.needs_no_object ? is_in_bounds(e, pointer, request.size) : happens;
- undefined_if(e, term_and(t, hits, world_extent(e->world, e->side, pointer.object).is_read_only));
- }
+        Term hits = request.needs_no_object ? is_in_bounds(e, pointer, request.size) : happens;
+        undefined_if(e, term_and(t, hits, world_extent(e->world, e->side, pointer.object).is_read_only));
+    }
     keep_contract(e, pointer.object, request.writes ? MAY_WRITE : MAY_READ, happens);
 
     Footprint footprint = {.inst = request.inst,
@@ -174,6 +174,7 @@ static Span accessed_span(Encoder *e, const Instruction *inst) {
     request.size = term_u64(e->terms, 64, size);
     Span span = checked_access(e, request);
     span.size = (uint32_t)size;
+    assume_outside_apertures(e, inst_operand(inst, stores)->type, span);
     return span;
 }
 

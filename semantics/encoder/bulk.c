@@ -10,8 +10,6 @@ static Span bulk_access(Encoder *e, const Call *call, uint32_t index, Term lengt
     SymLane pointer = defined_argument(e, call, index);
     e->reached = reached;
     need_licence(e, call, index, writes ? MAY_WRITE : MAY_READ, happens);
-    if (has_flag(e, inst, FLAG_TAIL) && current_function(e) == e->function)
-        undefined_if(e, term_and(t, happens, object_is_on_stack(t, pointer.object)));
     Span span = checked_access(
         e, (AccessRequest){.inst = inst, .pointer = pointer, .size = length, .align = 1, .writes = writes});
     /* A pointer that lacks its promised alignment is poison, and so the access undefined. */

@@ -28,16 +28,34 @@ static bool exposes_its_stack(const Encoder *e) {
     return false;
 }
 
+/* What `noalias` promises depends on all the pointers that the callee is given. */
+static Term keeps_as_much_apart(Encoder *e, const Call *call, const SymCall *source, const SymCall *target) {
+    Terms *t = e->terms;
+    bool has_noalias = false;
+    Term are_same = source->reached;
+    for (uint32_t i = 0; i < call->inst->call->argument_count; i++) {
+        const SymLane *before = source->arguments.items[i].pointers,
+                      *after = target->arguments.items[i].pointers;
+        has_noalias |= promised(e, &call->arguments[i], ATTR_NOALIAS) != NULL;
+        if (!before || !before->object.id) continue;
+        Term are_own = term_and(t, object_is_local(t, before->object), object_is_local(t, after->object));
+        are_same = term_and(t, are_same, term_or(t, are_own, term_eq(t, before->bits, after->bits)));
+    }
+    return has_noalias ? are_same : term_bool(t, true);
+}
+
 /* The promises of a body that is looked into are left out of the source, so the target may have no others. */
-static void note_opening(Encoder *e, const SymCall *described) {
+static void note_opening(Encoder *e, const Call *call, SymCall *described) {
+    described->reached = e->reached;
     VEC_PUSH(e->arena, &e->opened_calls, described);
     if (e->side == SIDE_SOURCE) return;
-    Term alike;
+    Term alike, is_earned = term_bool(e->terms, false);
     FOR_EACH (source, &e->source->opened_calls)
         if (calls_may_be_alike(e, *source, described, &alike) && promises_no_more(*source, described) &&
-            ((*source)->is_tail || !described->is_tail || !exposes_its_stack(e)))
-            return;
-    doubt_if(e, term_bool(e->terms, true), "the attributes of a call that only the target looks into");
+            ((*source)->is_tail || !described->is_tail || !exposes_its_stack(e)) &&
+            alias_class_implies(e, (*source)->alias, described->alias))
+            is_earned = term_or(e->terms, is_earned, keeps_as_much_apart(e, call, *source, described));
+    doubt_if(e, term_not(e->terms, is_earned), "the attributes of a call that only the target looks into");
 }
 
 static void leave_frame(Encoder *e, const Frame *frame, Term was_in_funclet) {
@@ -47,8 +65,8 @@ static void leave_frame(Encoder *e, const Frame *frame, Term was_in_funclet) {
 
 static SymValue open_call(Encoder *e, const Call *call) {
     const Function *callee = call->callee;
-    const SymCall *described = describe_call(e, call);
-    note_opening(e, described);
+    SymCall *described = describe_call(e, call);
+    note_opening(e, call, described);
     e->encoding->is_approximate = true;
     FOR_EACH (argument, &callee->arguments) {
         SymValue *value = &call->values[(*argument)->value.index];
@@ -114,20 +132,39 @@ static void note_assumption(Encoder *e, const Function *callee) {
         e->encoding->assumes_callees = true;
 }
 
+/* llvm.stackrestore ends the allocas that were made since its operand was saved. */
+static void follow_stack_pointer(Encoder *e, const Call *call, SymValue result) {
+    if (inst_intrinsic(call->inst) != INTRINSIC_OTHER) return;
+    Str name = call->callee->global.value.name;
+    const TermList *allocas = &e->frame->allocas;
+    if (str_starts_with(name, STR("llvm.stacksave")) && result.count)
+        intmap_put(e->arena, &e->saved_stacks, pair_key(e->frame->number, result.lanes[0].bits.id),
+                   allocas->count + 1);
+    if (!str_starts_with(name, STR("llvm.stackrestore")) || !call->inst->call->argument_count ||
+        !call->values[0].count)
+        return;
+    uint64_t saved =
+        intmap_get(&e->saved_stacks, pair_key(e->frame->number, call->values[0].lanes[0].bits.id));
+    for (uint64_t i = saved; i && i <= allocas->count; i++) end_life(e, allocas->items[i - 1]);
+}
+
 SymValue encode_call(Encoder *e, const Instruction *inst) {
     if (is_debug_call(inst)) return new_value(e, 0);
     Call call = resolve_call(e, inst);
     check_funclet(e, &call);
+    if (e->side == SIDE_SOURCE) weigh_promises(e, &call);
     SymValue result;
     if (is_opened(e, &call)) {
         result = under_fast_math(e, inst, open_call(e, &call));
     } else if (encode_modelled(e, &call, &result)) {
+        if (e->side == SIDE_TARGET) weigh_promises(e, &call);
         if (promised(e, &call.whole, ATTR_NORETURN)) undefined_if(e, term_bool(e->terms, true));
     } else if (inst_intrinsic(inst) > INTRINSIC_OTHER) {
         refuse(e, "this call of @%.*s", STR_ARG(call.callee->global.value.name));
     } else {
         note_assumption(e, call.callee);
         result = under_fast_math(e, inst, make_call(e, describe_call(e, &call)));
+        follow_stack_pointer(e, &call, result);
     }
     return under_result_promises(e, &call, result);
 }

@@ -86,6 +86,8 @@ void require_same_byte(Encoder *e, Requirement *requirement, Term guard, const S
  * stated for each, whose constant distances let the rewriter settle it. */
 void require_at_each_change(Encoder *e, Requirement *into, Requirement general, Sight source, Sight target);
 void require_same_place(Encoder *e, Requirement *requirement, Term guard, Sight source, Sight target);
+/* Requires that an object which is live in the source is so in the target, and as large. */
+void require_same_extent(Encoder *e, Requirement *requirement, Term guard, Sight source, Sight target);
 /* One place in an object, or with NO_TERM, in any that is not private. Each that is not `shared` is a new
  * one. */
 Place probe_in(Encoder *e, Term object, bool is_shared);
@@ -101,6 +103,10 @@ void check_call_promises(Encoder *e, SymCall *call, const Match *match);
 bool promises_no_more(const SymCall *source, const SymCall *target);
 /* Of two `initializes`; the outer may be NULL. */
 bool ranges_are_within(const Attr *inner, const Attr *outer);
+
+/* modelled.c: notes the attributes of a call of the source, and makes a modelled one of the target earn its.
+ */
+void weigh_promises(Encoder *e, const Call *call);
 
 /* Each of these gives false for a call that is not its own. */
 bool encode_plain_intrinsic(Encoder *e, const Call *call, SymValue *result); /* intrinsic.c */
@@ -119,5 +125,7 @@ SymValue encode_invariant_marker(Encoder *e, const Call *call);
 SymValue encode_va_arg(Encoder *e, const Instruction *inst);
 /* ordered.c: a volatile or atomic access, or a fence. */
 SymValue encode_ordered_access(Encoder *e, const Instruction *inst);
+/* Doubts a load that the target makes only after a release, and the source only before it. */
+void check_loads_past_releases(Encoder *e);
 /* call.c: a call or an invoke, up to its return. */
 SymValue encode_call(Encoder *e, const Instruction *inst);

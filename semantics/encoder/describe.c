@@ -95,9 +95,10 @@ static void describe_argument(Encoder *e, SymCall *described, Text *signature, c
     argument->is_copied = true;
     argument->copied_size = allocated_size(e, byval->type);
     text_printf(signature, " byval %llu", (unsigned long long)argument->copied_size);
+    const Attr *align = find_promise(e, &call->inst->call->argument_attrs[index], ATTR_ALIGN);
     checked_access(e, (AccessRequest){.pointer = argument->pointers[0],
                                       .size = flat_number(e, argument->copied_size),
-                                      .align = 1});
+                                      .align = align ? align->number : 1});
 }
 
 static void describe_bundle(Encoder *e, SymCall *described, Text *signature, const Bundle *bundle) {
@@ -137,6 +138,8 @@ static void describe_fates(Encoder *e, SymCall *described, const Call *call) {
     described->may_unwind = !promised(e, &call->whole, ATTR_NOUNWIND) && (!assembly || assembly->may_unwind);
     described->may_stay = !promised(e, &call->whole, ATTR_WILLRETURN) &&
                           !(described->is_closed && must_progress) && !described->is_speculatable;
+    described->must_progress = promised(e, &call->whole, ATTR_MUSTPROGRESS);
+    described->makes_no_poison = promised(e, &call->whole, ATTR_NOCREATEUNDEFORPOISON);
 }
 
 SymCall *describe_call(Encoder *e, const Call *call) {

@@ -165,7 +165,9 @@ void check_call_promises(Encoder *e, SymCall *call, const Match *match) {
     }
     uint64_t memory = source->memory & e->source->contract.memory & promised_memory(e, &whole);
     if (narrows_memory_finely(memory, call->memory & e->contract.memory) ||
-        call->returns_new_object > source->returns_new_object)
+        call->returns_new_object > source->returns_new_object ||
+        (call->must_progress > source->must_progress && source->may_stay && !revealed) ||
+        (call->makes_no_poison > source->makes_no_poison && !revealed))
         doubt_if(e, match->guard, "an attribute that the target adds to a call");
     if (!alias_class_implies(e, source->alias, call->alias))
         doubt_if(e, match->guard, "alias metadata that the target adds to a call");

@@ -100,17 +100,26 @@ static Term conflicts(Encoder *e, const Footprint *footprint) {
     return any;
 }
 
+static Term conflicts_with_calls(Encoder *e, const Footprint *footprint) {
+    Term any = term_bool(e->terms, false);
+    FOR_EACH (call, &e->behaviour->calls)
+        if (promise_to_be_apart(footprint->alias, (*call)->alias))
+            any = term_or(e->terms, any, (*call)->reached);
+    return any;
+}
+
 static void check_alias_class(Encoder *e, const Footprint *footprint) {
     Terms *t = e->terms;
     Term is_bare = term_and(t, footprint->reached, term_not(t, covered_by(e, footprint, true)));
     if (term_is_false(t, is_bare)) return;
     bool is_steady = alias_class_is_invariant(footprint->alias) || alias_class_is_grouped(footprint->alias);
-    Term clashes = conflicts(e, footprint);
-    if ((!is_steady && term_is_false(t, clashes)) || is_impossible(e, is_bare)) return;
+    Term clashes = conflicts(e, footprint), may_clash = conflicts_with_calls(e, footprint);
+    if ((!is_steady && term_is_false(t, term_or(t, clashes, may_clash))) || is_impossible(e, is_bare)) return;
     is_bare = term_and(t, is_bare, term_not(t, covered_by(e, footprint, false)));
     if (is_impossible(e, is_bare)) return;
     e->at = &footprint->inst->value;
     undefined_if(e, term_and(t, is_bare, clashes));
+    doubt_if(e, term_and(t, is_bare, may_clash), "alias metadata that the target adds beside a call");
     if (is_steady) doubt_if(e, is_bare, "invariant metadata that the target adds");
 }
 
@@ -231,6 +240,7 @@ void check_footprints(Encoder *e) {
     FOR_EACH (footprint, &e->footprints)
         if (footprint->alias) check_alias_class(e, footprint);
     e->at = &e->function->global.value;
+    check_loads_past_releases(e);
     FOR_EACH (footprint, &e->source->footprints)
         if (is_unordered(footprint)) check_unordered(e, footprint);
     for (uint32_t i = 0; i < e->function->arguments.count; i++) {

@@ -141,11 +141,25 @@ static SymLane reallocate(Encoder *e, const Call *call, const Allocator *allocat
     return fresh.pointer;
 }
 
+/* Memory must go back to the allocator that it came from, which the objects do not record. */
+static void check_family(Encoder *e, const Call *call) {
+    const Attr *named =
+        call->callee ? attrs_find_string(&call->callee->global.attrs, STR("alloc-family")) : NULL;
+    Str family = library_allocators[call->library.function].kind ? STR("malloc")
+                 : named                                         ? named->value
+                                                                 : STR("");
+    if (e->side == SIDE_SOURCE)
+        strmap_put(e->arena, &e->heap_families, family, e);
+    else if (!strmap_get(&e->source->heap_families, family))
+        doubt_if(e, term_bool(e->terms, e->source->heap_families.count), "an allocator of another family");
+}
+
 bool encode_heap_call(Encoder *e, const Call *call, SymValue *result) {
     Allocator allocator = library_allocators[call->library.function];
     if (!allocator.kind && call->library.function <= LIBRARY_OTHER) allocator = declared_allocator(e, call);
     if (!allocator.kind) return false;
     e->encoding->is_approximate = true;
+    check_family(e, call);
     if (e->source->contract.by_itself & ~e->contract.by_itself &
         (MAY_READ_INACCESSIBLE | MAY_WRITE_INACCESSIBLE))
         doubt_if(e, term_bool(e->terms, true),

@@ -107,7 +107,9 @@ typedef struct Encoder {
     VEC(Footprint) pointer_stores; /* of arguments that may not be captured */
     VEC(const SymCall *) opened_calls;
     VEC(struct Invariant) invariants;
-    IntMap slots_of_frames, making_counts, known_hazards, choice_counts, declared_scopes;
+    IntMap slots_of_frames, making_counts, known_hazards, choice_counts, declared_scopes, saved_stacks;
+    VEC(struct Pledge) pledges;
+    StrMap heap_families;
     bool has_stored_pointer; /* to the stack, whose address a load may then reveal */
     Term reads_what_it_may_only_write;
     bool has_freed, looks_at_locals;

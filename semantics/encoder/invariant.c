@@ -1,6 +1,6 @@
 /* semantics/encoder/invariant.c: bytes that are promised to keep their value. A load of the source that finds
  * them changed is undefined. */
-#include "semantics/encoder/call.h"
+#include "semantics/encoder/contract.h"
 
 static SymLane plain_read(Encoder *e, const Memory *memory, Span span) {
     span.wants = WANTS_BLANKS;
@@ -35,8 +35,17 @@ static Term covers(Encoder *e, const Invariant *invariant, Span span) {
                     term_and(t, fits, objects_are_same(t, span.place.object, invariant->pointer.object)));
 }
 
+static void forbid_covered_store(Encoder *e, Span span) {
+    FOR_EACH (invariant, &e->invariants) {
+        Footprint covered = {
+            .reached = invariant->holds, .pointer = invariant->pointer, .size = invariant->size};
+        if (!invariant->group) undefined_if(e, footprint_holds(e, &covered, span.place));
+    }
+}
+
 void assume_invariants(Encoder *e, const Instruction *inst, Span span) {
     bool loads = inst->opcode == OP_LOAD;
+    if (!loads && span.size) forbid_covered_store(e, span);
     if (e->side == SIDE_TARGET || !span.size || (!span.alias && !e->invariants.count)) return;
     const Value *group = alias_class_is_grouped(span.alias) ? inst_operand(inst, !loads) : NULL;
     if (loads && alias_class_is_invariant(span.alias))

@@ -63,6 +63,11 @@ static void require_room(Encoder *e, Requirement *requirement, Term guard, const
     uint64_t align = world_known_object(e->world, move->source_object)->align[SIDE_SOURCE];
     require_not(e, requirement, guard, term_not(t, is_aligned(e, start.bits, align)));
     require_not(e, requirement, guard, term_not(t, is_dereferenceable(e, start, move->size)));
+    if (move->licences & MAY_WRITE) {
+        Term was_live = is_live(e->source, match->call->before.status, move->source_object);
+        require_not(e, requirement, term_and(t, guard, was_live),
+                    term_not(t, is_live(e, e->state.status, move->target_object)));
+    }
     Term is_shared = call_reaches(e, match->call, move->target_object, conflicting_with(move->licences));
     FOR_EACH (other, &match->moves)
         is_shared = term_and(t, is_shared,
@@ -123,6 +128,29 @@ static bool reads_memory(const SymCall *call) {
     return call->licences & MAY_READ;
 }
 
+static bool may_write_unseen(const SymCall *call) {
+    FOR_EACH (argument, &call->arguments)
+        if (argument->licences & MAY_WRITE && (!(argument->licences & MAY_READ) || argument->initializes))
+            return true;
+    return (call->licences & MAY_ACCESS) == MAY_WRITE;
+}
+
+/* What the callee writes without reading it must still be there. */
+static void require_room_to_write(Encoder *e, Requirement *requirement, Term guard, const Match *match,
+                                  const SymCall *call) {
+    TermList objects = private_objects(e);
+    VEC_PUSH(e->arena, &objects, NO_TERM);
+    FOR_EACH (object, &objects) {
+        if (object->id && move_of(match, *object)) continue;
+        Place place = object->id ? (Place){.object = *object} : probe_in(e, NO_TERM, !match->call->is_closed);
+        Term writes = call_reaches(e, match->call, place.object, MAY_WRITE);
+        if (!term_is_false(e->terms, writes))
+            require_same_extent(e, requirement, term_and(e->terms, guard, writes),
+                                (Sight){e->source, match->call->before, place},
+                                (Sight){e, call->before, place});
+    }
+}
+
 void require_same_view(Encoder *e, Requirement *requirement, Term guard, Match *match, const SymCall *call) {
     Terms *t = e->terms;
     const SymCall *source = match->call;
@@ -131,6 +159,7 @@ void require_same_view(Encoder *e, Requirement *requirement, Term guard, Match *
     for (uint32_t i = 0; i < call->arguments.count; i++)
         require_same_argument(e, requirement, guard, match, call, i);
     FOR_EACH (move, &match->moves) require_room(e, requirement, guard, match, move);
+    if (may_write_unseen(source)) require_room_to_write(e, requirement, guard, match, call);
     if (source->is_closed && source->licences & MAY_READ_INACCESSIBLE)
         require_not(e, requirement, guard, term_ne(t, source->before.epoch, call->before.epoch));
     TermList objects = reads_memory(source) ? objects_in_view(e, source) : (TermList){0};

@@ -117,7 +117,8 @@ static void match_closed_call(Encoder *e, SymCall *call) {
 
 /* A target may not make up for itself that a call can be made anywhere. */
 static bool may_be_made_anywhere(Encoder *e, const SymCall *call) {
-    if (!call->is_speculatable || !call->function || !call->is_closed) return false;
+    if (!call->is_speculatable || !call->function || !call->is_closed || call->function == e->function)
+        return false;
     const Global *before = module_find(e->source->function->global.module, call->function->global.value.name);
     return before ? attrs_have(&before->attrs, ATTR_SPECULATABLE)
                   : call->function->intrinsic != INTRINSIC_NONE;

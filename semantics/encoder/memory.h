@@ -196,3 +196,6 @@ void place_own_locals(Encoder *source);
 void require_own_addresses(Encoder *e);
 /* Adds to the world what holds of all its objects together. */
 void lay_out_objects(Encoder *source, Encoder *target);
+/* space.c: the source's access through a pointer to AMDGPU's global memory meets no group or private memory.
+ */
+void assume_outside_apertures(Encoder *e, const Type *type, Span span);

@@ -30,6 +30,26 @@ static bool are_the_same_terms(SymLane a, SymLane b) {
     return term_same(a.bits, b.bits) && term_same(a.poison, b.poison) && term_same(a.object, b.object);
 }
 
+static bool stores_a_pointer(const Encoder *side) {
+    FOR_EACH (footprint, &side->footprints)
+        if (footprint->inst && footprint->inst->opcode == OP_STORE &&
+            type_scalar(inst_operand(footprint->inst, 0)->type)->kind == TYPE_POINTER)
+            return true;
+    return false;
+}
+
+/* So that a counterexample shows some other difference, if there is one. */
+static void dispute_lost_provenance(Encoder *e, Term guard, SymLane source, SymLane target) {
+    Terms *t = e->terms;
+    Term is_lost = term_and(t, term_is_zero(t, target.object), term_not(t, term_is_zero(t, source.object)));
+    if (term_is_false(t, is_lost) || stores_a_pointer(e->source)) return;
+    is_lost = term_and(t, is_lost,
+                       term_and(t, term_eq(t, source.bits, target.bits), term_is_zero(t, target.poison)));
+    is_lost = term_and(t, guard, is_lost);
+    if (!(term_marks(t, is_lost) & MARK_SOURCE))
+        dispute(e, is_lost, "pieces of pointers that are copied as numbers");
+}
+
 /* A blank of the source allows all but poison, and one of the target shows whatever the observer likes. */
 void require_same_byte(Encoder *e, Requirement *requirement, Term guard, const SymLane *bytes,
                        Strictness strictness) {
@@ -46,6 +66,7 @@ void require_same_byte(Encoder *e, Requirement *requirement, Term guard, const S
     Term was_padding = term_and(t, term_and(t, guard, was_blank), term_extract(t, source.bits, 0, 1));
     dispute(e, term_and(t, was_padding, term_not(t, term_is_zero(t, target.poison))),
             "padding that is copied with its poison");
+    dispute_lost_provenance(e, term_and(t, guard, term_not(t, was_blank)), source, target);
     require_refinement(e, requirement, term_and(t, guard, term_not(t, was_blank)), source, target,
                        strictness);
 }
@@ -107,6 +128,17 @@ void require_at_each_change(Encoder *e, Requirement *into, Requirement general, 
     FOR_EACH (place, &places) add_case(e, into, &general, source.place, *place);
     FOR_EACH (failure, &general.failures)
         if (!places.count) VEC_PUSH(e->arena, &into->failures, *failure);
+}
+
+void require_same_extent(Encoder *e, Requirement *requirement, Term guard, Sight source, Sight target) {
+    Terms *t = e->terms;
+    Term was_live = is_live(source.side, source.state.status, source.place.object);
+    Term is_still_live = is_live(target.side, target.state.status, target.place.object);
+    guard = term_and(t, guard, was_live);
+    if (!term_same(was_live, is_still_live)) require_not(e, requirement, guard, term_not(t, is_still_live));
+    const KnownObject *known = world_known_object(e->world, source.place.object);
+    if (known)
+        require_not(e, requirement, guard, term_ult(t, known->size[SIDE_TARGET], known->size[SIDE_SOURCE]));
 }
 
 void require_same_place(Encoder *e, Requirement *requirement, Term guard, Sight source, Sight target) {

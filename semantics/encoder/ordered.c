@@ -106,6 +106,34 @@ static SymValue exchanged(Encoder *e, const Instruction *inst, SymValue answer, 
     return result;
 }
 
+/* For each count of the side's calls, how many of them are releases that acquire nothing. NULL if none is. */
+static uint32_t *count_releases(Encoder *side) {
+    const SymCalls *calls = &side->behaviour->calls;
+    uint32_t *counts = NEW_ARRAY(side->arena, uint32_t, calls->count + 1);
+    for (uint32_t i = 0; i < calls->count; i++)
+        counts[i + 1] = counts[i] + (calls->items[i]->inst->ordering == ORDERING_RELEASE);
+    return counts[calls->count] ? counts : NULL;
+}
+
+/* Another thread may write once a release lets it, though this one must not see that without an acquire. */
+void check_loads_past_releases(Encoder *e) {
+    Terms *t = e->terms;
+    const uint32_t *before = count_releases(e->source), *after = count_releases(e);
+    FOR_EACH (load, &e->footprints) {
+        if (!before || !after || load->writes || !after[load->calls_before]) continue;
+        Term was_made[] = {term_bool(t, false), term_bool(t, false)};
+        FOR_EACH (source, &e->source->footprints) {
+            bool is_as_late = before[source->calls_before] >= after[load->calls_before];
+            if (is_as_late || !source->writes)
+                was_made[is_as_late] =
+                    term_or(t, was_made[is_as_late], footprint_holds(e, source, place_of(load->pointer)));
+        }
+        Term is_shared = term_and(t, load->reached, term_not(t, object_is_private(t, load->pointer.object)));
+        doubt_if(e, term_and(t, is_shared, term_and(t, was_made[false], term_not(t, was_made[true]))),
+                 "a load that moves past a release");
+    }
+}
+
 SymValue encode_ordered_access(Encoder *e, const Instruction *inst) {
     SymValue *operands = NEW_ARRAY(e->arena, SymValue, inst->operands.count + 1);
     for (uint32_t i = 0; i < inst->operands.count; i++) operands[i] = use_operand(e, inst, i);

@@ -64,6 +64,17 @@ SymLane pointer_operand(Encoder *e, const Instruction *inst, uint32_t index) {
     return flat_pointer(e, pointer, inst_operand(inst, index)->type);
 }
 
+void assume_outside_apertures(Encoder *e, const Type *type, Span span) {
+    Terms *t = e->terms;
+    if (e->side == SIDE_TARGET || !type->address_space || !is_flat(e, type->address_space) || !span.size)
+        return;
+    Term ends[] = {span.place.address, subspan(e, span, span.size - 1, 1).place.address};
+    for (uint32_t space = AMDGPU_GROUP; space <= AMDGPU_PRIVATE; space++)
+        for (size_t i = 0; has_aperture(e, space) && i < 1U + (span.align < span.size); i++)
+            undefined_if(
+                e, term_eq(t, term_extract(t, ends[i], APERTURE_WIDTH, APERTURE_WIDTH), aperture(e, space)));
+}
+
 SymLane pointer_at(Encoder *e, SymLane address, const Type *type) {
     Terms *t = e->terms;
     World *world = e->world;

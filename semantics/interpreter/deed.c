@@ -7,7 +7,7 @@
 
 enum { ACCESS_ACTS = ACT_READS | ACT_WRITES };
 
-static uint32_t acts_through(const Deed *deed, uint32_t argument) {
+uint32_t acts_through(const Deed *deed, uint32_t argument) {
     return argument < deed->argument_acts.count ? deed->argument_acts.items[argument] : 0;
 }
 
@@ -117,6 +117,12 @@ static uint32_t possible_acts(Machine *m, const Happening *happening, uint32_t a
     return acts;
 }
 
+static bool reads_unasked(const Machine *m, const Happening *happening, uint32_t argument) {
+    FOR_EACH (route, &happening->scene->routes)
+        if (route->argument == argument && route->access & ACCESS_READ) return m->scenario->callees_read;
+    return false;
+}
+
 bool carry_out(Machine *m, Happening *happening, const Deed *wish) {
     Deed *deed = &happening->deed;
     const Deed nothing = {.fate = contract_has(&happening->scene->contract, AT_FUNCTION, ATTR_NORETURN)
@@ -127,11 +133,12 @@ bool carry_out(Machine *m, Happening *happening, const Deed *wish) {
     deed->exception = wish->exception;
     deed->catchers = wish->catchers;
     if (scene_is_of_call(happening->scene)) deed->acts = wish->acts & ~impossible_acts(happening);
-    for (uint32_t i = 0; scene_is_of_call(happening->scene) && i < wish->argument_acts.count &&
-                         i < happening->arguments.count;
-         i++)
-        VEC_PUSH(m->results, &deed->argument_acts,
-                 possible_acts(m, happening, i, wish->argument_acts.items[i]));
+    uint32_t acting = m->scenario->callees_read ? happening->arguments.count : wish->argument_acts.count;
+    for (uint32_t i = 0; scene_is_of_call(happening->scene) && i < acting && i < happening->arguments.count;
+         i++) {
+        uint32_t acts = acts_through(wish, i) | (reads_unasked(m, happening, i) ? ACT_READS : 0U);
+        VEC_PUSH(m->results, &deed->argument_acts, possible_acts(m, happening, i, acts));
+    }
     if (!do_acts(m, happening)) return false;
     FOR_EACH (route, &happening->scene->routes)
         if (route->argument != BY_ITSELF && deed->fate == FATE_RETURNS &&

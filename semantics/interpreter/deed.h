@@ -8,3 +8,5 @@
 bool carry_out(Machine *m, Happening *happening, const Deed *wish);
 /* Does in the target what the partner's callee did in the source. */
 bool follow_partner(Machine *m, Happening *happening);
+/* A set of Act. */
+uint32_t acts_through(const Deed *deed, uint32_t argument);

@@ -95,9 +95,11 @@ Gap byte_gap(Byte source, const Note *source_note, Byte target, const Note *targ
     uint8_t unlike = (uint8_t)((source.data ^ target.data) | (source_note->varies ? 0 : target_note->undef));
     Gap gap = {.bits = (uint8_t)(((unlike & ~source_note->undef) | target.poison) & ~source.poison)};
     gap.may_be_of_nans = !target.poison;
-    if (source.object != NO_OBJECT && !source.poison && !target.poison)
-        gap =
-            pointer_gap(source.object, &source_note->pointee, target.object, &target_note->pointee, gap.bits);
+    if (source.object == NO_OBJECT || source.poison || target.poison)
+        return with_doubts(gap, source_note, target_note);
+    bool is_copied_as_number = !gap.bits && source_note->is_initial && target.object == NO_OBJECT;
+    gap = pointer_gap(source.object, &source_note->pointee, target.object, &target_note->pointee, gap.bits);
+    if (is_copied_as_number) gap.doubt = "unsupported: a piece of a pointer that is copied as a number";
     return with_doubts(gap, source_note, target_note);
 }
 

@@ -1,6 +1,7 @@
 #include "semantics/interpreter/match.h"
 
 #include "semantics/interpreter/alias.h"
+#include "semantics/interpreter/deed.h"
 #include "semantics/interpreter/likeness.h"
 #include "semantics/interpreter/sight.h"
 
@@ -111,8 +112,10 @@ static Fault compare(Machine *m, const Happening *source, const Happening *targe
 
 static bool same_outcome(const Deed *a, const Deed *b) {
     if (a->fate != b->fate || a->exception != b->exception || a->result.count != b->result.count ||
-        a->writes.count != b->writes.count)
+        a->writes.count != b->writes.count || a->acts != b->acts)
         return false;
+    for (uint32_t i = 0; i < a->argument_acts.count || i < b->argument_acts.count; i++)
+        if (acts_through(a, i) != acts_through(b, i)) return false;
     for (uint32_t i = 0; i < a->result.count; i++)
         if (a->result.lanes[i].state != b->result.lanes[i].state ||
             !bits_equal(a->result.lanes[i].bits, b->result.lanes[i].bits))

@@ -21,6 +21,7 @@ bool check_bounds(Machine *m, const char *verb, Lane pointer, uint64_t size) {
     const Allocation *object = pointer.object ? object_at(m, pointer.object) : NULL;
     if (object && object->storage == STORAGE_LABEL)
         return unsupported(m, "a %s through a block's address", verb);
+    if (strays_into_aperture(m, pointer, size)) doubt_source(m, "a global access within an aperture");
     if (object && !object->is_dead && pointer_is_within(m, pointer, size)) return true;
     doubt_bad_access(m, pointer);
     if (!object)
@@ -71,10 +72,22 @@ static bool is_forbidden(Machine *m, const char *verb, Lane pointer) {
     return undefined(m, NULL, "%s in %s, which an attribute forbids", verb, object_name(m, pointer.object));
 }
 
+/* Whether the bytes are those of an alloca outside its lifetime. */
+static bool is_dormant_room(Machine *m, Lane pointer, uint64_t size) {
+    return pointer.object && object_at(m, pointer.object)->is_dormant && pointer_is_within(m, pointer, size);
+}
+
+static Cell *dormant_cells(Machine *m, uint64_t size) {
+    Cell *cells = NEW_ARRAY(&m->heap, Cell, size);
+    const PoisonOrigin *origin =
+        plain_poison_origin(m, m->current, "it reads an alloca outside its lifetime");
+    for (uint64_t i = 0; i < size; i++) cells[i] = (Cell){.byte.poison = UINT8_MAX, .origin = origin};
+    return cells;
+}
+
 Cell *load_cells(Machine *m, const char *verb, Lane pointer, uint64_t size, Writer reader) {
     if (!size) return NEW(&m->heap, Cell);
-    if (pointer.object && object_at(m, pointer.object)->is_dormant && is_target(m))
-        doubt_rest(m, "a load outside an alloca's lifetime, which may give poison");
+    if (is_dormant_room(m, pointer, size)) return afford_bytes(m, size) ? dormant_cells(m, size) : NULL;
     if (!check_bounds(m, verb, pointer, size) || !afford_bytes(m, size)) return NULL;
     Access allowed = access_allowed_here(m, pointer);
     if (allowed == ACCESS_NONE) is_forbidden(m, verb, pointer);
@@ -126,8 +139,9 @@ static bool start_access(Machine *m, const Instruction *inst, const Shape *shape
     if (!content_require_defined(m, &address, stores ? "store through" : "load through")) return false;
     *pointer = m->step.address = address.lanes[0];
     /* A fault in the bounds is the one to report, and the access itself finds it. */
-    return !shape->size || !pointer_is_dereferenceable(m, *pointer, shape->size) ||
-           check_alignment(m, verb, *pointer, inst->align);
+    bool is_there = pointer_is_dereferenceable(m, *pointer, shape->size) ||
+                    (!stores && is_dormant_room(m, *pointer, shape->size));
+    return !shape->size || !is_there || check_alignment(m, verb, *pointer, inst->align);
 }
 
 bool execute_load(Machine *m, const Instruction *inst, Content *result) {

@@ -69,7 +69,10 @@ static void look_at_memory(Machine *m, Observation *seen) {
                 cell.byte.data |=
                     (uint8_t)(cell.undef &
                               choose(m, CHOICE_UNDEF, &m->run.function->global.value, 0, 8).word);
-            Note note = {.undef = cell.undef, .varies = placed->cell->varying, .doubt = cell.doubt};
+            Note note = {.undef = cell.undef,
+                         .is_initial = !cell.is_typed,
+                         .varies = placed->cell->varying,
+                         .doubt = cell.doubt};
             take_note(m, &cell.byte.object, cell.basis, &note);
             VEC_PUSH(&m->heap, &seen->written, (PlacedByte){id, placed->offset, cell.byte});
             VEC_PUSH(&m->heap, &origins, cell.origin);

@@ -104,5 +104,6 @@ typedef struct {
     VEC(Datum) variadic_arguments; /* as the va_arg instructions read them; past these they read zeros */
     uint32_t apertures[2];         /* AMDGPU's high halves for group and private memory; 0 for a default */
     uint32_t vscale;               /* 0 for the least that the function allows */
+    bool callees_read;             /* through each argument that they may, beside what their deeds say */
     bool starts_program;
 } Scenario;

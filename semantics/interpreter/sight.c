@@ -65,6 +65,8 @@ static void compare_byte(Sight *sight, const SeenObject *seen, uint64_t offset, 
     /* Memory that stands in for an alloca may hold poison where that held undef. */
     if (source.byte.poison == UINT8_MAX || (id != seen->object && source.note.undef == UINT8_MAX)) return;
     SeenByte target = see_cell(&sight->use, peek_cell(sight->m, id, at), at);
+    if (!sight->source->inst->call && source.note.is_initial && !target.note.is_initial && !target.note.doubt)
+        target.note.doubt = "unsupported: a store that may have moved ahead of a release";
     offer_bytes(sight, seen->object, &source, id, &target);
 }
 
@@ -187,6 +189,23 @@ static bool has_moved(const Sight *sight, ObjectId id) {
     return false;
 }
 
+/* The callee may write all of an argument's object, whether or not it may read it. */
+static void compare_room(Sight *sight, const Route *route) {
+    ObjectId id = route->pointer.object;
+    const Pointee *pointee = &sight->source->scene->passed[route->argument].notes[route->lane].pointee;
+    if (!pointee->is_paired ||
+        sight->target->arguments.items[route->argument].lanes[route->lane].object != id)
+        return;
+    const Allocation *object = object_at(sight->m, id);
+    uint64_t size = object->is_dead ? 0 : object->object.size;
+    if (size >= pointee->size) return;
+    offer(sight, (Fault){.gap.bits = UINT8_MAX,
+                         .kind = CALL_MEMORY,
+                         .differs_in_freeing = object->object.is_freed,
+                         .source_byte = {id, size},
+                         .target_byte = {id, size, {.poison = UINT8_MAX}}});
+}
+
 static bool has_alias_metadata(const Instruction *inst) {
     return attachments_find(&inst->metadata, STR("noalias")) ||
            attachments_find(&inst->metadata, STR("tbaa")) ||
@@ -199,6 +218,8 @@ Fault compare_sights(Machine *m, const Happening *source, const Happening *targe
     if (sight.fault.gap.bits) return sight.fault;
     FOR_EACH (seen, &source->scene->view)
         if (!has_moved(&sight, seen->object)) compare_object(&sight, seen);
+    FOR_EACH (route, &source->scene->routes)
+        if (route->argument != BY_ITSELF && route->access & ACCESS_WRITE) compare_room(&sight, route);
     /* The store that the target moved before the call may be one that the metadata parts from it. */
     if (sight.fault.gap.bits && !sight.fault.gap.doubt && has_alias_metadata(source->inst))
         sight.fault.gap.doubt = "unsupported: alias metadata on a call";

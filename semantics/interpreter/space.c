@@ -38,6 +38,17 @@ uint64_t flat_address(const Machine *m, Lane pointer) {
     return pointer.bits.word + (pointer.space ? space_window(m, pointer.space).first : 0);
 }
 
+bool strays_into_aperture(const Machine *m, Lane pointer, uint64_t size) {
+    if (pointer.space != AMDGPU_GLOBAL && pointer.space != AMDGPU_CONSTANT) return false;
+    for (uint32_t space = AMDGPU_GROUP; space <= AMDGPU_PRIVATE; space++) {
+        Window window = space_window(m, space);
+        if (has_aperture(m, space) && pointer.bits.word <= window.last &&
+            pointer.bits.word + size > window.first)
+            return true;
+    }
+    return false;
+}
+
 Lane pointer_in_space(const Machine *m, uint32_t space, uint64_t address, ObjectId object) {
     uint32_t width = space_window(m, space).width;
     return (Lane){

@@ -15,6 +15,8 @@ static inline bool window_holds(Window window, uint64_t address, uint64_t size) 
     return address >= window.first && address <= window.last && size <= window.last - address;
 }
 uint64_t flat_address(const Machine *m, Lane pointer);
+/* Whether an access of AMDGPU's global memory lands in group or private memory. */
+bool strays_into_aperture(const Machine *m, Lane pointer, uint64_t size);
 /* The pointer of that space to a flat address. */
 Lane pointer_in_space(const Machine *m, uint32_t space, uint64_t address, ObjectId object);
 /* Tells the pointers of a value of that type which space they are of. */

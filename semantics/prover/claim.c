@@ -1,5 +1,6 @@
 #include "semantics/prover/claim.h"
 
+#include "semantics/prover/caveat.h"
 #include "semantics/prover/reader.h"
 
 static void read_arguments(Reader *r) {
@@ -88,6 +89,7 @@ Claim claim_of(Arena *arena, Encoding *encoding, const Finding *finding) {
     read_event_arguments(&r, &claim);
     claim.scenario.vscale = encoding->uses_vscale ? encoding->vscale : 0;
     claim.is_approximate = encoding->is_approximate;
+    claim.rests_on_doubt = doubt_under(encoding, finding->answer.model) != NULL;
     read_hints(&r, &claim.hints);
     const Behaviour *target = &encoding->sides[SIDE_TARGET];
     claim.ending = read_number(&r, target->undefined)                         ? END_UNDEFINED

@@ -72,13 +72,23 @@ static bool may_be_of_floats(const Run *source, const Difference *difference) {
            (draws_floats(source) || (difference->gap.may_be_of_nans && chooses_floats(source)));
 }
 
+/* Whether the target does what the claim says, up to and with `last`, or to its end if that is NULL. */
+static bool follows_claim(const Setting *setting, const Run *target, const Happening *last) {
+    uint32_t events = 0;
+    FOR_EACH (happening, &target->happenings) {
+        events += !happening->is_closed;
+        if (events > setting->claim->event_arguments.count || distance_from_claimed_event(setting, happening))
+            return false;
+        if (happening == last) return true;
+    }
+    return events == setting->claim->event_arguments.count && !distance_from_claimed_ending(setting, target);
+}
+
 static bool keep_claimed(const Setting *setting, const Counterexample *example, Comparison *comparison) {
     bool has_sure = false;
     FOR_EACH (difference, &comparison->differences) {
-        const Happening *event = difference->target_happening;
-        bool is_claimed = difference->site == AT_CALL
-                              ? !event || !distance_from_claimed_event(setting, event)
-                              : !distance_from_claimed_ending(setting, &example->target);
+        bool is_claimed = follows_claim(setting, &example->target,
+                                        difference->site == AT_CALL ? difference->target_happening : NULL);
         if (!difference->gap.doubt && (!is_claimed || may_be_of_floats(&example->source, difference)))
             difference->gap.doubt = reason;
         has_sure |= !difference->gap.doubt;
@@ -88,7 +98,8 @@ static bool keep_claimed(const Setting *setting, const Counterexample *example, 
 
 const char *doubt_chance(Trials *source, Trials *target, const Counterexample *example,
                          Comparison *comparison) {
-    if (!keep_claimed(source->setting, example, comparison)) return reason;
+    if (source->setting->claim->rests_on_doubt || !keep_claimed(source->setting, example, comparison))
+        return reason;
     Change change = {0};
     source->context = &change;
     bool is_steady = true;

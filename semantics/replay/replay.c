@@ -102,6 +102,13 @@ static bool drop_deeds(Arena *arena, const Function *source, Scenario *scenario)
     return true;
 }
 
+/* The encoder may have taken for one event a body whose own calls show the difference. */
+static bool let_callees_read(Arena *arena, const Function *source, Scenario *scenario) {
+    (void)arena, (void)source;
+    scenario->callees_read = true;
+    return true;
+}
+
 static bool can_be_accessed(const Scenario *scenario, Lane pointer) {
     const Object *object = pointer.object ? &scenario->objects.items[pointer.object - 1] : NULL;
     return object && !object->is_freed && !object->is_read_only &&
@@ -147,7 +154,8 @@ static bool give_room(Arena *arena, const Function *source, Scenario *scenario) 
 
 Replay replay_claim(Arena *arena, const Function *source, const Function *target, const Claim *claim) {
     /* Any scenario will do that shows a difference. Each of these gives false if it changes nothing. */
-    static bool (*const variations[])(Arena *, const Function *, Scenario *) = {drop_deeds, give_room};
+    static bool (*const variations[])(Arena *, const Function *, Scenario *) = {drop_deeds, give_room,
+                                                                                let_callees_read};
     if (claim->scenario.starts_program) return inconclusive("a claim about the start of a program");
     Setting setting = setting_of(arena, claim);
     Replay replay = replay_in(arena, source, target, &setting);

@@ -28,6 +28,8 @@ typedef struct {
     /* The encoding allowed more than can happen, so the rest is only a hint: runs that differ in any way
      * confirm a miscompile, and runs that agree contradict nothing. */
     bool is_approximate;
+    /* The encoding fails on this scenario by a mere doubt, so the solver has refuted nothing. */
+    bool rests_on_doubt;
 } Claim;
 
 /* How it is known that no other choice in the source would allow the target's run. */

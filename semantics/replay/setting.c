@@ -41,7 +41,8 @@ FinalByte final_byte(const Setting *setting, const Observation *seen, const Plac
     if (found)
         return (FinalByte){*found, seen->byte_notes[found - seen->written.items],
                            seen->byte_origins[found - seen->written.items]};
-    FinalByte unwritten = {.placed = {.object = place->object, .offset = place->offset}};
+    FinalByte unwritten = {.placed = {.object = place->object, .offset = place->offset},
+                           .note.is_initial = true};
     const Bequest *allocation = find_allocation(seen, place->object);
     found = find_byte(setting->initial.items, setting->initial.count, place);
     if (allocation && allocation->is_undef)

@@ -111,6 +111,8 @@ Replay replay_story(Arena *arena, const Story *story, const char *target) {
     Run run = interpret(arena, sides[1], &claim.scenario, &(RunOptions){0});
     claim.ending = run.ending;
     claim.seen[0].result = run.seen.result;
+    FOR_EACH (happening, &run.happenings)
+        if (!happening->is_closed) VEC_PUSH(arena, &claim.event_arguments, (Datum){0});
     Replay replay = replay_claim(arena, sides[0], sides[1], &claim);
     /* The replay has also tried callees that do nothing, which is another story. */
     if (replay.status == REPLAY_CONFIRMED &&
