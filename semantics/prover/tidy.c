@@ -108,7 +108,7 @@ static Bits untidied_value(void *context, Arena *arena, Term term, const Bits *a
     const Origin *origin = context;
     Terms *t = origin->world->terms;
     TermNode node = term_node(t, term);
-    Term operands[MAX_OPERANDS];
+    Term operands[MAX_OPERANDS] = {0};
     for (uint32_t i = 0; i < node.operand_count; i++) operands[i] = term_constant(t, arguments[i]);
     Gives gives = world_meaning(origin->world, node);
     if (gives == GIVES_ADDRESS)
