@@ -1,6 +1,7 @@
 #include "semantics/structure/identical.h"
 
 #include "semantics/structure/annotation.h"
+#include "semantics/structure/spelling.h"
 
 enum { MAX_DEPTH = 256 };
 
@@ -243,7 +244,8 @@ static bool same_assembly(const InlineAsm *a, const InlineAsm *b) {
 }
 
 static bool same_value(Matcher *m, const Value *a, const Value *b) {
-    if (a->kind != b->kind || !types_match(a->type, b->type)) return false;
+    if (!types_match(a->type, b->type)) return false;
+    if (a->kind != b->kind) return spell_one_constant(a, b);
     switch (a->kind) {
     case VALUE_ARGUMENT: return a->index == b->index;
     case VALUE_INSTRUCTION: return pair_up(m, a, b) != PAIRING_CLASH;

@@ -106,6 +106,26 @@ static void the_first_rung_merges_equal_nodes_but_not_distinct_ones(void **state
     assert_int_equal(sameness(state, two_scopes, one_scope), SAMENESS_NONE);
 }
 
+#define HOLDING(constant) "@g = constant " constant "\ndefine ptr @f() {\nret ptr @g\n}\n"
+
+static void the_first_rung_sees_through_spellings(void **state) {
+    static const struct {
+        const char *source, *target;
+        Sameness expected;
+    } rows[] = {
+        {HOLDING("[1 x i8] c\"\\00\""), HOLDING("[1 x i8] zeroinitializer"), SAMENESS_WHOLE},
+        {HOLDING("[2 x i8] [i8 97, i8 -1]"), HOLDING("[2 x i8] c\"a\\FF\""), SAMENESS_WHOLE},
+        {HOLDING("<2 x i8> <i8 7, i8 7>"), HOLDING("<2 x i8> splat (i8 7)"), SAMENESS_WHOLE},
+        {HOLDING("{ptr, [1 x i8]} {ptr null, [1 x i8] [i8 0]}"), HOLDING("{ptr, [1 x i8]} zeroinitializer"),
+         SAMENESS_WHOLE},
+        {HOLDING("[2 x i8] [i8 97, i8 98]"), HOLDING("[2 x i8] c\"aa\""), SAMENESS_NONE},
+        {HOLDING("<2 x i8> <i8 7, i8 poison>"), HOLDING("<2 x i8> poison"), SAMENESS_NONE},
+        {HOLDING("[1 x float] [float -0.0]"), HOLDING("[1 x float] zeroinitializer"), SAMENESS_NONE},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        assert_int_equal(sameness(state, rows[i].source, rows[i].target), rows[i].expected);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, harness_start, harness_stop)
 
 int main(void) {
@@ -119,6 +139,7 @@ int main(void) {
         TEST(a_change_that_may_rest_on_the_module_is_never_invalid),
         TEST(the_first_rung_lets_promises_go_but_not_come),
         TEST(the_first_rung_looks_at_globals),
+        TEST(the_first_rung_sees_through_spellings),
         TEST(the_first_rung_merges_equal_nodes_but_not_distinct_ones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
