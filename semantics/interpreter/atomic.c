@@ -161,8 +161,8 @@ bool execute_event_access(Machine *m, const Instruction *inst, Content *result) 
     event.is_optional = target.has_memory && (is_kept_private(m, target.pointer.object) ||
                                               object_at(m, target.pointer.object)->object.is_read_only);
     if (is_volatile) doubt_volatile(m);
-    if (m->heeds_promises && event.other && !str_equal(inst->sync_scope, STR("singlethread")) &&
-        function_with(m, ATTR_NOSYNC))
+    if (m->heeds_promises && event.other && !event.is_optional &&
+        !str_equal(inst->sync_scope, STR("singlethread")) && function_with(m, ATTR_NOSYNC))
         return undefined(m, NULL, "%s that synchronizes in a nosync function", target.verb);
     if (!make_event(m, &event, result)) return false;
     switch (inst->opcode) {

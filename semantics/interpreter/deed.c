@@ -94,12 +94,21 @@ static bool do_free(Machine *m, Happening *happening, ObjectId id) {
     return callee_frees(m, happening, route->argument, pointer_at(route, 0));
 }
 
-/* A callee that accesses no memory cannot synchronize, nor can one that writes none free or keep anything. */
-static uint32_t impossible_acts(const Happening *happening) {
+static bool may_access_shared_memory(Machine *m, const Scene *scene) {
+    for (MemoryKind kind = 0; kind < MEMORY_KIND_COUNT; kind++)
+        if (kind != MEMORY_ARGUMENTS && contract_access(&scene->contract, kind) & memory_allowed(m, kind))
+            return true;
+    FOR_EACH (route, &scene->routes)
+        if (route->access && !is_kept_private(m, route->pointer.object)) return true;
+    return false;
+}
+
+/* A callee that shares no memory cannot synchronize, nor can one that writes none free or keep anything. */
+static uint32_t impossible_acts(Machine *m, const Happening *happening) {
     Access access = ACCESS_NONE;
     for (MemoryKind kind = 0; kind < MEMORY_KIND_COUNT; kind++)
         access |= contract_access(&happening->scene->contract, kind);
-    return (access ? 0U : ACT_SYNCHRONIZES) |
+    return (may_access_shared_memory(m, happening->scene) ? 0U : ACT_SYNCHRONIZES) |
            (access & ACCESS_WRITE ? 0U : ACT_FREES | ACT_KEEPS_ADDRESS | ACT_KEEPS_PROVENANCE);
 }
 
@@ -112,7 +121,7 @@ static uint32_t possible_acts(Machine *m, const Happening *happening, uint32_t a
     if (object->object.is_read_only ||
         stretches_hold(&m->consensus->shielded, datum.lanes[0].object, pointer_offset(m, datum.lanes[0])))
         acts &= ~(uint32_t)ACT_WRITES;
-    acts &= ~impossible_acts(happening);
+    acts &= ~impossible_acts(m, happening);
     if (object->is_dead || !object->object.is_on_heap || object->is_promised) acts &= ~(uint32_t)ACT_FREES;
     return acts;
 }
@@ -132,7 +141,7 @@ bool carry_out(Machine *m, Happening *happening, const Deed *wish) {
     deed->fate = wish->fate;
     deed->exception = wish->exception;
     deed->catchers = wish->catchers;
-    if (scene_is_of_call(happening->scene)) deed->acts = wish->acts & ~impossible_acts(happening);
+    if (scene_is_of_call(happening->scene)) deed->acts = wish->acts & ~impossible_acts(m, happening);
     uint32_t acting = m->scenario->callees_read ? happening->arguments.count : wish->argument_acts.count;
     for (uint32_t i = 0; scene_is_of_call(happening->scene) && i < acting && i < happening->arguments.count;
          i++) {

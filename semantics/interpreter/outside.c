@@ -122,8 +122,10 @@ static Content content_of_result(Machine *m, const Happening *happening) {
 bool make_event(Machine *m, const Event *event, Content *loaded) {
     *loaded = (Content){0};
     if (m->scenario->starts_program) return true;
-    Happening happening = new_happening(m, (Scene){.other = event->other, .is_optional = event->is_optional},
-                                        event->operand_count);
+    Happening happening = new_happening(
+        m,
+        (Scene){.other = event->is_optional ? ACCESS_NONE : event->other, .is_optional = event->is_optional},
+        event->operand_count);
     if (event->is_atomic) happening.doubt = "unsupported: atomic events that may be merged or weakened";
     const Function *callee = happening.inst->call ? as_function(call_callee(happening.inst)) : NULL;
     if (callee) happening.callee = callee->global.value.name;
@@ -175,6 +177,29 @@ static void take_result(Machine *m, const Happening *happening, const Content *a
     doubt_content(m, *result, happening->doubt);
 }
 
+static bool same_arguments(const Happening *a, const Happening *b) {
+    if (a->arguments.count != b->arguments.count) return false;
+    for (uint32_t i = 0; i < a->arguments.count; i++) {
+        Datum first = a->arguments.items[i], second = b->arguments.items[i];
+        for (uint32_t lane = 0; lane < first.count && lane < second.count; lane++)
+            if (first.lanes[lane].bits.width != second.lanes[lane].bits.width ||
+                !bits_equal(first.lanes[lane].bits, second.lanes[lane].bits))
+                return false;
+    }
+    return true;
+}
+
+/* A callee that reads nothing does the same again, so an optimizer may keep just one of two such calls. */
+static bool repeats_a_blind_call(const Machine *m, const Happening *happening) {
+    for (MemoryKind kind = 0; kind < MEMORY_KIND_COUNT; kind++)
+        if (contract_access(&happening->scene->contract, kind) & ACCESS_READ) return false;
+    FOR_EACH (earlier, &m->run.happenings)
+        if (happening->callee.size && str_equal(earlier->callee, happening->callee) &&
+            same_arguments(earlier, happening))
+            return true;
+    return false;
+}
+
 bool call_outside(Machine *m, const Outsider *outsider, const Content *arguments, Content *result) {
     const Contract *contract = &outsider->contract;
     const Value *callee = call_callee(contract->call);
@@ -193,7 +218,10 @@ bool call_outside(Machine *m, const Outsider *outsider, const Content *arguments
         contract_is_closed(contract) && !(is_assembly && ((const InlineAsm *)callee)->has_side_effects);
     if (outsider->is_known || contract_has(contract, AT_FUNCTION, ATTR_ALLOCKIND))
         happening.doubt = doubt_of(m, "what %s does", contract_name(&m->heap, contract));
-    if (!look_at_call(m, &happening, arguments) || !happen(m, &happening, NULL)) return false;
+    if (!look_at_call(m, &happening, arguments)) return false;
+    if (!happening.is_closed && !is_target(m) && repeats_a_blind_call(m, &happening))
+        happening.doubt = "unsupported: a repeated call that reads no memory";
+    if (!happen(m, &happening, NULL)) return false;
     if (happening.deed.fate == FATE_UNWINDS) {
         throw_from(m, contract->call, happening.deed.exception);
         return true;

@@ -137,6 +137,8 @@ static void compare_argument(Sight *sight, uint32_t argument) {
         SeenByte first = source->copy.items[i], second = target->copy.items[i];
         first.offset += source->notes->offset;
         second.offset += target->notes->offset;
+        if (!(contract_access(&sight->source->scene->contract, MEMORY_ARGUMENTS) & ACCESS_READ))
+            first.note.doubt = "unsupported: a byval copy that the callee may not read";
         offer_bytes(sight, a.lanes[0].object, &first, b.lanes[0].object, &second);
     }
     for (uint32_t lane = 0; !source->is_by_value && lane < a.count; lane++) {

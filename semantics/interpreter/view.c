@@ -39,9 +39,13 @@ SeenByte see_cell(Use *use, Cell cell, uint64_t offset) {
     return (SeenByte){offset, cell.byte, note, cell.origin};
 }
 
-static bool look_at_copy(Machine *m, const Attr *by_value, Content pointer, Passed *passed) {
+static bool look_at_copy(Machine *m, const Contract *contract, const Attr *by_value, Content pointer,
+                         Passed *passed) {
     uint64_t size = layout_alloc_size(m->layout, by_value->type);
     if (!content_require_defined(m, &pointer, "byval copy through")) return false;
+    if (pointer.lanes[0].object && !(contract_access(contract, MEMORY_ARGUMENTS) & ACCESS_READ) &&
+        !(access_allowed_here(m, pointer.lanes[0]) & ACCESS_READ))
+        doubt_rest(m, "a byval copy that the callee may not read");
     const Cell *cells = load_cells(m, "byval copy", pointer.lanes[0], size, WRITER_PLAIN);
     if (!cells) return false;
     Use use = {.m = m};
@@ -64,7 +68,7 @@ bool look_at_argument(Machine *m, Happening *happening, Content content) {
     uint32_t index = happening->arguments.count;
     Passed *passed = &happening->scene->passed[index];
     const Attr *by_value = contract_find(&happening->scene->contract, index, ATTR_BYVAL);
-    if (by_value && !look_at_copy(m, by_value, content, passed)) return false;
+    if (by_value && !look_at_copy(m, &happening->scene->contract, by_value, content, passed)) return false;
     bool stays_undef = content_is_plain_undef(&content) && !is_target(m);
     Copier copier = {.to = m->results};
     Datum seen = copy_datum(&copier, stays_undef ? datum_of(content) : content_use(m, content));
