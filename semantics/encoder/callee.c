@@ -1,5 +1,6 @@
 /* semantics/encoder/callee.c: what a call reaches, and what its attributes promise. */
 #include "semantics/encoder/call.h"
+#include "semantics/structure/opening.h"
 
 static void add_set(Promised *promises, const AttrSet *set) {
     if (set->count) promises->sets[promises->count++] = set;
@@ -83,7 +84,7 @@ static void add_library(Encoder *e, Call *call) {
         add_set(&call->arguments[i], &promises->argument_attrs[i]);
 }
 
-/* Where the callee is defined, its own check earns what either module says of it. */
+/* Where the callee has a final body, its own check earns what either module says of it. */
 static void add_declarations(Encoder *e, Call *call) {
     const Function *const *pair = e->world->functions;
     if (call->callee == pair[SIDE_TARGET]) {
@@ -93,8 +94,8 @@ static void add_declarations(Encoder *e, Call *call) {
     add_declaration(call, call->callee);
     const Global *found = module_find(pair[!e->side]->global.module, call->callee->global.value.name);
     const Function *twin = found ? as_function(&found->value) : NULL;
-    if (twin && twin != call->callee && twin != pair[SIDE_TARGET] && function_is_defined(twin) &&
-        function_is_defined(call->callee))
+    if (twin && twin != call->callee && twin != pair[SIDE_TARGET] && body_is_final(twin) &&
+        body_is_final(call->callee))
         add_declaration(call, twin);
     if (!call->callee->intrinsic) add_library(e, call);
 }

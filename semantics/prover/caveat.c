@@ -2,6 +2,7 @@
 
 #include "semantics/structure/annotation.h"
 #include "semantics/structure/identical.h"
+#include "semantics/structure/opening.h"
 
 static const char *change_of(Arena *arena, const Attr *attr) {
     if (!attr) return NULL;
@@ -53,6 +54,21 @@ const char *interface_change(Arena *arena, const Function *source, const Functio
         change =
             setting_change(arena, &source->arguments.items[i]->attrs, &target->arguments.items[i]->attrs);
     return change;
+}
+
+const char *circular_promise(Arena *arena, const Function *source, const Function *target) {
+    /* Induction on the depth of calls proves the other promises, but not these. */
+    static const AttrKind kinds[] = {ATTR_WILLRETURN, ATTR_MUSTPROGRESS, ATTR_NORECURSE};
+    const AttrSet *before = &source->global.attrs;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        bool is_implied = kinds[i] == ATTR_MUSTPROGRESS && attrs_have(before, ATTR_WILLRETURN);
+        if (is_implied || attrs_have(before, kinds[i]) || !attrs_have(&target->global.attrs, kinds[i]))
+            continue;
+        if (!calls_itself(source, false) && !calls_itself(target, true)) return NULL;
+        return arena_printf(arena, "unsupported: %s, which the target adds to a recursive function",
+                            attr_spelling(kinds[i]));
+    }
+    return NULL;
 }
 
 static bool shows_addresses(const Encoding *encoding) {

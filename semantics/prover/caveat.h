@@ -10,6 +10,8 @@
 const char *interface_change(Arena *arena, const Function *source, const Function *target);
 /* The same for a change that rules out a proof only. */
 const char *processor_change(Arena *arena, const Function *source, const Function *target);
+/* Why a proof may have assumed of a callee the very promise that it is to earn. */
+const char *circular_promise(Arena *arena, const Function *source, const Function *target);
 /* Why the source may be allowed what the encoding says that it is not. */
 const char *encoding_caveat(Arena *arena, const Encoding *encoding);
 /* Why a mismatch under the model could not be replayed. */

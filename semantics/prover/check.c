@@ -121,6 +121,7 @@ static Verdict climb(Check *check) {
         verdict.fix = find_fix(check, verdict.counterexample->poison);
     if (verdict.outcome > OUTCOME_BOUNDED) return verdict;
     change = processor_change(check->results, check->source, check->target);
+    if (!change) change = circular_promise(check->results, check->source, check->target);
     if (change) return verdict_unknown(check, change);
     if (!check->stats.decided_by && !options->rung_is_off[RUNG_REWRITER])
         check->stats.decided_by = RUNG_REWRITER;

@@ -11,6 +11,10 @@ typedef enum {
     OPENING_COUNT
 } Opening;
 
+/* Whether it has a body that the linker cannot replace. */
+bool body_is_final(const Function *function);
+/* Whether calls by name lead from the function back to it. */
+bool calls_itself(const Function *function, bool counts_direct_calls);
 /* Whether the body is what runs, and can stand in the call's place. */
 bool call_can_be_opened(const Instruction *call, const Function *callee);
 /* A set of names. Each opening holds those before it. */

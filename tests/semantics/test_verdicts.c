@@ -128,6 +128,24 @@ static void the_first_rung_sees_through_spellings(void **state) {
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, harness_start, harness_stop)
 
+static void a_cycle_of_calls_does_not_prove_its_own_termination(void **state) {
+#define CYCLE(attrs)                                              \
+    "define void @f() " attrs " {\ncall void @g()\nret void\n}\n" \
+    "define void @g() " attrs " {\ncall void @f()\nret void\n}\n"
+    assert_int_equal(check_modules(*state, CYCLE(""), CYCLE("nounwind")).outcome, OUTCOME_VALID);
+    assert_int_equal(check_modules(*state, CYCLE(""), CYCLE("willreturn")).outcome, OUTCOME_UNKNOWN);
+    assert_int_equal(check_modules(*state, CYCLE(""), CYCLE("norecurse")).outcome, OUTCOME_UNKNOWN);
+#undef CYCLE
+}
+
+static void a_body_that_may_be_replaced_earns_its_callers_nothing(void **state) {
+    const char *before =
+        "define void @f() {\ncall void @g()\nret void\n}\ndefine weak void @g() {\nret void\n}\n";
+    const char *after = "define void @f() {\nret void\n}\n"
+                        "define weak void @g() memory(none) nounwind willreturn {\nret void\n}\n";
+    assert_true(check_modules(*state, before, after).outcome > OUTCOME_BOUNDED);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_new_flag_is_named_with_its_input_and_its_fix),
@@ -137,6 +155,8 @@ int main(void) {
         TEST(leaving_out_undef_inputs_is_a_printed_assumption),
         TEST(what_is_not_modelled_is_named_with_its_line),
         TEST(a_change_that_may_rest_on_the_module_is_never_invalid),
+        TEST(a_cycle_of_calls_does_not_prove_its_own_termination),
+        TEST(a_body_that_may_be_replaced_earns_its_callers_nothing),
         TEST(the_first_rung_lets_promises_go_but_not_come),
         TEST(the_first_rung_looks_at_globals),
         TEST(the_first_rung_sees_through_spellings),
