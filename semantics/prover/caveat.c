@@ -96,6 +96,16 @@ const char *doubt_under(const Encoding *encoding, Model *model) {
     return NULL;
 }
 
+const char *body_caveat(Arena *arena, const Encoding *encoding, Model *model) {
+    FOR_EACH (call, &encoding->sides[SIDE_SOURCE].calls) {
+        const Function *callee = (*call)->inst->call ? as_function(call_callee((*call)->inst)) : NULL;
+        if (callee && body_is_final(callee) && model_holds(model, (*call)->reached))
+            return arena_printf(arena, "the functions differ unless the body of @%.*s rules it out",
+                                STR_ARG(callee->global.value.name));
+    }
+    return NULL;
+}
+
 static bool is_named(const Module *module, const Function *function) {
     FOR_EACH (global, &module->globals)
         if ((*global)->initializer) return true;

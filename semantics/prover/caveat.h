@@ -18,3 +18,5 @@ const char *encoding_caveat(Arena *arena, const Encoding *encoding);
 const char *doubt_under(const Encoding *encoding, Model *model);
 /* Why the rest of the module may rule out the counterexample's input. */
 const char *module_caveat(Arena *arena, const Encoding *encoding, const Counterexample *counterexample);
+/* A replay runs the bodies of callees that the encoding took as unknown. */
+const char *body_caveat(Arena *arena, const Encoding *encoding, Model *model);

@@ -25,6 +25,8 @@ static Verdict judge(Check *check, Encoding *encoding, const Finding *finding) {
     *replay = replay_claim(check->results, check->source, check->target, &claim);
     if (replay->status != REPLAY_CONFIRMED) {
         const char *doubt = doubt_under(encoding, finding->answer.model);
+        if (!doubt && replay->found_no_difference)
+            doubt = body_caveat(check->results, encoding, finding->answer.model);
         Verdict verdict = verdict_unknown(check, doubt ? doubt : replay->reason);
         verdict.is_our_fault = replay->status == REPLAY_CONTRADICTED;
         return verdict;

@@ -103,6 +103,19 @@ static void shrink_points(Shrinker *s, Gives gives) {
     }
 }
 
+/* A model invents an answer to what the goal does not ask. */
+static void drop_idle_frees(Shrinker *s, const Encoding *encoding) {
+    TermList roots = {0};
+    FOR_EACH (freeing, &encoding->freeings)
+        if (model_holds(s->model, freeing->frees)) VEC_PUSH(s->arena, &roots, freeing->frees);
+    TermList cone = term_cone(s->arena, s->world->terms, roots.items, roots.count, 0);
+    FOR_EACH (term, &cone)
+        if (world_meaning(s->world, term_node(s->world->terms, *term)) == GIVES_FREEING) {
+            Cell cell = point_cell(s, *term);
+            shrink_number(s, &cell);
+        }
+}
+
 static bool follows(const Cell *cell, const Cell *byte) {
     const Bits *first = cell->parts[0].arguments, *next = byte->parts[0].arguments;
     return cell->count < MAX_CELL_BYTES && first[0].word == next[0].word && first[1].word == next[1].word &&
@@ -147,6 +160,7 @@ Model *shrunk_model(Decider *decider, const Model *model, Term goal) {
                                           GIVES_LANE_POISON, GIVES_BYTE_POISON, GIVES_READ_ONLY,
                                           GIVES_FREED,       GIVES_ACTS,        GIVES_LANE};
     for (size_t i = 0; i < COUNT_OF(plainer_first); i++) shrink_points(&s, plainer_first[i]);
+    drop_idle_frees(&s, decider->encoding);
     shrink_memory(&s);
     shrink_points(&s, GIVES_SIZE);
     FOR_EACH (choice, &world->choices)

@@ -64,6 +64,7 @@ typedef struct {
     ReplayStatus status;
     const char *reason;            /* unless confirmed */
     Counterexample counterexample; /* if confirmed */
+    bool found_no_difference;      /* nor any doubt that would explain it */
 } Replay;
 
 /* The result lives in `arena`, and shares the claim's scenario. */

@@ -32,9 +32,11 @@ static bool agree(Search *search, const Run *run, const char *doubt) {
     if (!doubt && (run->saw_stack_address || target->saw_stack_address) && !is_approximate)
         doubt = "the difference may depend on where an alloca lies";
     if (doubt) return give_up(search, REPLAY_INCONCLUSIVE, doubt);
-    if (is_approximate)
-        return give_up(search, REPLAY_INCONCLUSIVE,
-                       "the functions may differ only in ways that cannot be replayed");
+    if (is_approximate) {
+        give_up(search, REPLAY_INCONCLUSIVE, "the functions may differ only in ways that cannot be replayed");
+        search->outcome.found_no_difference = true;
+        return false;
+    }
     if (run->ending == END_UNDEFINED)
         return give_up(
             search, REPLAY_CONTRADICTED,

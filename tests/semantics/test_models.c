@@ -67,6 +67,18 @@ static bool leaves_out_a_write(const Claim *claim, const Run *run) {
     return made < asked;
 }
 
+/* A closed call of the target may take the answer of any that it refines. The two runs then part. */
+static bool sides_are_answered_alike(const Encoding *encoding, Model *model) {
+    const Behaviour *source = &encoding->sides[SIDE_SOURCE], *target = &encoding->sides[SIDE_TARGET];
+    for (uint32_t i = 0; i < source->calls.count && i < target->calls.count; i++) {
+        const SymCall *first = source->calls.items[i], *second = target->calls.items[i];
+        if (first->is_closed && model_holds(model, first->reached) &&
+            !bits_equal(model_value(model, first->key), model_value(model, second->key)))
+            return false;
+    }
+    return true;
+}
+
 /* False if there is no such input, or the interpreter does not vouch for its run. */
 static bool compare_run(Decider *decider, const Function *function, Term wanted) {
     Terms *t = decider->terms;
@@ -75,7 +87,7 @@ static bool compare_run(Decider *decider, const Function *function, Term wanted)
     Model *model = tidy_model(decider, term_and(t, world->facts, wanted), rules);
     if (!model)
         model = world->uses_pointers ? NULL : decide(decider, term_and(t, world->facts, rules), wanted).model;
-    if (!model) return false;
+    if (!model || !sides_are_answered_alike(decider->encoding, model)) return false;
     Claim claim = claim_of(decider->arena, decider->encoding, &(Finding){.answer.model = model});
     Run run = interpret(decider->arena, function, &claim.scenario,
                         &(RunOptions){.chooser = {follow_hints, &claim}});
@@ -83,7 +95,8 @@ static bool compare_run(Decider *decider, const Function *function, Term wanted)
         run.estimate)
         return false;
     /* The encoder leaves out what is promised of a body that it looks into. */
-    if ((run.ending == END_UNDEFINED && calls_a_body(function)) || leaves_out_a_write(&claim, &run)) return false;
+    if ((run.ending == END_UNDEFINED && calls_a_body(function)) || leaves_out_a_write(&claim, &run))
+        return false;
     const char *what = difference(&claim, &run);
     if (!what) return true;
     Text text = {.arena = decider->arena};
