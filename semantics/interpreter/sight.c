@@ -204,7 +204,7 @@ static void compare_room(Sight *sight, const Route *route) {
     offer(sight, (Fault){.gap.bits = UINT8_MAX,
                          .kind = CALL_MEMORY,
                          .differs_in_freeing = object->object.is_freed,
-                         .source_byte = {id, size},
+                         .source_byte = {.object = id, .offset = size},
                          .target_byte = {id, size, {.poison = UINT8_MAX}}});
 }
 
