@@ -10,6 +10,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { FUNCTIONS = 40, SIZE = 9 };
 
@@ -72,9 +73,12 @@ static bool sides_are_answered_alike(const Encoding *encoding, Model *model) {
     const Behaviour *source = &encoding->sides[SIDE_SOURCE], *target = &encoding->sides[SIDE_TARGET];
     for (uint32_t i = 0; i < source->calls.count && i < target->calls.count; i++) {
         const SymCall *first = source->calls.items[i], *second = target->calls.items[i];
-        if (first->is_closed && model_holds(model, first->reached) &&
-            !bits_equal(model_value(model, first->key), model_value(model, second->key)))
-            return false;
+        if (!first->is_closed || !model_holds(model, first->reached)) continue;
+        const Term answers[][2] = {
+            {first->key, second->key}, {first->unwinds, second->unwinds}, {first->stays, second->stays}};
+        for (size_t j = 0; j < COUNT_OF(answers); j++)
+            if (!bits_equal(model_value(model, answers[j][0]), model_value(model, answers[j][1])))
+                return false;
     }
     return true;
 }
@@ -97,6 +101,8 @@ static bool compare_run(Decider *decider, const Function *function, Term wanted)
     /* The encoder leaves out what is promised of a body that it looks into. */
     if ((run.ending == END_UNDEFINED && calls_a_body(function)) || leaves_out_a_write(&claim, &run))
         return false;
+    /* The solver may give an alloca that a callee sees more alignment than it asks for. */
+    if (run.ending == END_UNDEFINED && strstr(run.why, "which has only align")) return false;
     const char *what = difference(&claim, &run);
     if (!what) return true;
     Text text = {.arena = decider->arena};
