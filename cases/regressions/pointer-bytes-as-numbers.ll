@@ -1,4 +1,4 @@
-; The LangRef leaves open whether bytes that are copied as an integer keep their provenance.
+; The LangRef leaves open whether bytes that are written back as an integer keep their provenance.
 
 define void @src_written_back(ptr noalias noundef writable dereferenceable(1) %p) {
   ret void

@@ -30,11 +30,17 @@ static bool are_the_same_terms(SymLane a, SymLane b) {
     return term_same(a.bits, b.bits) && term_same(a.poison, b.poison) && term_same(a.object, b.object);
 }
 
-static bool stores_a_pointer(const Encoder *side) {
-    FOR_EACH (footprint, &side->footprints)
-        if (footprint->inst && footprint->inst->opcode == OP_STORE &&
-            type_scalar(inst_operand(footprint->inst, 0)->type)->kind == TYPE_POINTER)
+static bool may_store_a_pointer(const Encoder *side) {
+    FOR_EACH (footprint, &side->footprints) {
+        const Instruction *inst = footprint->inst;
+        if (!inst || !footprint->writes) continue;
+        Intrinsic intrinsic = inst_intrinsic(inst);
+        bool copies =
+            inst->call && (!intrinsic || (intrinsic >= INTRINSIC_MEMCPY && intrinsic < INTRINSIC_MEMSET));
+        if (copies ||
+            (inst->opcode == OP_STORE && type_scalar(inst_operand(inst, 0)->type)->kind == TYPE_POINTER))
             return true;
+    }
     return false;
 }
 
@@ -42,12 +48,12 @@ static bool stores_a_pointer(const Encoder *side) {
 static void dispute_lost_provenance(Encoder *e, Term guard, SymLane source, SymLane target) {
     Terms *t = e->terms;
     Term is_lost = term_and(t, term_is_zero(t, target.object), term_not(t, term_is_zero(t, source.object)));
-    if (term_is_false(t, is_lost) || stores_a_pointer(e->source)) return;
+    if (term_is_false(t, is_lost) || may_store_a_pointer(e->source)) return;
     is_lost = term_and(t, is_lost,
                        term_and(t, term_eq(t, source.bits, target.bits), term_is_zero(t, target.poison)));
     is_lost = term_and(t, guard, is_lost);
     if (!(term_marks(t, is_lost) & MARK_SOURCE))
-        dispute(e, is_lost, "pieces of pointers that are copied as numbers");
+        dispute(e, is_lost, "pieces of pointers that are written back as numbers");
 }
 
 /* A blank of the source allows all but poison, and one of the target shows whatever the observer likes. */

@@ -80,7 +80,7 @@ typedef struct {
     uint64_t offset;  /* of a lane in its pointee */
     uint8_t undef;    /* the bits of a byte that may be anything; for a lane, whether it may */
     bool is_dangling; /* a pointer to an object that is gone, whose address alone is in doubt */
-    bool is_initial;  /* a byte of the initial memory, or a copy that memcpy made of one */
+    bool is_initial;  /* a byte that the run has not written */
     bool varies;      /* it was computed from undef */
     const char *doubt;
 } Note;

@@ -97,9 +97,9 @@ Gap byte_gap(Byte source, const Note *source_note, Byte target, const Note *targ
     gap.may_be_of_nans = !target.poison;
     if (source.object == NO_OBJECT || source.poison || target.poison)
         return with_doubts(gap, source_note, target_note);
-    bool is_copied_as_number = !gap.bits && source_note->is_initial && target.object == NO_OBJECT;
+    bool is_written_back = !gap.bits && source_note->is_initial && target.object == NO_OBJECT;
     gap = pointer_gap(source.object, &source_note->pointee, target.object, &target_note->pointee, gap.bits);
-    if (is_copied_as_number) gap.doubt = "unsupported: a piece of a pointer that is copied as a number";
+    if (is_written_back) gap.doubt = "unsupported: a piece of a pointer that is written back as a number";
     return with_doubts(gap, source_note, target_note);
 }
 

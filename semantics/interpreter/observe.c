@@ -70,7 +70,7 @@ static void look_at_memory(Machine *m, Observation *seen) {
                     (uint8_t)(cell.undef &
                               choose(m, CHOICE_UNDEF, &m->run.function->global.value, 0, 8).word);
             Note note = {.undef = cell.undef,
-                         .is_initial = !cell.is_typed,
+                         .is_initial = !cell.is_written,
                          .varies = placed->cell->varying,
                          .doubt = cell.doubt};
             take_note(m, &cell.byte.object, cell.basis, &note);

@@ -33,7 +33,7 @@ SeenByte see_cell(Use *use, Cell cell, uint64_t offset) {
     cell = cell_resolve(use, cell, UINT8_MAX);
     Note note = {.pointee = pointee_of(use->m, cell.byte.object, cell.basis),
                  .undef = cell.undef,
-                 .is_initial = !cell.is_typed,
+                 .is_initial = !cell.is_written,
                  .varies = varies,
                  .doubt = cell.doubt};
     return (SeenByte){offset, cell.byte, note, cell.origin};
