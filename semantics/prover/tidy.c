@@ -81,7 +81,7 @@ static Term tidied(Tidier *tidier, Term goal) {
     Term *values = NEW_ARRAY(&tidier->arena, Term, cone.count);
     for (uint32_t i = 0; i < cone.count; i++) {
         TermNode node = term_node(t, cone.items[i]);
-        Term operands[MAX_OPERANDS], known = {(uint32_t)intmap_get(&tidier->fixed, cone.items[i].id)};
+        Term operands[MAX_OPERANDS] = {0}, known = {(uint32_t)intmap_get(&tidier->fixed, cone.items[i].id)};
         for (uint32_t j = 0; j < node.operand_count; j++)
             operands[j] = values[cone_find(&cone, node.operands[j])];
         Term term = known.id             ? known
