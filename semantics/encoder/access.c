@@ -114,6 +114,21 @@ Span checked_access(Encoder *e, AccessRequest request) {
     return (Span){.place = place_of(pointer), .align = align, .alias = footprint.alias};
 }
 
+static Footprint footprint_of(Encoder *e, Span span) {
+    return (Footprint){.reached = e->reached,
+                       .pointer = {.bits = span.place.address, .object = span.place.object},
+                       .size = flat_number(e, span.size)};
+}
+
+/* To load a pointer's bytes as a number is a ptrtoint. */
+static void give_away_kept_pointers(Encoder *e, Span span) {
+    Footprint load = footprint_of(e, span);
+    FOR_EACH (kept, &e->kept_pointers) {
+        Term is_read = footprints_overlap(e, &kept->store, &load);
+        if (!term_is_false(e->terms, is_read)) give_away(e, kept->object, is_read);
+    }
+}
+
 static void load_piece(Encoder *e, Span whole, const Piece *piece, SymLane *lanes) {
     Terms *t = e->terms;
     const Type *scalar = type_scalar(piece->type);
@@ -121,6 +136,7 @@ static void load_piece(Encoder *e, Span whole, const Piece *piece, SymLane *lane
     Span span = subspan(e, whole, piece->offset, piece->size);
     span.wants = scalar->kind == TYPE_POINTER ? WANTS_OBJECT : piece->lane_count > 1 ? WANTS_POISON_MASK : 0;
     SymLane bytes = memory_read(e, e->state.memory, span);
+    if (scalar->kind != TYPE_POINTER) give_away_kept_pointers(e, span);
     for (uint32_t i = 0; i < piece->lane_count; i++) {
         uint32_t low = packed_position(e, i, piece->lane_count, width);
         Term poison = piece->lane_count > 1
@@ -156,13 +172,14 @@ void store_value(Encoder *e, Span span, const Type *type, SymValue value) {
         if (!value.lanes[piece->first_lane].object.id) continue;
         e->has_stored_pointer |= !term_is_false(t, object_is_on_stack(t, bytes.object));
         Term object = usually(e, bytes).object;
-        give_away(e, object, may_give_away(e, span.place.object));
+        Term is_given = may_give_away(e, span.place.object);
+        give_away(e, object, is_given);
+        if (!term_is_true(t, is_given))
+            VEC_PUSH(e->arena, &e->kept_pointers, (KeptPointer){footprint_of(e, part), object});
         if (term_is_true(
                 t, term_or(t, object_is_local(t, part.place.object), term_is_zero(t, object_tag(t, object)))))
             continue;
-        VEC_PUSH(e->arena, &e->pointer_stores,
-                 (Footprint){.reached = e->reached,
-                             .pointer = {.bits = part.place.address, .object = part.place.object}});
+        VEC_PUSH(e->arena, &e->pointer_stores, footprint_of(e, part));
     }
 }
 
@@ -174,7 +191,7 @@ static Span accessed_span(Encoder *e, const Instruction *inst) {
     request.size = term_u64(e->terms, 64, size);
     Span span = checked_access(e, request);
     span.size = (uint32_t)size;
-    assume_outside_apertures(e, inst_operand(inst, stores)->type, span);
+    keep_to_space(e, inst_operand(inst, stores)->type, span, stores);
     return span;
 }
 

@@ -218,4 +218,5 @@ bool alias_class_implies(Encoder *e, const AliasClass *strong, const AliasClass 
 
 bool alias_class_is_invariant(const AliasClass *alias) { return alias && alias->is_invariant; }
 
+bool alias_class_is_typed(const AliasClass *alias) { return alias && alias->tag.type; }
 bool alias_class_is_grouped(const AliasClass *alias) { return alias && alias->is_grouped; }

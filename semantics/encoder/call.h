@@ -125,7 +125,7 @@ SymValue encode_invariant_marker(Encoder *e, const Call *call);
 SymValue encode_va_arg(Encoder *e, const Instruction *inst);
 /* ordered.c: a volatile or atomic access, or a fence. */
 SymValue encode_ordered_access(Encoder *e, const Instruction *inst);
-/* Doubts a load that the target makes only after a release, and the source only before it. */
-void check_loads_past_releases(Encoder *e);
+/* Sees to loads that the target makes only after a release or an acquire, and the source only before it. */
+void check_moved_loads(Encoder *e);
 /* call.c: a call or an invoke, up to its return. */
 SymValue encode_call(Encoder *e, const Instruction *inst);

@@ -118,11 +118,20 @@ void keep_contract(Encoder *e, Term object, Licences needed, Term condition) {
              "a read of memory that may only be written");
 }
 
+/* What is written through a copy of the pointer dies too. */
+static bool dies_sooner(const Encoder *e, uint32_t argument) {
+    if (argument_promise(e->source, argument, ATTR_DEAD_ON_RETURN)) return false;
+    return argument_promise(e, argument, ATTR_DEAD_ON_RETURN) ||
+           (argument_promise(e, argument, ATTR_DEAD_ON_UNWIND) &&
+            !argument_promise(e->source, argument, ATTR_DEAD_ON_UNWIND));
+}
+
 static Term is_based_on_one_that_loses(Encoder *e, Term object, Licences licences, uint64_t captures) {
     Term loses = term_bool(e->terms, false);
     const Contract *before = &e->source->contract, *after = &e->contract;
     for (uint32_t i = 0; e->side == SIDE_TARGET && i < e->function->arguments.count; i++) {
         Licences lost = before->through_arguments[i] & ~after->through_arguments[i] & otherwise_allowed(e);
+        if (dies_sooner(e, i)) lost |= MAY_WRITE;
         if (e->shared->argument_marks[i] &&
             (lost & licences || before->captures[i] & ~after->captures[i] & captures))
             loses = term_or(e->terms, loses, is_based_on(e, object, i));

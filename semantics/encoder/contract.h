@@ -25,3 +25,10 @@ const Attr *argument_promise(const Encoder *side, uint32_t argument, AttrKind ki
 void encode_exits(Encoder *e, const Frame *frame);
 /* Requires that the target ends as the source does. */
 void require_same_exits(Encoder *e);
+
+/* outlasting.c. Each doubts the target only. */
+/* Comes at an exit. */
+void doubt_freed_arguments(Encoder *e);
+void doubt_returned_provenance(Encoder *e, uint32_t argument, SymLane passed, SymLane result);
+void note_resumed_selector(Encoder *e, SymLane selector);
+void doubt_tail_markers(Encoder *e, const Instruction *source, const Instruction *target, Term guard);

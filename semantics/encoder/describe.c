@@ -133,7 +133,8 @@ static void describe_fates(Encoder *e, SymCall *described, const Call *call) {
     const AttrSet *own = &e->function->global.attrs;
     bool must_progress =
         promised(e, &call->whole, ATTR_MUSTPROGRESS) || find_promise(e, own, ATTR_MUSTPROGRESS);
-    described->is_speculatable = described->is_closed && promised(e, &call->whole, ATTR_SPECULATABLE);
+    described->says_speculatable = promised(e, &call->whole, ATTR_SPECULATABLE);
+    described->is_speculatable = described->is_closed && described->says_speculatable;
     described->may_return = !promised(e, &call->whole, ATTR_NORETURN);
     described->may_unwind = !promised(e, &call->whole, ATTR_NOUNWIND) && (!assembly || assembly->may_unwind);
     described->may_stay = !promised(e, &call->whole, ATTR_WILLRETURN) &&

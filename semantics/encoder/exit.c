@@ -40,9 +40,10 @@ static SymValue as_returned_argument(Encoder *e, const Frame *frame, SymValue re
         if (!types_match(e->function->arguments.items[i]->value.type, function_result_type(e->function)))
             refuse(e, "a returned argument of another type");
         for (uint32_t j = 0; j < result.count; j++) {
-            Term passed = usually(e, frame->arguments[i].value.lanes[j]).bits;
-            result.lanes[j] =
-                poisoned_if(e, result.lanes[j], term_ne(e->terms, usually(e, result.lanes[j]).bits, passed));
+            SymLane passed = usually(e, frame->arguments[i].value.lanes[j]);
+            result.lanes[j] = poisoned_if(e, result.lanes[j],
+                                          term_ne(e->terms, usually(e, result.lanes[j]).bits, passed.bits));
+            doubt_returned_provenance(e, i, passed, usually(e, result.lanes[j]));
         }
     }
     return result;
@@ -78,6 +79,7 @@ static void encode_return(Encoder *e, const Frame *frame) {
                                           promised_by(&e->function->result_attrs), NULL);
     if (find_promise(e, &e->function->global.attrs, ATTR_NORETURN)) undefined_if(e, term_bool(t, true));
     check_stored_pointers(e);
+    doubt_freed_arguments(e);
     e->behaviour->returns = e->reached;
     e->after_return = e->state;
 }
@@ -86,6 +88,7 @@ void encode_exits(Encoder *e, const Frame *frame) {
     start_visit(e, frame->unwinds);
     if (find_promise(e, &e->function->global.attrs, ATTR_NOUNWIND))
         undefined_if(e, term_bool(e->terms, true));
+    doubt_freed_arguments(e);
     e->behaviour->unwinds = e->reached;
     e->behaviour->exception = e->state.exception;
     e->after_unwind = e->state;

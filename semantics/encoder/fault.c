@@ -167,9 +167,12 @@ void check_call_promises(Encoder *e, SymCall *call, const Match *match) {
     if (narrows_memory_finely(memory, call->memory & e->contract.memory) ||
         call->returns_new_object > source->returns_new_object ||
         (call->must_progress > source->must_progress && source->may_stay && !revealed) ||
-        (call->makes_no_poison > source->makes_no_poison && !revealed))
+        ((call->makes_no_poison > source->makes_no_poison ||
+          call->says_speculatable > source->says_speculatable) &&
+         !revealed))
         doubt_if(e, match->guard, "an attribute that the target adds to a call");
     if (!alias_class_implies(e, source->alias, call->alias))
         doubt_if(e, match->guard, "alias metadata that the target adds to a call");
     if (call->is_tail && !source->is_tail) check_tail(e, match);
+    doubt_tail_markers(e, source->inst, call->inst, match->guard);
 }

@@ -34,7 +34,7 @@ Term source_shows_room(Encoder *e, SymLane pointer, Term size) {
     return term_and(t, has_end[0], has_end[1]);
 }
 
-static Term overlap(Encoder *e, const Footprint *a, const Footprint *b) {
+Term footprints_overlap(Encoder *e, const Footprint *a, const Footprint *b) {
     Terms *t = e->terms;
     Term is_same = term_eq(t, object_base(t, a->pointer.object), object_base(t, b->pointer.object));
     if (term_is_false(t, is_same)) return is_same;
@@ -55,7 +55,7 @@ Term footprints_keep_apart(Encoder *e) {
     uint32_t pairs = 0;
     FOR_EACH (a, &e->footprints)
         for (const Footprint *b = e->footprints.items; a->alias && b < a && pairs < MAX_PAIRS; b++) {
-            Term clash = may_conflict(a, b) ? overlap(e, a, b) : NO_TERM;
+            Term clash = may_conflict(a, b) ? footprints_overlap(e, a, b) : NO_TERM;
             if (!clash.id || term_is_false(e->terms, clash)) continue;
             kept = term_and(e->terms, kept, term_not(e->terms, clash));
             pairs++;
@@ -96,7 +96,8 @@ static bool is_impossible(Encoder *e, Term condition) {
 static Term conflicts(Encoder *e, const Footprint *footprint) {
     Term any = term_bool(e->terms, false);
     FOR_EACH (other, &e->footprints)
-        if (may_conflict(footprint, other)) any = term_or(e->terms, any, overlap(e, footprint, other));
+        if (may_conflict(footprint, other))
+            any = term_or(e->terms, any, footprints_overlap(e, footprint, other));
     return any;
 }
 
@@ -114,12 +115,17 @@ static void check_alias_class(Encoder *e, const Footprint *footprint) {
     if (term_is_false(t, is_bare)) return;
     bool is_steady = alias_class_is_invariant(footprint->alias) || alias_class_is_grouped(footprint->alias);
     Term clashes = conflicts(e, footprint), may_clash = conflicts_with_calls(e, footprint);
-    if ((!is_steady && term_is_false(t, term_or(t, clashes, may_clash))) || is_impossible(e, is_bare)) return;
+    Term binds_the_caller = term_and(t, term_bool(t, alias_class_is_typed(footprint->alias)),
+                                     term_not(t, object_is_local(t, footprint->pointer.object)));
+    Term matters = term_or(t, binds_the_caller, term_or(t, clashes, may_clash));
+    if ((!is_steady && term_is_false(t, matters)) || is_impossible(e, is_bare)) return;
     is_bare = term_and(t, is_bare, term_not(t, covered_by(e, footprint, false)));
     if (is_impossible(e, is_bare)) return;
     e->at = &footprint->inst->value;
     undefined_if(e, term_and(t, is_bare, clashes));
     doubt_if(e, term_and(t, is_bare, may_clash), "alias metadata that the target adds beside a call");
+    doubt_if(e, term_and(t, is_bare, binds_the_caller),
+             "!tbaa that the target adds, which binds the caller too");
     if (is_steady) doubt_if(e, is_bare, "invariant metadata that the target adds");
 }
 
@@ -138,7 +144,7 @@ static void check_new_noalias(Encoder *e, uint32_t argument) {
             Term is_apart =
                 term_and(t, is_through, term_not(t, is_based_on(e, other->pointer.object, argument)));
             if (!term_is_false(t, is_apart))
-                undefined_if(e, term_and(t, is_apart, overlap(e, through, other)));
+                undefined_if(e, term_and(t, is_apart, footprints_overlap(e, through, other)));
         }
     }
     doubt_if(e, term_bool(t, e->has_freed), "noalias, which the target adds to a function that frees");
@@ -226,7 +232,7 @@ static void check_unordered(Encoder *e, const Footprint *atomic) {
         if (!plain->inst || plain->inst->ordering ||
             term_is_true(t, object_is_sealed(t, plain->pointer.object)))
             continue;
-        Term is_new = overlap(e, atomic, plain);
+        Term is_new = footprints_overlap(e, atomic, plain);
         FOR_EACH (source, &e->source->footprints)
             if (!term_is_false(t, is_new) && source->inst && !source->inst->ordering &&
                 source->writes >= plain->writes)
@@ -240,7 +246,7 @@ void check_footprints(Encoder *e) {
     FOR_EACH (footprint, &e->footprints)
         if (footprint->alias) check_alias_class(e, footprint);
     e->at = &e->function->global.value;
-    check_loads_past_releases(e);
+    check_moved_loads(e);
     FOR_EACH (footprint, &e->source->footprints)
         if (is_unordered(footprint)) check_unordered(e, footprint);
     for (uint32_t i = 0; i < e->function->arguments.count; i++) {

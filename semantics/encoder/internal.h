@@ -70,6 +70,16 @@ typedef struct {
     Places guessed_places; /* of the pointers made from numbers */
 } Shared;
 
+typedef struct {
+    Term reached, selector;
+} Resumption;
+
+/* A pointer to a private object, in a local that does not give its contents away. */
+typedef struct {
+    Footprint store;
+    Term object;
+} KeptPointer;
+
 enum { LAST_USES = 3 };
 
 typedef struct Encoder {
@@ -103,6 +113,8 @@ typedef struct Encoder {
     uint32_t read_depth;
     VEC(Footprint) footprints;
     VEC(Birth) births;
+    VEC(Resumption) resumptions;
+    VEC(KeptPointer) kept_pointers;
     VEC(LocalComparison) local_comparisons;
     VEC(Footprint) pointer_stores; /* of arguments that may not be captured */
     VEC(const SymCall *) opened_calls;

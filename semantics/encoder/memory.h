@@ -163,10 +163,12 @@ bool promise_to_be_apart(const AliasClass *a, const AliasClass *b);
 /* Whether `weak` promises nothing that `strong` does not. */
 bool alias_class_implies(Encoder *e, const AliasClass *strong, const AliasClass *weak);
 bool alias_class_is_invariant(const AliasClass *alias);
+bool alias_class_is_typed(const AliasClass *alias);
 bool alias_class_is_grouped(const AliasClass *alias);
 void declare_scopes(Encoder *e, const Instruction *inst);
 
 /* footprint.c */
+Term footprints_overlap(Encoder *e, const Footprint *a, const Footprint *b);
 Term footprint_holds(Encoder *e, const Footprint *footprint, Place place);
 /* That the source accesses the first and the last of these bytes, which then lie in their object. */
 Term source_shows_room(Encoder *e, SymLane pointer, Term size);
@@ -196,6 +198,6 @@ void place_own_locals(Encoder *source);
 void require_own_addresses(Encoder *e);
 /* Adds to the world what holds of all its objects together. */
 void lay_out_objects(Encoder *source, Encoder *target);
-/* space.c: the source's access through a pointer to AMDGPU's global memory meets no group or private memory.
- */
-void assume_outside_apertures(Encoder *e, const Type *type, Span span);
+/* space.c: the source's access through a pointer to AMDGPU's global memory meets no group or private memory,
+ * and the target does not store to its constant memory. */
+void keep_to_space(Encoder *e, const Type *type, Span span, bool writes);

@@ -106,19 +106,20 @@ static SymValue exchanged(Encoder *e, const Instruction *inst, SymValue answer, 
     return result;
 }
 
-/* For each count of the side's calls, how many of them are releases that acquire nothing. NULL if none is. */
-static uint32_t *count_releases(Encoder *side) {
+/* For each count of the side's calls, how many of them have just this ordering. NULL if none has. */
+static uint32_t *count_orderings(Encoder *side, Ordering ordering) {
     const SymCalls *calls = &side->behaviour->calls;
     uint32_t *counts = NEW_ARRAY(side->arena, uint32_t, calls->count + 1);
     for (uint32_t i = 0; i < calls->count; i++)
-        counts[i + 1] = counts[i] + (calls->items[i]->inst->ordering == ORDERING_RELEASE);
+        counts[i + 1] = counts[i] + (calls->items[i]->inst->ordering == ordering);
     return counts[calls->count] ? counts : NULL;
 }
 
-/* Another thread may write once a release lets it, though this one must not see that without an acquire. */
-void check_loads_past_releases(Encoder *e) {
+/* That the target loads shared bytes after more events of this ordering than the source does. */
+static Term some_load_moves_past(Encoder *e, Ordering ordering) {
     Terms *t = e->terms;
-    const uint32_t *before = count_releases(e->source), *after = count_releases(e);
+    const uint32_t *before = count_orderings(e->source, ordering), *after = count_orderings(e, ordering);
+    Term moves = term_bool(t, false);
     FOR_EACH (load, &e->footprints) {
         if (!before || !after || load->writes || !after[load->calls_before]) continue;
         Term was_made[] = {term_bool(t, false), term_bool(t, false)};
@@ -129,9 +130,18 @@ void check_loads_past_releases(Encoder *e) {
                     term_or(t, was_made[is_as_late], footprint_holds(e, source, place_of(load->pointer)));
         }
         Term is_shared = term_and(t, load->reached, term_not(t, object_is_private(t, load->pointer.object)));
-        doubt_if(e, term_and(t, is_shared, term_and(t, was_made[false], term_not(t, was_made[true]))),
-                 "a load that moves past a release");
+        moves = term_or(t, moves,
+                        term_and(t, is_shared, term_and(t, was_made[false], term_not(t, was_made[true]))));
     }
+    return moves;
+}
+
+void check_moved_loads(Encoder *e) {
+    /* Another thread may write once a release lets it, though this one must not see that without an acquire.
+     */
+    doubt_if(e, some_load_moves_past(e, ORDERING_RELEASE), "a load that moves past a release");
+    /* A write that only the later load sees may race with the earlier one. */
+    dispute(e, some_load_moves_past(e, ORDERING_ACQUIRE), "a load that moves past an acquire");
 }
 
 SymValue encode_ordered_access(Encoder *e, const Instruction *inst) {

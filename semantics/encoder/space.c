@@ -64,15 +64,25 @@ SymLane pointer_operand(Encoder *e, const Instruction *inst, uint32_t index) {
     return flat_pointer(e, pointer, inst_operand(inst, index)->type);
 }
 
-void assume_outside_apertures(Encoder *e, const Type *type, Span span) {
+static Term is_in_an_aperture(Encoder *e, Term address) {
     Terms *t = e->terms;
-    if (e->side == SIDE_TARGET || !type->address_space || !is_flat(e, type->address_space) || !span.size)
-        return;
-    Term ends[] = {span.place.address, subspan(e, span, span.size - 1, 1).place.address};
+    Term is_in = term_bool(t, false);
     for (uint32_t space = AMDGPU_GROUP; space <= AMDGPU_PRIVATE; space++)
-        for (size_t i = 0; has_aperture(e, space) && i < 1U + (span.align < span.size); i++)
-            undefined_if(
-                e, term_eq(t, term_extract(t, ends[i], APERTURE_WIDTH, APERTURE_WIDTH), aperture(e, space)));
+        if (has_aperture(e, space))
+            is_in = term_or(
+                t, is_in,
+                term_eq(t, term_extract(t, address, APERTURE_WIDTH, APERTURE_WIDTH), aperture(e, space)));
+    return is_in;
+}
+
+void keep_to_space(Encoder *e, const Type *type, Span span, bool writes) {
+    if (!type->address_space || !is_flat(e, type->address_space) || !span.size) return;
+    doubt_if(e, term_bool(e->terms, writes && type->address_space == AMDGPU_CONSTANT),
+             "a store to the constant address space");
+    if (e->side == SIDE_TARGET) return;
+    undefined_if(e, is_in_an_aperture(e, span.place.address));
+    if (span.align < span.size)
+        undefined_if(e, is_in_an_aperture(e, subspan(e, span, span.size - 1, 1).place.address));
 }
 
 SymLane pointer_at(Encoder *e, SymLane address, const Type *type) {
@@ -103,7 +113,10 @@ static Term null_bits(Encoder *e, const Type *type) {
 SymLane cast_address_space(Encoder *e, SymLane pointer, const Type *from, const Type *to) {
     Terms *t = e->terms;
     uint32_t width = scalar_width(e, to);
-    if (is_flat(e, from->address_space) && is_flat(e, to->address_space)) return pointer;
+    if (is_flat(e, from->address_space) && is_flat(e, to->address_space)) {
+        e->encoding->is_approximate = true;
+        return poisoned_if(e, pointer, is_in_an_aperture(e, pointer.bits));
+    }
     Term is_null = term_eq(t, pointer.bits, null_bits(e, from)), flat = flat_pointer(e, pointer, from).bits;
     Term null = null_bits(e, to);
     e->encoding->is_approximate = true;

@@ -84,8 +84,9 @@ struct SymCall {
     bool is_closed, is_speculatable, is_tail;
     bool may_return, may_unwind, may_stay;
     bool returns_new_object;
-    bool must_progress, makes_no_poison; /* these need no model, as long as the target adds neither */
-    uint32_t returned;                   /* one more than the index of the argument that it returns, or 0 */
+    /* These need no model, as long as the target adds none. */
+    bool must_progress, makes_no_poison, says_speculatable;
+    uint32_t returned; /* one more than the index of the argument that it returns, or 0 */
 
     Side side;
     Term reached, key;

@@ -1,5 +1,6 @@
 /* semantics/encoder/unwind.c: where an exception goes: landing pads, funclets, and out of the function. */
 #include "semantics/encoder/call.h"
+#include "semantics/encoder/contract.h"
 #include "semantics/encoder/control.h"
 
 enum { SELECTOR_OF_NULL = 1, FIRST_SELECTOR = 2, SELECTOR_BITS = 32, MSVC_CATCH_ALL = 64 };
@@ -176,6 +177,7 @@ SymValue encode_unwinding_terminator(Encoder *e, const Instruction *inst) {
         e->state.exception = well_defined_lane(e, thrown.lanes[0]).bits;
     else
         refuse(e, "a resume of this type");
+    if (thrown.count > 1) note_resumed_selector(e, thrown.lanes[1]);
     unwind_if(e, inst, term_bool(e->terms, true));
     return (SymValue){0};
 }

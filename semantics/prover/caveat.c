@@ -71,6 +71,27 @@ const char *circular_promise(Arena *arena, const Function *source, const Functio
     return NULL;
 }
 
+static const Attr *added_promise(const AttrSet *source, const AttrSet *target) {
+    FOR_EACH (attr, target) {
+        const Attr *before = attrs_find(source, attr->kind);
+        if (role_is_promise(attr_role(attr)) && (!before || before->number != attr->number)) return attr;
+    }
+    return NULL;
+}
+
+const char *promise_of_one_copy(Arena *arena, const Function *source, const Function *target) {
+    if (target->global.linkage == LINKAGE_EXTERNAL || global_is_local(&target->global)) return NULL;
+    const Attr *attr = added_promise(&source->global.attrs, &target->global.attrs);
+    if (!attr) attr = added_promise(&source->result_attrs, &target->result_attrs);
+    for (uint32_t i = 0; !attr && i < source->arguments.count; i++)
+        attr = added_promise(&source->arguments.items[i]->attrs, &target->arguments.items[i]->attrs);
+    return attr ? arena_printf(
+                      arena,
+                      "unsupported: %s, which the target adds to a function that the linker may replace",
+                      attr_spelling(attr->kind))
+                : NULL;
+}
+
 static bool shows_addresses(const Encoding *encoding) {
     for (Side side = 0; side < SIDE_COUNT; side++) {
         const Behaviour *behaviour = &encoding->sides[side];

@@ -12,6 +12,8 @@ const char *interface_change(Arena *arena, const Function *source, const Functio
 const char *processor_change(Arena *arena, const Function *source, const Function *target);
 /* Why a proof may have assumed of a callee the very promise that it is to earn. */
 const char *circular_promise(Arena *arena, const Function *source, const Function *target);
+/* Why a promise that this body keeps may not hold of the copy that is linked. */
+const char *promise_of_one_copy(Arena *arena, const Function *source, const Function *target);
 /* Why the source may be allowed what the encoding says that it is not. */
 const char *encoding_caveat(Arena *arena, const Encoding *encoding);
 /* Why a mismatch under the model could not be replayed. */

@@ -122,6 +122,7 @@ static Verdict climb(Check *check) {
     if (verdict.outcome > OUTCOME_BOUNDED) return verdict;
     change = processor_change(check->results, check->source, check->target);
     if (!change) change = circular_promise(check->results, check->source, check->target);
+    if (!change) change = promise_of_one_copy(check->results, check->source, check->target);
     if (change) return verdict_unknown(check, change);
     if (!check->stats.decided_by && !options->rung_is_off[RUNG_REWRITER])
         check->stats.decided_by = RUNG_REWRITER;

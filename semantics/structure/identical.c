@@ -137,6 +137,7 @@ static bool same_global(Matcher *m, const Global *a, const Global *b) {
         return false;
     if (a->value.kind == VALUE_FUNCTION) {
         const Function *first = as_function(&a->value), *second = as_function(&b->value);
+        if (global_is_local(a) && !function_is_defined(second)) return false;
         if (m->wants_only_addresses) return true;
         bool is_itself = first == m->source && second == m->target;
         m->has_defined_callee |= !is_itself && (function_is_defined(first) || function_is_defined(second));

@@ -86,7 +86,12 @@ static void the_first_rung_lets_promises_go_but_not_come(void **state) {
     }
 }
 
+#define CALLS_G "define void @f() {\ncall void @g()\nret void\n}\n"
+
 static void the_first_rung_looks_at_globals(void **state) {
+    assert_int_equal(
+        sameness(state, CALLS_G "define internal void @g() {\nret void\n}", CALLS_G "declare void @g()"),
+        SAMENESS_NONE);
     const char *one = CALLING("@c = constant i8 1", "%v = load i8, ptr @c");
     assert_int_equal(sameness(state, one, CALLING("@c = constant i8 1", "%renamed = load i8, ptr @c")),
                      SAMENESS_WHOLE);
