@@ -204,6 +204,11 @@ static inline uint32_t call_first_block(const Instruction *inst) {
     const Bundle *last = call->bundles.count ? &call->bundles.items[call->bundles.count - 1] : NULL;
     return last ? last->first + last->count : call->argument_count + 1;
 }
+static inline const Instruction *first_past_phis(const Block *block) {
+    const Instruction *inst = block->first;
+    while (inst->opcode == OP_PHI) inst = inst->next;
+    return inst;
+}
 static inline bool function_is_defined(const Function *function) { return function->blocks.count > 0; }
 static inline const Type *function_result_type(const Function *function) {
     return function->global.value_type->element;

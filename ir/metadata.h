@@ -32,6 +32,11 @@ struct Metadata {
     VEC(MetadataField) fields;
 };
 
+/* NULL if there is no such node or field. */
+static inline const Metadata *metadata_field(const Metadata *node, uint32_t index) {
+    return node && index < node->fields.count ? node->fields.items[index].node : NULL;
+}
+
 typedef struct {
     Str kind; /* without the "!" */
     Metadata *node;

@@ -52,6 +52,9 @@ static inline bool type_is_float(const Type *type) {
 static inline bool type_is_aggregate(const Type *type) {
     return type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT;
 }
+static inline bool type_has_parts(const Type *type) {
+    return type->kind == TYPE_VECTOR || type_is_aggregate(type);
+}
 /* A vector's element, or the type itself. */
 static inline const Type *type_scalar(const Type *type) {
     return type->kind == TYPE_VECTOR ? type->element : type;

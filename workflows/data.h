@@ -7,9 +7,6 @@
 /* The type of the scalar at `lane` of a flattened value. */
 const Type *type_of_lane(const Type *type, uint64_t lane);
 uint64_t type_lane_count(const Type *type);
-static inline bool type_has_parts(const Type *type) {
-    return type->kind == TYPE_VECTOR || type_is_aggregate(type);
-}
 /* The two characters that enclose the parts of a vector, an array or a struct. */
 const char *type_brackets(const Type *type);
 

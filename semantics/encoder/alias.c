@@ -41,10 +41,6 @@ static AliasTable *table_of(Encoder *e) {
     return e->shared->aliases;
 }
 
-static const Metadata *field(const Metadata *node, uint32_t index) {
-    return node && index < node->fields.count ? node->fields.items[index].node : NULL;
-}
-
 static uint64_t number_in(const Metadata *node) {
     bool is_number = node && node->kind == METADATA_VALUE && node->value->kind == VALUE_INTEGER;
     return is_number ? bits_clamped(as_constant(node->value)->bits) : 0;
@@ -59,17 +55,18 @@ static const TypeNode *type_node(Encoder *e, const Metadata *node, uint32_t dept
     const TypeNode *known = intmap_get_pointer(&table->type_of_node, (uintptr_t)node);
     if (known) return known;
     bool is_named =
-        node && node->kind == METADATA_TUPLE && (!node->fields.count || is_string(field(node, 0)));
+        node && node->kind == METADATA_TUPLE && (!node->fields.count || is_string(metadata_field(node, 0)));
     if (!is_named || depth > MAX_TYPE_DEPTH) refuse(e, "this form of !tbaa");
     TypeNode *type = NEW(e->arena, TypeNode);
     Text key = {.arena = e->arena};
     text_printf(&key, "%u.", node->fields.count / 2);
     for (uint32_t i = 1; i < node->fields.count; i += 2) {
-        Member member = {type_node(e, field(node, i), depth + 1), number_in(field(node, i + 1))};
+        Member member = {type_node(e, metadata_field(node, i), depth + 1),
+                         number_in(metadata_field(node, i + 1))};
         VEC_PUSH(e->arena, &type->members, member);
         add_bytes(&key, &member, sizeof member);
     }
-    if (node->fields.count) text_add(&key, field(node, 0)->text);
+    if (node->fields.count) text_add(&key, metadata_field(node, 0)->text);
     type->root = type->members.count ? type->members.items[0].type->root : type;
     if (strmap_get(&table->types, text_str(&key))) type = strmap_get(&table->types, text_str(&key));
     strmap_put(e->arena, &table->types, text_str(&key), type);
@@ -115,15 +112,15 @@ static uint32_t number_of(Encoder *e, const Metadata *node, Str name) {
 }
 
 static Str name_in(const Metadata *node, uint32_t index) {
-    return is_string(field(node, 0))       ? field(node, 0)->text
-           : is_string(field(node, index)) ? field(node, index)->text
-                                           : STR("");
+    return is_string(metadata_field(node, 0))       ? metadata_field(node, 0)->text
+           : is_string(metadata_field(node, index)) ? metadata_field(node, index)->text
+                                                    : STR("");
 }
 
 static Scopes read_scopes(Encoder *e, const Metadata *list, Text *key) {
     Scopes scopes = {0};
     for (uint32_t i = 0; list && i < list->fields.count; i++) {
-        const Metadata *scope = field(list, i), *domain = field(scope, 1);
+        const Metadata *scope = metadata_field(list, i), *domain = metadata_field(scope, 1);
         if (!domain) refuse(e, "a scope with no domain");
         Scope read = {.scope = number_of(e, scope, name_in(scope, 2))};
         read.domain = number_of(e, domain, name_in(domain, 1));
@@ -136,10 +133,10 @@ static Scopes read_scopes(Encoder *e, const Metadata *list, Text *key) {
 
 static void read_tag(Encoder *e, AliasClass *alias, const Metadata *tag) {
     if (!tag) return;
-    bool is_scalar = is_string(field(tag, 0));
-    alias->tag =
-        (Member){type_node(e, is_scalar ? tag : field(tag, 0), 0), is_scalar ? 0 : number_in(field(tag, 2))};
-    alias->is_invariant |= !is_scalar && number_in(field(tag, 3)) == 1;
+    bool is_scalar = is_string(metadata_field(tag, 0));
+    alias->tag = (Member){type_node(e, is_scalar ? tag : metadata_field(tag, 0), 0),
+                          is_scalar ? 0 : number_in(metadata_field(tag, 2))};
+    alias->is_invariant |= !is_scalar && number_in(metadata_field(tag, 3)) == 1;
 }
 
 static const AliasClass *interned(Encoder *e, AliasClass alias, Text *key) {

@@ -89,10 +89,6 @@ static Term covered_by(Encoder *e, const Footprint *target, bool at_its_address)
     return is_covered;
 }
 
-static bool is_impossible(Encoder *e, Term condition) {
-    return term_is_false(e->terms, condition) || sweep_ask(e, condition).kind == ANSWER_UNSATISFIABLE;
-}
-
 static Term conflicts(Encoder *e, const Footprint *footprint) {
     Term any = term_bool(e->terms, false);
     FOR_EACH (other, &e->footprints)
@@ -118,9 +114,9 @@ static void check_alias_class(Encoder *e, const Footprint *footprint) {
     Term binds_the_caller = term_and(t, term_bool(t, alias_class_is_typed(footprint->alias)),
                                      term_not(t, object_is_local(t, footprint->pointer.object)));
     Term matters = term_or(t, binds_the_caller, term_or(t, clashes, may_clash));
-    if ((!is_steady && term_is_false(t, matters)) || is_impossible(e, is_bare)) return;
+    if ((!is_steady && term_is_false(t, matters)) || sweep_rules_out(e, is_bare)) return;
     is_bare = term_and(t, is_bare, term_not(t, covered_by(e, footprint, false)));
-    if (is_impossible(e, is_bare)) return;
+    if (sweep_rules_out(e, is_bare)) return;
     e->at = &footprint->inst->value;
     undefined_if(e, term_and(t, is_bare, clashes));
     doubt_if(e, term_and(t, is_bare, may_clash), "alias metadata that the target adds beside a call");

@@ -261,6 +261,7 @@ void sweep_start(Encoder *e);
 SymValue swept(Encoder *e, const Instruction *inst, SymValue value);
 /* Whether `condition` can hold with the source defined. */
 Answer sweep_ask(Encoder *e, Term condition);
+bool sweep_rules_out(Encoder *e, Term condition);
 
 /* window.c */
 /* Comes just after the instruction is encoded. */

@@ -122,7 +122,7 @@ static Models models_of(Encoder *e, Term condition) {
     return models;
 }
 
-static bool is_proved_absent(Encoder *e, Term condition) {
+bool sweep_rules_out(Encoder *e, Term condition) {
     return sweep_ask(e, condition).kind == ANSWER_UNSATISFIABLE;
 }
 
@@ -149,8 +149,8 @@ static bool merge(Encoder *e, SymLane source, SymLane *target) {
         return true;
     }
     if (!answer.model || !model_holds(answer.model, source.poison)) return false;
-    if (!is_proved_absent(e, term_and(t, term_and(t, e->reached, term_not(t, source.poison)),
-                                      term_or(t, apart, target->poison))))
+    if (!sweep_rules_out(e, term_and(t, term_and(t, e->reached, term_not(t, source.poison)),
+                                     term_or(t, apart, target->poison))))
         return false;
     *target = source;
     return true;

@@ -109,17 +109,11 @@ static Term pad_takes(Encoder *e, const Instruction *pad) {
     return takes(e, &pad->value, parts[0], term_add(t, term_zext(t, parts[1], 64), term_u64(t, 64, 1)));
 }
 
-static const Instruction *pad_of(const Value *block) {
-    const Instruction *inst = as_block(block)->first;
-    while (inst->opcode == OP_PHI) inst = inst->next;
-    return inst;
-}
-
 static void encode_catchswitch(Encoder *e, const Instruction *inst) {
     Terms *t = e->terms;
     Term is_left = term_bool(t, true);
     for (uint32_t i = 1; i + !inst->unwinds_to_caller < inst->operands.count; i++) {
-        Term is_taken = pad_takes(e, pad_of(inst_operand(inst, i)));
+        Term is_taken = pad_takes(e, first_past_phis(as_block(inst_operand(inst, i))));
         jump_if(e, term_and(t, is_left, is_taken), inst_operand(inst, i));
         is_left = term_and(t, is_left, term_not(t, is_taken));
     }

@@ -3,10 +3,6 @@
 /* Metadata may form cycles. */
 enum { MAX_TYPE_DEPTH = 64, MAX_COMPARED_NODES = 512 };
 
-const Metadata *metadata_field(const Metadata *node, uint32_t index) {
-    return node && index < node->fields.count ? node->fields.items[index].node : NULL;
-}
-
 uint64_t metadata_number(const Metadata *node, uint32_t index) {
     const Metadata *field = metadata_field(node, index);
     if (!field || field->kind != METADATA_VALUE || field->value->kind != VALUE_INTEGER) return 0;

@@ -11,8 +11,6 @@ bool tbaa_may_alias(const Metadata *a, const Metadata *b);
 /* A scope by which an access in `scopes` does not alias one with the list `noalias`, or NULL. Either list may
  * be NULL. */
 const Metadata *separating_scope(const Metadata *scopes, const Metadata *noalias);
-/* NULL past the last field. */
-const Metadata *metadata_field(const Metadata *node, uint32_t index);
 /* 0 unless the field is an integer. */
 uint64_t metadata_number(const Metadata *node, uint32_t index);
 /* Nodes are not made unique, so this compares what they say. */

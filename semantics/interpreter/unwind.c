@@ -136,12 +136,6 @@ static void resume(Machine *m, const Instruction *inst) {
         throw_from(m, inst, exception);
 }
 
-static const Instruction *first_past_phis(const Value *block) {
-    const Instruction *inst = as_block(block)->first;
-    while (inst->opcode == OP_PHI) inst = inst->next;
-    return inst;
-}
-
 static bool catches_all(const Instruction *pad) {
     if (pad->operands.count == 2) return inst_operand(pad, 1)->kind == VALUE_ZERO;
     return pad->operands.count == 4 && inst_operand(pad, 1)->kind == VALUE_ZERO &&
@@ -151,7 +145,7 @@ static bool catches_all(const Instruction *pad) {
 
 static void dispatch(Machine *m, const Instruction *inst) {
     for (uint32_t i = 1; i < inst->operands.count - !inst->unwinds_to_caller; i++) {
-        const Instruction *pad = first_past_phis(inst_operand(inst, i));
+        const Instruction *pad = first_past_phis(as_block(inst_operand(inst, i)));
         if (!catches_all(pad) && !is_caught_by(m, &pad->value)) continue;
         jump_to(m, inst, inst_operand(inst, i));
         return;

@@ -29,6 +29,7 @@ static bool names_function(const Value *value, const Function *function) {
 
 /* Whether only its own module calls it, always by name and with its convention. */
 static bool keeps_its_convention_to_itself(const Function *function) {
+    if (!global_is_local(&function->global)) return false;
     const Module *module = function->global.module;
     FOR_EACH (global, &module->globals)
         if ((*global)->initializer && names_function((*global)->initializer, function)) return false;
@@ -40,7 +41,7 @@ static bool keeps_its_convention_to_itself(const Function *function) {
                                      str_equal(inst->call->convention, function->convention);
                     if (!is_callee && names_function(inst_operand(inst, i), function)) return false;
                 }
-    return global_is_local(&function->global);
+    return true;
 }
 
 const char *interface_change(Arena *arena, const Function *source, const Function *target) {

@@ -40,7 +40,6 @@ PRINTF_LIKE(2, 3) static uint32_t define(Wrapper *w, const char *format, ...) {
     return w->names++;
 }
 
-static bool has_parts(const Type *type) { return type->kind == TYPE_VECTOR || type_is_aggregate(type); }
 static uint32_t slot_width(const Type *type) { return 64 * bits_word_count(type->width + 1); }
 static uint32_t next_slot(Wrapper *w, const char *array) {
     assert_true(w->slots < MAX_SLOTS);
@@ -50,7 +49,7 @@ static uint32_t next_slot(Wrapper *w, const char *array) {
 static uint32_t read_value(Wrapper *w, const Type *type) {
     const char *name = type_to_string(w->out->arena, type);
     if (type->kind == TYPE_POINTER) return define(w, "load ptr, ptr %%w%u", next_slot(w, "in"));
-    if (!has_parts(type)) {
+    if (!type_has_parts(type)) {
         uint32_t wide = define(w, "load i%u, ptr %%w%u, align 8", slot_width(type), next_slot(w, "in"));
         uint32_t bits = define(w, "trunc i%u %%w%u to i%u", slot_width(type), wide, type->width);
         return define(w, "bitcast i%u %%w%u to %s", type->width, bits, name);
@@ -67,7 +66,7 @@ static uint32_t read_value(Wrapper *w, const Type *type) {
 
 static void write_value(Wrapper *w, const Type *type, uint32_t value) {
     const char *name = type_to_string(w->out->arena, type);
-    if (!has_parts(type)) {
+    if (!type_has_parts(type)) {
         uint32_t slot = next_slot(w, "out"), width = slot_width(type);
         if (type_is_float(type)) {
             value = define(w, "bitcast %s %%w%u to i%u", name, value, type->width);
