@@ -75,6 +75,15 @@ define linkonce_odr i32 @tgt_replaceable() nounwind {
   ret i32 1
 }
 
+define linkonce_odr range(i32 0, 100) i32 @src_replaceable_range() {
+  ret i32 1
+}
+
+; expect: unknown the linker may replace
+define linkonce_odr range(i32 0, 2) i32 @tgt_replaceable_range() {
+  ret i32 1
+}
+
 define void @src_musttail() {
   musttail call void @f()
   ret void

@@ -73,10 +73,8 @@ const char *circular_promise(Arena *arena, const Function *source, const Functio
 }
 
 static const Attr *added_promise(const AttrSet *source, const AttrSet *target) {
-    FOR_EACH (attr, target) {
-        const Attr *before = attrs_find(source, attr->kind);
-        if (role_is_promise(attr_role(attr)) && (!before || before->number != attr->number)) return attr;
-    }
+    FOR_EACH (attr, target)
+        if (role_is_promise(attr_role(attr)) && !has_alike(source, attr)) return attr;
     return NULL;
 }
 

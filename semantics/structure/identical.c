@@ -85,7 +85,7 @@ static bool attachments_follow(Matcher *m, const Attachments *source, const Atta
     return true;
 }
 
-static bool has_alike(const AttrSet *set, const Attr *attr) {
+bool has_alike(const AttrSet *set, const Attr *attr) {
     const Attr *other =
         attr->kind == ATTR_STRING ? attrs_find_string(set, attr->key) : attrs_find(set, attr->kind);
     return other && attrs_match(attr, other);

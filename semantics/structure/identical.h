@@ -18,5 +18,8 @@ Sameness functions_are_same(const Function *source, const Function *target);
  * attributes of a function matter only to its calls, and do not count. */
 bool globals_are_same(const Global *source, const Global *target);
 
+/* Whether the set has this attribute, with the same arguments. */
+bool has_alike(const AttrSet *set, const Attr *attr);
+
 /* The first attribute that is a setting and is not alike in both, or NULL. */
 const Attr *changed_setting(const AttrSet *source, const AttrSet *target, Role role);
