@@ -122,8 +122,7 @@ static void verify_address(Verifier *v, const Instruction *gep) {
                         index->kind != TYPE_VECTOR || types_have_same_lanes(index, gep->value.type),
                         "the same number of lanes");
         if (i == 1) continue;
-        REQUIRE(v, type_is_aggregate(type) || type->kind == TYPE_VECTOR, "getelementptr cannot index into %s",
-                type_text(v, type));
+        REQUIRE(v, type_has_parts(type), "getelementptr cannot index into %s", type_text(v, type));
         uint64_t field = type->kind == TYPE_STRUCT ? constant_field_index(inst_operand(gep, i)) : 0;
         REQUIRE(v, type->kind != TYPE_STRUCT || field < type->members.count,
                 "an index into %s must be an i32 constant below %u", type_text(v, type), type->members.count);

@@ -51,7 +51,7 @@ uint64_t allocated_size(Encoder *e, const Type *type) {
 static Shape flatten(Encoder *e, const Type *type) {
     VEC(const Type *) scalars = {0};
 
-    if (type->kind == TYPE_VECTOR || type_is_aggregate(type)) {
+    if (type_has_parts(type)) {
         for (uint64_t i = 0; i < part_count(e, type); i++) {
             Shape part = scalars_of(e, type_part(type, i));
             if (i >= MAX_LANES || scalars.count + part.count > MAX_LANES)

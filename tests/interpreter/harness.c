@@ -36,7 +36,7 @@ typedef VEC(Lane) Lanes;
 
 static void parse_lanes(Arena *arena, const Layout *layout, const Type *type, const char **text,
                         Lanes *lanes) {
-    if (type->kind == TYPE_VECTOR || type_is_aggregate(type))
+    if (type_has_parts(type))
         for (uint64_t i = 0; i < type_part_count(type); i++)
             parse_lanes(arena, layout, type_part(type, i), text, lanes);
     else

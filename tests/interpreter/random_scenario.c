@@ -32,7 +32,7 @@ static Lane any_pointer(Drawing *d, bool may_add) {
 }
 
 static void add_lanes(Drawing *d, const Type *type, bool is_argument, Lanes *lanes) {
-    if (type->kind == TYPE_VECTOR || type_is_aggregate(type)) {
+    if (type_has_parts(type)) {
         for (uint64_t i = 0; i < type_part_count(type); i++)
             add_lanes(d, type_part(type, i), is_argument, lanes);
         return;
