@@ -1,5 +1,6 @@
 #include "semantics/interpreter/control.h"
 
+#include "semantics/interpreter/endless.h"
 #include "semantics/interpreter/float.h"
 #include "semantics/interpreter/machine.h"
 #include "semantics/interpreter/observe.h"
@@ -10,6 +11,9 @@ void jump_to(Machine *m, const Instruction *branch, const Value *target) {
     const Instruction *first = as_block(target)->first, *phi;
     uint32_t count = 0;
     trace_step(m);
+    notice_jump(m, branch->block, as_block(target));
+    if (m->has_stopped) return;
+    if (m->run.block_entries && m->frames.count == 1) m->run.block_entries[target->index]++;
     for (phi = first; phi->opcode == OP_PHI; phi = phi->next) count++;
     Content *incoming = NEW_ARRAY(&m->heap, Content, count);
     top_frame(m)->next = phi;

@@ -9,6 +9,7 @@
 #include "semantics/interpreter/memory.h"
 #include "semantics/interpreter/observe.h"
 #include "semantics/interpreter/operation.h"
+#include "semantics/interpreter/outside.h"
 #include "semantics/interpreter/promise.h"
 #include "semantics/interpreter/unwind.h"
 #include "semantics/interpreter/variadic.h"
@@ -49,6 +50,7 @@ static void execute(Machine *m, const Instruction *inst) {
 Run interpret(Arena *arena, const Function *function, const Scenario *scenario, const RunOptions *options) {
     const Module *module = function->global.module;
     Machine m = {.results = arena,
+                 .results_before = arena->reserved,
                  .collect_at = FIRST_COLLECTION,
                  .module = module,
                  .layout = &module->layout,
@@ -62,7 +64,9 @@ Run interpret(Arena *arena, const Function *function, const Scenario *scenario, 
     m.consensus = options->consensus ? options->consensus : &own;
     m.epochs = (Epochs){1, 1};
     m.heeds_promises = !scenario->starts_program;
+    if (options->traces) m.run.block_entries = NEW_ARRAY(arena, uint64_t, function->blocks.count);
     objects_start(&m);
+    outside_start(&m);
     if (memory_start(&m)) enter_first_function(&m, function);
     while (!m.has_stopped) {
         const Instruction *inst = top_frame(&m)->next;

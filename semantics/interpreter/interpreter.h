@@ -47,9 +47,10 @@ typedef struct {
 
 typedef struct {
     Chooser chooser;
-    uint64_t max_steps; /* 0 for DEFAULT_MAX_STEPS; large values and uses of undef take more than one */
-    bool traces;        /* keep the last MAX_TRACED_STEPS instructions */
-    bool looks_twice;   /* observe the result and the final memory a second time, to show whether they vary */
+    uint64_t max_steps;    /* 0 for DEFAULT_MAX_STEPS; large values and uses of undef take more than one */
+    bool traces;           /* keep the last instructions */
+    uint32_t trace_length; /* how many; 0 for MAX_TRACED_STEPS */
+    bool looks_twice; /* observe the result and the final memory a second time, to show whether they vary */
     Consensus *consensus; /* makes it a replay's run of the source */
     const Run *leader;    /* makes it the target's run against that one */
 } RunOptions;
@@ -61,7 +62,7 @@ typedef enum {
     END_OUT_OF_STEPS,
     END_UNSUPPORTED,
     END_UNWIND,
-    END_NEVER /* a callee never returns */
+    END_NEVER /* a callee never returns, or a loop never ends */
 } Ending;
 
 /* What a pointer points to, in terms that hold outside its run. */
@@ -161,6 +162,10 @@ struct Run {
     Observation seen, seen_again;
     VEC(Step) trace;
     VEC(Happening) happenings;
+    uint32_t event_count;              /* of those */
+    const Block *cycle;                /* one to which it would come back for ever, or NULL */
+    bool cycle_has_events;             /* so that `happenings` holds only the first of them */
+    uint64_t *block_entries;           /* if it is traced: the jumps to each block in the first frame */
     uint64_t exception;                /* with END_UNWIND */
     VEC(Object) objects;               /* the scenario's, then the globals that it lacked, and the allocas */
     VEC(const Value *) object_origins; /* for each object, its alloca or global, or NULL */
@@ -181,5 +186,6 @@ struct Run {
     IntMap loads;                /* of the source: a set of hashes of a load's name and place */
 };
 
-/* The run lives in `arena`. One that needs too much memory, or nests too many calls, is out of steps. */
+/* The run lives in `arena`. One that needs too much memory, or nests too many calls, is out of steps. So is a
+ * target that catches up with a leader whose events never end. */
 Run interpret(Arena *arena, const Function *function, const Scenario *scenario, const RunOptions *options);

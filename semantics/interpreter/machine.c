@@ -117,6 +117,7 @@ Bits choose(Machine *m, ChoiceKind kind, const Value *origin, uint32_t lane, uin
     int64_t usual = kind == CHOICE_UNDEF && m->is_second_use ? -1 : 0;
     Choice choice = {kind, origin, lane, bits_from_i64(&m->heap, width, usual)};
     if (m->has_stopped) return choice.value;
+    m->choice_count++;
     choice.value = ask_chooser(m, choice);
     record_choice(m, choice);
     return choice.value;

@@ -24,6 +24,8 @@ typedef struct {
     uint32_t restricting; /* the innermost frame so far, from 1, whose call may forbid an access; or 0 */
     uint64_t stack_before;
     uint64_t entered_at; /* in steps */
+    uint64_t laps;       /* jumps to a block that stands no later than their own */
+    struct Watch *watch; /* for a state that repeats, or NULL */
 } Frame;
 
 /* How many events so far may have changed what a closed call reads, beyond the run's own objects. They
@@ -55,9 +57,16 @@ struct Machine {
     IntMap scope_starts; /* by alias scope: the step at which it was last declared */
     IntMap site_runs;    /* by closed call: its executions so far */
     IntMap libraries;    /* by callee: its LibraryPromises */
+    IntMap deeds;        /* by event, or by a hash of a site and a turn */
+    IntMap watches;      /* by depth and function */
     VEC(Basis) bases;    /* basis N is at index N - 1 */
     Consensus *consensus;
     uint32_t event_count;
+    uint64_t interactions;    /* events so far, with those that a program's run does not record */
+    uint64_t choice_count;    /* so far, but for addresses */
+    uint64_t digested_pages;  /* in the search for a state that repeats */
+    uint32_t leader_position; /* of the target: no earlier happening of the leader is its next event */
+    size_t results_before;    /* the bytes that `results` had at the start */
     Epochs epochs;
     uint64_t exception;  /* the latest */
     bool heeds_promises; /* beyond those on values; a program's run does not */

@@ -5,6 +5,8 @@
 #include "semantics/interpreter/likeness.h"
 #include "semantics/interpreter/sight.h"
 
+enum { HAPPENINGS_IN_A_STEP = 16 };
+
 static Fault plain_fault(CallFault kind, const char *doubt) {
     return (Fault){.gap = {.bits = 1, .doubt = doubt}, .kind = kind};
 }
@@ -136,6 +138,7 @@ static bool same_epochs(const Machine *m, const Scene *source) {
 static const Happening *find_closed(Machine *m, const Happening *target, Fault *fault) {
     const Happening *found = NULL;
     *fault = plain_fault(CALL_ADDED, target->doubt);
+    spend(m, m->options->leader->happenings.count / HAPPENINGS_IN_A_STEP);
     FOR_EACH (source, &m->options->leader->happenings) {
         if (!source->is_closed || !same_callee(source, target) || !same_epochs(m, source->scene) ||
             !spend(m, 1))
@@ -152,9 +155,12 @@ static const Happening *find_closed(Machine *m, const Happening *target, Fault *
     return found;
 }
 
-static const Happening *next_event(const Machine *m) {
-    FOR_EACH (source, &m->options->leader->happenings)
+static const Happening *next_event(Machine *m) {
+    const Run *leader = m->options->leader;
+    for (; m->leader_position < leader->happenings.count; m->leader_position++) {
+        const Happening *source = &leader->happenings.items[m->leader_position];
         if (!source->is_closed && source->deed.event == m->event_count) return source;
+    }
     return NULL;
 }
 

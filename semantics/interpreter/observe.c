@@ -11,12 +11,16 @@ void start_step(Machine *m, const Instruction *inst) {
     m->step = (Step){.inst = inst};
 }
 
+static uint32_t trace_length(const Machine *m) {
+    return m->options->trace_length ? m->options->trace_length : MAX_TRACED_STEPS;
+}
+
 void trace_step(Machine *m) {
     if (!m->options->traces) return;
-    if (m->trace.count < MAX_TRACED_STEPS)
+    if (m->trace.count < trace_length(m))
         VEC_PUSH(&m->fixed, &m->trace, m->step);
     else
-        m->trace.items[m->traced % MAX_TRACED_STEPS] = m->step;
+        m->trace.items[m->traced % trace_length(m)] = m->step;
     m->traced++;
 }
 
@@ -150,7 +154,7 @@ static void forget_if_reused(const Machine *m, Lane *lane, uint64_t time) {
 static void export_trace(Machine *m, Copier *copier) {
     m->run.untraced = m->traced - m->trace.count;
     for (uint64_t time = m->run.untraced; time < m->traced; time++) {
-        Step step = m->trace.items[time % MAX_TRACED_STEPS];
+        Step step = m->trace.items[time % trace_length(m)];
         step.result = copy_datum(copier, step.result);
         step.address = copy_lane(copier, step.address);
         forget_if_reused(m, &step.address, time);
@@ -171,6 +175,7 @@ static void export_choices(Machine *m) {
 
 void export_run(Machine *m) {
     Copier copier = {.to = m->results};
+    m->run.event_count = m->event_count;
     m->run.poison = copy_origin(&copier, m->run.poison);
     export_observation(m, &copier, &m->run.seen);
     export_observation(m, &copier, &m->run.seen_again);

@@ -10,26 +10,37 @@
 #include "semantics/interpreter/unwind.h"
 #include "semantics/interpreter/view.h"
 
-enum { MAX_HAPPENINGS = 1 << 13, STEPS_FOR_A_HAPPENING = 16 };
+enum { MAX_HAPPENINGS = 1 << 14, STEPS_FOR_A_HAPPENING = 16, HAPPENINGS_IN_A_STEP = 16 };
 
 void doubt_redeclared(Machine *m, const Function *callee) {
     if (is_target(m))
         rely_on(m, redeclaration_doubt(m->results, callee, m->options->leader->function->global.module));
 }
 
+/* `site` is NULL for an event, whose turn is its number. */
+static uint64_t deed_key(const Instruction *site, uint64_t turn) {
+    return hash_combine((uintptr_t)site, turn);
+}
+
+void outside_start(Machine *m) {
+    IntMap turns = {0};
+    FOR_EACH (deed, &m->scenario->deeds) {
+        uint64_t turn = deed->site ? intmap_get(&turns, (uintptr_t)deed->site) : deed->event;
+        if (deed->site) intmap_put(&m->heap, &turns, (uintptr_t)deed->site, turn + 1);
+        if (!intmap_get(&m->deeds, deed_key(deed->site, turn)))
+            intmap_put_pointer(&m->fixed, &m->deeds, deed_key(deed->site, turn), deed);
+    }
+}
+
 static const Deed *deed_of_event(const Machine *m) {
-    FOR_EACH (deed, &m->scenario->deeds)
-        if (!deed->site && deed->event == m->event_count) return deed;
-    return NULL;
+    return intmap_get_pointer(&m->deeds, deed_key(NULL, m->event_count));
 }
 
 /* Every execution takes a turn, also one that repeats an earlier answer. */
 static const Deed *next_deed_of_site(Machine *m, const Instruction *site) {
     uint64_t turn = intmap_get(&m->site_runs, (uintptr_t)site);
     intmap_put(&m->fixed, &m->site_runs, (uintptr_t)site, turn + 1);
-    FOR_EACH (deed, &m->scenario->deeds)
-        if (deed->site == site && turn-- == 0) return deed;
-    return NULL;
+    return intmap_get_pointer(&m->deeds, deed_key(site, turn));
 }
 
 static const Deed *deed_of_closed_call(Machine *m, const Happening *happening) {
@@ -88,7 +99,11 @@ static bool has_effects(const Happening *happening) {
 static bool happen(Machine *m, Happening *happening, const Event *event) {
     if (m->run.happenings.count == MAX_HAPPENINGS)
         return stop(m, END_OUT_OF_STEPS, "the run makes too many calls");
-    if (!spend(m, STEPS_FOR_A_HAPPENING + m->run.happenings.count / STEPS_FOR_A_HAPPENING)) return false;
+    if (m->results->reserved - m->results_before > 2 * (size_t)MEMORY_LIMIT) return out_of_memory(m);
+    const Run *leader = m->options->leader;
+    if (leader && leader->cycle_has_events && m->event_count >= leader->event_count)
+        return stop(m, END_OUT_OF_STEPS, "the source's events were followed no further");
+    if (!spend(m, STEPS_FOR_A_HAPPENING)) return false;
     if (function_with(m, ATTR_SPECULATABLE)) doubt_source(m, "a call in a speculatable function");
     if (is_target(m)) find_partner(m, happening);
     bool is_led = happening->partner && !happening->fault.gap.bits;
@@ -100,6 +115,7 @@ static bool happen(Machine *m, Happening *happening, const Event *event) {
     happening->is_quiet =
         event && event->is_atomic && !happening->deed.result.count && !has_effects(happening);
     m->event_count += !happening->is_closed;
+    m->interactions += !happening->is_closed;
     VEC_PUSH(m->results, &m->run.happenings, *happening);
     if (goes_on && happening->deed.fate == FATE_NEVER_RETURNS)
         return stop(m, END_NEVER, "a callee never returns");
@@ -121,6 +137,7 @@ static Content content_of_result(Machine *m, const Happening *happening) {
 
 bool make_event(Machine *m, const Event *event, Content *loaded) {
     *loaded = (Content){0};
+    m->interactions += m->scenario->starts_program;
     if (m->scenario->starts_program) return true;
     Happening happening = new_happening(
         m,
@@ -190,9 +207,10 @@ static bool same_arguments(const Happening *a, const Happening *b) {
 }
 
 /* A callee that reads nothing does the same again, so an optimizer may keep just one of two such calls. */
-static bool repeats_a_blind_call(const Machine *m, const Happening *happening) {
+static bool repeats_a_blind_call(Machine *m, const Happening *happening) {
     for (MemoryKind kind = 0; kind < MEMORY_KIND_COUNT; kind++)
         if (contract_access(&happening->scene->contract, kind) & ACCESS_READ) return false;
+    spend(m, m->run.happenings.count / HAPPENINGS_IN_A_STEP);
     FOR_EACH (earlier, &m->run.happenings)
         if (happening->callee.size && str_equal(earlier->callee, happening->callee) &&
             same_arguments(earlier, happening))

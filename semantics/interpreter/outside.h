@@ -13,6 +13,8 @@ typedef struct {
     bool is_known; /* an optimizer may know more of it than its attributes */
 } Outsider;
 
+/* Takes in the scenario's deeds. */
+void outside_start(Machine *m);
 /* True if the callee unwound, which ends the step. */
 bool call_outside(Machine *m, const Outsider *outsider, const Content *arguments, Content *result);
 

@@ -115,7 +115,8 @@ Cell filled_cell(Machine *m, ObjectId id, Fill fill, uint64_t offset) {
     const Global *global = variable_of(object);
     if (holds_its_initializer(global) || (global && global->initializer && m->scenario->starts_program))
         return initializer_cell(m, global->initializer, offset);
-    return (Cell){0};
+    const Pattern *pattern = object->object.pattern;
+    return pattern ? cell_of_byte(m, pattern_byte(pattern, offset), offset) : (Cell){0};
 }
 
 Cell peek_cell(Machine *m, ObjectId id, uint64_t offset) {

@@ -51,6 +51,22 @@ typedef struct {
     Byte byte;
 } PlacedByte;
 
+/* The bytes of an object that is too large to list: little-endian words, of which the Nth is `first + N *
+ * stride` and a pseudo-random number within the mask `noise`. From word `count` on they are zero. */
+typedef struct {
+    uint32_t word_size; /* in bytes, from 1 to 8 */
+    uint64_t first, stride, noise, seed, count;
+    ObjectId pointee; /* of each word, or NO_OBJECT */
+} Pattern;
+
+static inline Byte pattern_byte(const Pattern *pattern, uint64_t offset) {
+    if (!pattern || offset / pattern->word_size >= pattern->count) return (Byte){0};
+    uint64_t index = offset / pattern->word_size;
+    Random random = {pattern->seed + index};
+    uint64_t word = pattern->first + index * pattern->stride + (random_next(&random) & pattern->noise);
+    return (Byte){.data = (uint8_t)(word >> 8 * (offset % pattern->word_size)), .object = pattern->pointee};
+}
+
 typedef struct {
     uint64_t address, size;
     bool is_read_only;
@@ -61,6 +77,7 @@ typedef struct {
      * byval argument, of the source and of the target. The run gives it its size. Each execution takes the
      * first such object that is still unused, if its address is aligned and free. */
     const Value *makers[2];
+    const Pattern *pattern; /* for the bytes that the scenario's `memory` lacks, or NULL */
 } Object;
 
 /* What a callee does that attributes may forbid. */
@@ -94,7 +111,8 @@ typedef struct {
 } Deed;
 
 /* A global that the objects lack gets a place of its own. A constant with a final initializer holds that.
- * Other bytes that `memory` lacks are zero, or the initializer's under `starts_program`. */
+ * Other bytes that `memory` lacks are their pattern's or zero, or the initializer's under `starts_program`.
+ */
 typedef struct {
     VEC(Datum) arguments;
     VEC(Object) objects; /* object N is at index N - 1 */

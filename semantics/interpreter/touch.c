@@ -97,12 +97,25 @@ static bool may_be_speculated(const Machine *m, const Touch *touch) {
            !intmap_get(&m->options->leader->loads, load_key(touch));
 }
 
+/* Whether one touch may stand for both, so that a walk over an array leaves a history of one. */
+static bool can_join(const Machine *m, const Touch *old, const Touch *new) {
+    bool is_timed = (new->scopes || new->noalias) && m->scope_starts.count;
+    return new->kind <= TOUCH_WRITE && !old->is_stray && !new->is_stray && !is_timed &&
+           old->start <= new->start + new->size &&new->start <=
+                   old->start + old->size &&may_be_speculated(m, old) ==
+               may_be_speculated(m, new);
+}
+
 static void remember(Machine *m, const Touch *touch) {
     Allocation *object = object_at(m, touch->object);
     FOR_EACH (old, &object->touches) {
-        if (old->inst != touch->inst || old->start != touch->start || old->size != touch->size ||
-            old->kind != touch->kind || old->basis != touch->basis || old->frame_time != touch->frame_time)
+        if (old->inst != touch->inst || old->kind != touch->kind || old->basis != touch->basis ||
+            old->frame_time != touch->frame_time)
             continue;
+        if ((old->start != touch->start || old->size != touch->size) && !can_join(m, old, touch)) continue;
+        uint64_t old_end = old->start + old->size, end = touch->start + touch->size;
+        if (touch->start < old->start) old->start = touch->start;
+        old->size = (end > old_end ? end : old_end) - old->start;
         old->time = touch->time;
         return;
     }

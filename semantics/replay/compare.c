@@ -132,12 +132,6 @@ static void compare_endings(Comparer *comparer) {
     compare_objects(comparer);
 }
 
-static uint32_t event_count(const Run *run) {
-    uint32_t count = 0;
-    FOR_EACH (happening, &run->happenings) count += !happening->is_closed;
-    return count;
-}
-
 static const char *doubt_at(const Run *run, const Happening *happening) {
     return happening && happening - run->happenings.items < run->sure_happenings ? NULL : run->doubt;
 }
@@ -149,9 +143,11 @@ static void add_call(Comparer *comparer, const Happening *source, const Happenin
         if (!next && !happening->is_closed && happening->deed.event >= event) next = happening;
     /* A closed call may have its twin anywhere in the source's run. */
     if (target && target->is_closed) next = NULL;
+    if (!fault.gap.doubt && target && target->is_closed && comparer->source->cycle_has_events)
+        fault.gap.doubt = "unsupported: a call that an endless source may make later";
     if (!fault.gap.doubt) fault.gap.doubt = doubt_at(comparer->source, next);
     if (!fault.gap.doubt) fault.gap.doubt = doubt_at(comparer->target, target);
-    if (!fault.gap.doubt && source && event_count(comparer->source) != event_count(comparer->target))
+    if (!fault.gap.doubt && source && comparer->source->event_count != comparer->target->event_count)
         fault.gap.doubt = source->doubt;
     uint64_t place = hash_combine(
         hash_combine(pair_key(event, fault.kind), pair_key(fault.argument, fault.lane)),
@@ -180,9 +176,8 @@ static void compare_calls(Comparer *comparer) {
     if (target->ending == END_UNDEFINED ||
         (target->ending == END_NEVER && last && last->is_closed && source->ending != END_NEVER))
         return;
-    uint32_t made = event_count(target);
     FOR_EACH (event, &source->happenings) {
-        if (event->is_closed || event->deed.event != made) continue;
+        if (event->is_closed || event->deed.event != target->event_count) continue;
         Fault fault = {.gap = {.bits = 1, .doubt = event->doubt}, .kind = CALL_MISSING};
         const Global *callee = module_find(source->function->global.module, event->callee);
         if (!fault.gap.doubt && callee)
@@ -251,7 +246,8 @@ Comparison compare_runs(Arena *arena, const Setting *setting, const Run *source,
     compare_calls(&comparer);
     Comparison calls = comparer.comparison;
     /* However its atomic events were merged, a thread that runs alone must end alike. */
-    if (calls.distance && calls.differences.items[0].gap.doubt && is_quiet(source) && is_quiet(target))
+    if (calls.distance && calls.differences.items[0].gap.doubt && is_quiet(source) && is_quiet(target) &&
+        run_has_ended(target))
         comparer.comparison = (Comparison){0};
     if (!comparer.comparison.distance) compare_endings(&comparer);
     if (!comparer.comparison.distance) comparer.comparison = calls;

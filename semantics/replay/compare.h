@@ -30,7 +30,7 @@ typedef struct {
     const char *doubt; /* unless a difference is sure */
 } Comparison;
 
-/* The runs have ended by themselves, and not for want of steps or of support. */
+/* The source's run has ended by itself, and the target's has too or has a faulty call. */
 Comparison compare_runs(Arena *arena, const Setting *setting, const Run *source, const Run *target);
 /* Whether the source's run lacks memory where the target's did not. Such a run excuses nothing: it counts
  * only against a target that has dropped allocations, and only if it is defined. */

@@ -53,6 +53,15 @@ static void describe_call(const Difference *difference, Counterexample *example)
     example->poison = fault->poison;
 }
 
+/* Whether the calls differ only since one side stays in a loop, and the other goes on to its end. */
+static bool is_left_behind(const Difference *difference, const Run *source, const Run *target) {
+    if (!run_has_ended(target) || target->ending == END_UNDEFINED || source->ending == target->ending)
+        return false;
+    if (difference->call_fault == CALL_MISSING) return source->cycle_has_events || target->cycle;
+    return difference->call_fault == CALL_ADDED && !difference->target_happening->is_closed &&
+           (source->cycle || target->cycle_has_events);
+}
+
 static MismatchKind kind_of_ending(const Run *source, const Run *target) {
     if (target->ending == END_UNDEFINED) return KIND_UB;
     return run_is_seen(source) && run_is_seen(target) ? KIND_UNWIND : KIND_TERMINATION;
@@ -68,7 +77,12 @@ void describe_mismatch(Arena *arena, const Setting *setting, const Comparison *c
     example->target_byte = best->target_byte;
     example->differs_in_freeing = best->site == AT_FREEING;
     switch (best->site) {
-    case AT_CALL: describe_call(best, example); return;
+    case AT_CALL:
+        if (is_left_behind(best, &example->source, &example->target))
+            example->kind = KIND_TERMINATION;
+        else
+            describe_call(best, example);
+        return;
     case AT_ENDING: example->kind = kind_of_ending(&example->source, &example->target); return;
     case AT_LANE:
         example->kind = target->result.lanes[best->lane].state == LANE_POISON ? KIND_POISON

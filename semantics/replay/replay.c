@@ -18,7 +18,7 @@ static Replay show(Trials *source, Trials *target, Replay replay) {
     example->scenario = setting->scenario;
     example->source = trials_show_best(source, NULL);
     example->target = trials_show_best(target, &example->source);
-    if (!run_has_ended(&example->source) || !run_has_ended(&example->target))
+    if (!run_has_ended(&example->source) || !target_is_settled(setting, &example->target))
         return inconclusive("the runs could not be repeated");
     Comparison comparison = compare_runs(source->arena, setting, &example->source, &example->target);
     if (!comparison.distance || comparison.doubt) return inconclusive("the runs could not be repeated");
@@ -44,7 +44,7 @@ static Replay refute_any(Trials *source, Trials *target, Replay outcome) {
         const Run *leader = trials_run(source, strategy_default);
         const Run *run = guess_target(target, attempt);
         if (!run->choices.count) break;
-        if (!run_has_ended(leader) || !run_has_ended(run) ||
+        if (!run_has_ended(leader) || !target_is_settled(source->setting, run) ||
             !compare_runs(&target->scratch, source->setting, leader, run).distance)
             continue;
         trials_keep(target, &target->best);
@@ -57,7 +57,8 @@ static Replay refute_any(Trials *source, Trials *target, Replay outcome) {
 static Replay confirm(Trials *source, Trials *target) {
     bool is_approximate = source->setting->claim->is_approximate;
     trials_run(source, strategy_default);
-    Replay replay = search_target(target);
+    Replay replay =
+        source->setting->claim->trial_steps ? inconclusive("nothing is claimed") : search_target(target);
     if (replay.status == REPLAY_CONFIRMED || is_approximate) replay = refute(source, target);
     if (replay.status == REPLAY_CONFIRMED || !is_approximate || source->setting->unpaired[0]) return replay;
     return refute_any(source, target, replay);
@@ -93,6 +94,13 @@ static Replay replay_in(Arena *arena, const Function *source, const Function *ta
     } while (replay.status != REPLAY_CONFIRMED && pairings++ < MAX_PAIRINGS &&
              pair_objects(arena, setting, source->global.module));
     return replay;
+}
+
+Replay replay_scenario(Arena *arena, const Function *source, const Function *target, const Scenario *scenario,
+                       uint64_t max_steps) {
+    Claim claim = {.scenario = *scenario, .looks = 1, .is_approximate = true, .trial_steps = max_steps};
+    Setting setting = setting_of(arena, &claim);
+    return replay_in(arena, source, target, &setting);
 }
 
 /* What a deed did may be all that is in doubt, and callees that do nothing are as legal. */

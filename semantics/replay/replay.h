@@ -30,6 +30,9 @@ typedef struct {
     bool is_approximate;
     /* The encoding fails on this scenario by a mere doubt, so the solver has refuted nothing. */
     bool rests_on_doubt;
+    /* If not 0, nothing is claimed and no solver vouches for anything: the scenario is merely to be tried,
+     * for so many steps of each run. */
+    uint64_t trial_steps;
 } Claim;
 
 /* How it is known that no other choice in the source would allow the target's run. */
@@ -69,3 +72,7 @@ typedef struct {
 
 /* The result lives in `arena`, and shares the claim's scenario. */
 Replay replay_claim(Arena *arena, const Function *source, const Function *target, const Claim *claim);
+/* The same for a scenario of which nothing is known, with no patterns. It is confirmed only if each run of
+ * the source was made. */
+Replay replay_scenario(Arena *arena, const Function *source, const Function *target, const Scenario *scenario,
+                       uint64_t max_steps);

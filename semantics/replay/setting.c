@@ -49,6 +49,9 @@ FinalByte final_byte(const Setting *setting, const Observation *seen, const Plac
         unwritten.note.undef = UINT8_MAX;
     else if (found && !(allocation && allocation->is_zeroed))
         unwritten.placed = *found;
+    else if (place->object <= setting->scenario.objects.count)
+        unwritten.placed.byte =
+            pattern_byte(setting->scenario.objects.items[place->object - 1].pattern, place->offset);
     ObjectId pointee = unwritten.placed.byte.object;
     if (pointee) unwritten.note.pointee.address = setting->scenario.objects.items[pointee - 1].address;
     return unwritten;

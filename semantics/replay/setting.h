@@ -18,6 +18,9 @@ typedef struct {
 
 Setting setting_of(Arena *arena, const Claim *claim);
 static inline uint32_t look_count(const Setting *setting) { return setting->claim->looks == 2 ? 2 : 1; }
+static inline bool run_has_ended(const Run *run) {
+    return run->ending != END_OUT_OF_STEPS && run->ending != END_UNSUPPORTED;
+}
 static inline bool run_is_seen(const Run *run) {
     return run->ending == END_RETURN || run->ending == END_UNWIND;
 }

@@ -57,7 +57,7 @@ static bool judge(Search *search, const Run *run) {
     const Run *target = search->target;
     if (fails_alone(run, target)) return true;
     if (!run_has_ended(run)) return cannot_replay(search, "source", run);
-    if (!run_has_ended(target)) return cannot_replay(search, "target", target);
+    if (!target_is_settled(setting, target)) return cannot_replay(search, "target", target);
     const char *doubt = run->estimate ? run->estimate : run->licence ? run->licence : target->estimate;
     if (doubt)
         return give_up(search, REPLAY_INCONCLUSIVE,
@@ -197,7 +197,11 @@ Replay search_source(Trials *source, Trials *target) {
                      .least = UINT64_MAX,
                      .outcome.status = REPLAY_CONFIRMED};
     source->context = &search;
-    if (!enumerate(&search)) sample(&search);
+    bool is_settled = enumerate(&search);
+    if (!is_settled && source->setting->claim->trial_steps)
+        give_up(&search, REPLAY_INCONCLUSIVE, "the source has too many choices");
+    else if (!is_settled)
+        sample(&search);
     source->context = NULL;
     if (search.outcome.status == REPLAY_CONFIRMED && search.least == UINT64_MAX)
         give_up(&search, REPLAY_INCONCLUSIVE, "the source could not be replayed: the step limit was reached");

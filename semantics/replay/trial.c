@@ -1,6 +1,8 @@
 #include "semantics/replay/trial.h"
 
 enum { STEPS_FOR_A_RUN = 1 << 20, STEPS_FOR_ALL_RUNS = 1 << 21 };
+/* Enough to show where two runs of 10,000 iterations part. */
+enum { LONG_TRACE = 1 << 18 };
 
 static Bits answer(void *context, Arena *arena, const Choice *choice) {
     (void)arena;
@@ -11,8 +13,10 @@ static Bits answer(void *context, Arena *arena, const Choice *choice) {
 }
 
 static Run run_once(Trials *trials, Arena *arena, const Run *leader) {
+    uint64_t trial_steps = trials->setting->claim->trial_steps;
     RunOptions options = {.chooser = {answer, trials},
-                          .max_steps = STEPS_FOR_A_RUN,
+                          .max_steps = trial_steps ? trial_steps : STEPS_FOR_A_RUN,
+                          .trace_length = trial_steps && trials->longest <= LONG_TRACE ? LONG_TRACE : 0,
                           .traces = arena != &trials->scratch,
                           .looks_twice = look_count(trials->setting) == 2,
                           .consensus = leader ? NULL : &trials->setting->consensus,
@@ -20,6 +24,7 @@ static Run run_once(Trials *trials, Arena *arena, const Run *leader) {
     arena_reset(&trials->scratch);
     trials->answers = (Script){0};
     Run run = interpret(arena, trials->function, &trials->setting->scenario, &options);
+    if (run.steps > trials->longest) trials->longest = run.steps;
     trials->work += run.steps + trials->setting->initial.count + run.seen.written.count;
     return run;
 }
@@ -70,6 +75,15 @@ void trials_keep(Trials *trials, Script *script) {
 }
 
 bool trials_may_go_on(const Trials *trials) { return trials->work < STEPS_FOR_ALL_RUNS; }
+
+bool target_is_settled(const Setting *setting, const Run *target) {
+    if (run_has_ended(target)) return true;
+    if (!setting->claim->trial_steps || target->ending != END_OUT_OF_STEPS) return false;
+    /* The steps may have run out while the last one was compared. */
+    for (uint32_t i = 0; i + 1 < target->happenings.count; i++)
+        if (target->happenings.items[i].fault.gap.bits) return true;
+    return false;
+}
 
 Run trials_show_best(Trials *trials, const Run *leader) {
     trials->strategy = strategy_repeat;

@@ -19,8 +19,9 @@ struct Trials {
     Strategy strategy;
     void *context; /* of the strategy */
     Random random;
-    uint64_t work; /* so far, in steps */
-    Arena scratch; /* holds the latest run; the owner frees it */
+    uint64_t work;    /* so far, in steps */
+    uint64_t longest; /* of its runs, in steps */
+    Arena scratch;    /* holds the latest run; the owner frees it */
     Run latest;
     Script answers;  /* of the latest run */
     Script previous; /* of a run that is being made again */
@@ -40,6 +41,5 @@ Bits strategy_default(Trials *trials, const Choice *choice);
 /* The kept run's answer, or the default where that run has none of this width. */
 Bits strategy_repeat(Trials *trials, const Choice *choice);
 
-static inline bool run_has_ended(const Run *run) {
-    return run->ending != END_OUT_OF_STEPS && run->ending != END_UNSUPPORTED;
-}
+/* Whether the target's run has ended, or else has made a call that nothing later could make up for. */
+bool target_is_settled(const Setting *setting, const Run *target);

@@ -106,8 +106,10 @@ static void print_observation(Text *out, const Run *run, const Observation *seen
 }
 
 const char *outcome_text(Arena *arena, const Run *run) {
-    static const char *const endings[] = {
-        [END_UNDEFINED] = "ub", [END_OUT_OF_STEPS] = "out of steps", [END_UNSUPPORTED] = "unsupported"};
+    static const char *const endings[] = {[END_UNDEFINED] = "ub",
+                                          [END_OUT_OF_STEPS] = "out of steps",
+                                          [END_UNSUPPORTED] = "unsupported",
+                                          [END_NEVER] = "never"};
     if (run->ending == END_TRAP) return arena_printf(arena, "trap %u", run->trap);
     if (run->ending != END_RETURN) return arena_printf(arena, "%s: %s", endings[run->ending], run->why);
     Text out = {.arena = arena};

@@ -5,8 +5,8 @@
  *   object 2: 8 read-only bytes just after it, which hold a little-endian pointer to object 1
  *   object 3: 2 bytes at 8192; the first is 5 with its high half poison, and the second is 9
  * An outcome is the result's lanes, signed except for i1, and then the written bytes: "7, poison; &1+0=ff".
- * Or it is "trap N", "ub: WHY", "unsupported: WHY" or "out of steps: WHY". Poison shows its origin as
- * "poison(FLAG: WHY)". */
+ * Or it is "trap N", "ub: WHY", "never: WHY", "unsupported: WHY" or "out of steps: WHY". Poison shows its
+ * origin as "poison(FLAG: WHY)". */
 #pragma once
 
 #include "semantics/interpreter/interpreter.h"

@@ -160,7 +160,11 @@ static void the_sources_stack_leaves_it_open(void **state) {
 }
 
 static void a_run_that_does_not_end_leaves_it_open(void **state) {
-    Pair pair = pair_of(state, "", "", "void", "br label %loop\nloop:\nbr label %loop\nend:", "");
+    Pair pair = pair_of(
+        state, "", "", "void",
+        "br label %first\nfirst:\nbr label %loop\nloop:\n%i = phi i64 [0, %first], [%next, %loop]\n"
+        "%next = add i64 %i, 1\n%done = icmp eq i64 %next, 0\nbr i1 %done, label %end, label %loop\nend:",
+        "");
     assert_refused(&pair, REPLAY_INCONCLUSIVE, "the source could not be replayed: the step limit");
     pair = pair_of(state, "", "", "void", "", "alloca inalloca i8");
     assert_refused(&pair, REPLAY_INCONCLUSIVE, "the target could not be replayed: an inalloca");
