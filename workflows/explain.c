@@ -6,6 +6,8 @@
 #include "workflows/listing.h"
 
 enum { SOURCE, TARGET, SIDES };
+/* Up to so many can be counted in a listing. */
+enum { FEW_ITERATIONS = 16 };
 
 /* For each side, the step at which the runs first disagree. Both are NO_STEP if only their ends do. */
 typedef struct {
@@ -41,6 +43,14 @@ static bool steps_part(const Counterexample *example, Parting at) {
     return false;
 }
 
+/* The Nth time means nothing for an instruction that has left a loop, or entered one. */
+static bool has_changed_loops(const Counterexample *example, const Instruction *old,
+                              const Instruction *inst) {
+    uint64_t before = example->source.block_entries[old->block->value.index];
+    return before > FEW_ITERATIONS && before != example->target.block_entries[inst->block->value.index] &&
+           !str_equal(old->block->value.name, inst->block->value.name);
+}
+
 /* Holds the Nth time that the target runs an instruction against the Nth time that the source does. */
 static Parting find_parting(Arena *arena, const Counterexample *example, const Counterparts *counterparts) {
     const Run *source = &example->source, *target = &example->target;
@@ -56,23 +66,60 @@ static Parting find_parting(Arena *arena, const Counterexample *example, const C
         const Instruction *inst = target->trace.items[i].inst;
         if (inst->block->function != target->function) continue;
         const Instruction *old = counterparts->in_source[inst->value.index];
-        if (!old || matched[old->value.index] == times[old->value.index].count) continue;
+        if (!old || matched[old->value.index] == times[old->value.index].count ||
+            has_changed_loops(example, old, inst))
+            continue;
         Parting at = {{times[old->value.index].items[matched[old->value.index]++], i}};
         if (steps_part(example, at)) return at;
     }
     return none;
 }
 
+/* ", in iteration 257", or nothing if that is the first. */
+static const char *show_iteration(Arena *arena, const Run *run, uint32_t step) {
+    uint32_t times = 0;
+    for (uint32_t i = 0; i <= step; i++) times += run->trace.items[i].inst == run->trace.items[step].inst;
+    return times > 1 ? arena_printf(arena, ", in iteration %u", times) : "";
+}
+
+static void add_loops(Text *out, const Format *format, const Counterexample *example) {
+    const Run *runs[SIDES] = {&example->source, &example->target};
+    const char *texts[SIDES];
+    bool is_long = false;
+    for (int side = SOURCE; side < SIDES; side++) {
+        const Run *run = runs[side];
+        const Block *block = run->cycle ? run->cycle : busiest_block(run);
+        uint64_t entries = run->cycle ? UINT64_MAX : run->block_entries[block->value.index];
+        const char *name = value_to_string(out->arena, &block->value);
+        is_long |= entries > FEW_ITERATIONS;
+        texts[side] =
+            run->cycle ? arena_printf(out->arena, "comes back to %s in the same state for ever", name)
+            : entries > 1
+                ? arena_printf(out->arena, "enters %s %s", name, show_count(out->arena, entries, "time"))
+                : "repeats no block";
+    }
+    if (is_long)
+        add_field(out, format, "loops", STYLE_PLAIN,
+                  arena_printf(out->arena, "the source %s; the target %s", texts[SOURCE], texts[TARGET]));
+}
+
 static void add_parting(Text *out, const Format *format, const Counterexample *example, Parting at) {
     Arena *arena = out->arena;
     const Run *target = &example->target;
     const char *text;
-    if (at.steps[TARGET] == NO_STEP && example->kind == KIND_CALL) return;
+    const Happening *call = example->target_happening ? example->target_happening : example->source_happening;
+    bool is_late_event = call && !call->is_closed && call->deed.event >= FEW_ITERATIONS;
+    if (at.steps[TARGET] == NO_STEP && example->kind == KIND_CALL && !is_late_event) return;
     if (at.steps[TARGET] != NO_STEP)
-        text = arena_printf(arena, "first at %s: %s in the source, %s in the target",
+        text = arena_printf(arena, "first at %s%s: %s in the source, %s in the target",
                             show_subject(arena, &target->trace.items[at.steps[TARGET]].inst->value),
+                            show_iteration(arena, &example->source, at.steps[SOURCE]),
                             show_step_value(arena, &example->source, at.steps[SOURCE]),
                             show_step_value(arena, target, at.steps[TARGET]));
+    else if (is_late_event)
+        text = arena_printf(arena, "first at event %u", call->deed.event + 1);
+    else if (example->source.cycle || target->cycle)
+        return;
     else if (example->target_byte.object != NO_OBJECT)
         text = "in the memory that they leave";
     else if (target->ending == END_RETURN && example->source.ending == END_RETURN)
@@ -145,6 +192,7 @@ void explain_counterexample(Text *out, const Job *job, const Verdict *verdict, c
             add_field(out, format, labels[side], STYLE_BAD, show_ending(arena, runs[side].run));
     }
     add_choices(out, format, "the target", target);
+    add_loops(out, format, example);
     add_parting(out, format, example, parting);
     add_origin(out, format, example->poison, job->pass ? NULL : target->function);
     if (verdict->fix)

@@ -18,6 +18,8 @@ static const char *show_deed(Arena *arena, const Run *run) {
     if (fatal && run->ending == END_NEVER)
         return arena_printf(arena, "stays in %s for ever", show_occasion(arena, run, fatal));
     if (fatal) return arena_printf(arena, "passes on the exception of %s", show_occasion(arena, run, fatal));
+    if (run->ending == END_NEVER && run->cycle)
+        return arena_printf(arena, "loops for ever at %s", value_to_string(arena, &run->cycle->value));
     if (run->ending != END_UNDEFINED) return show_ending(arena, run);
     for (size_t i = 0; i < COUNT_OF(deeds); i++)
         if (str_starts_with(str_of(run->why), str_of(deeds[i].noun)))

@@ -173,6 +173,18 @@ static void put_observation(Arena *arena, json_t *json, const Run *run, const Ob
     json_put(json, "written", json_of_bytes(arena, seen->written.items, seen->written.count));
 }
 
+/* NULL for a run that repeats no block. */
+static json_t *json_of_loop(Arena *arena, const Run *run) {
+    if (!run->block_entries) return NULL;
+    const Block *block = run->cycle ? run->cycle : busiest_block(run);
+    if (!run->cycle && run->block_entries[block->value.index] < 2) return NULL;
+    json_t *json = json_of_site(arena, block->function, &block->value);
+    json_put(json, "endless", json_boolean(run->cycle));
+    if (!run->cycle)
+        json_put(json, "iterations", json_integer((json_int_t)run->block_entries[block->value.index]));
+    return json;
+}
+
 json_t *json_of_outcome(Arena *arena, const Scenario *scenario, const Run *run) {
     static const char *const endings[] = {[END_RETURN] = "return",
                                           [END_TRAP] = "trap",
@@ -184,6 +196,7 @@ json_t *json_of_outcome(Arena *arena, const Scenario *scenario, const Run *run) 
     json_t *json = json_object();
     json_put(json, "ending", json_string(endings[run->ending]));
     if (run->last) json_put(json, "at", json_of_site(arena, run->function, run->last));
+    json_put(json, "loop", json_of_loop(arena, run));
     json_put(json, "calls", json_of_happenings(arena, run));
     json_put(json, "own_objects", json_of_made(arena, scenario, run));
     if (run->ending == END_UNWIND) json_put(json, "exception", json_of_u64(arena, run->exception));

@@ -4,6 +4,8 @@
 #include "workflows/data.h"
 
 enum { WHOLE_RUN_ROWS = 12, CUT_RUN_ROWS = 12, WIDEST_COLUMN = 60, LONGEST_CODE = 160, GUTTER = 3 };
+/* Past so many steps a run is mostly loops, and each instruction gets only so many rows. */
+enum { LONG_RUN_STEPS = 48, ROWS_OF_AN_INSTRUCTION = 2 };
 
 const char *show_ending(Arena *arena, const Run *run) {
     const Type *type = function_result_type(run->function);
@@ -12,7 +14,7 @@ const char *show_ending(Arena *arena, const Run *run) {
         if (type->kind == TYPE_VOID) return "returns";
         return arena_printf(arena, "returns %s", show_datum(arena, run, type, run->seen.result, false));
     case END_UNWIND: return "unwinds";
-    case END_NEVER: return "never returns";
+    case END_NEVER: return run->cycle ? arena_printf(arena, "never returns: %s", run->why) : "never returns";
     case END_TRAP: return run->trap ? arena_printf(arena, "traps with code %u", run->trap - 1) : "traps";
     case END_UNDEFINED: return arena_printf(arena, "undefined behaviour: %s", run->why);
     case END_OUT_OF_STEPS: return arena_printf(arena, "stopped: %s", run->why);
@@ -132,13 +134,29 @@ Listing listing_whole(Arena *arena, const Dependencies *dependencies) {
     return listing_of(arena, dependencies, NULL);
 }
 
+/* The first `key_count` steps of the slice are shown in any case. */
+static void pick_rows(Arena *arena, const Run *run, const Slice *slice, uint32_t key_count, bool *is_shown) {
+    bool is_long = run->cycle || run->trace.count > LONG_RUN_STEPS;
+    IntMap rows_of = {0};
+    memset(is_shown, 0, run->trace.count);
+    for (uint32_t i = 0, rows = 0; i < slice->steps.count && rows < CUT_RUN_ROWS; i++) {
+        uint32_t step = slice->steps.items[i];
+        uintptr_t inst = (uintptr_t)run->trace.items[step].inst;
+        uint64_t earlier = intmap_get(&rows_of, inst);
+        if (is_long && i >= key_count && earlier >= (run->cycle ? 1 : ROWS_OF_AN_INSTRUCTION)) continue;
+        intmap_put(arena, &rows_of, inst, earlier + 1);
+        is_shown[step] = true;
+        rows++;
+    }
+}
+
 Listing listing_cut(Arena *arena, const Dependencies *dependencies, const StepList *key_steps) {
     const Run *run = dependencies->run;
     bool *is_shown = NEW_ARRAY(arena, bool, run->trace.count);
     uint32_t rows = 0;
     for (uint32_t i = 0; i < run->trace.count; i++)
         rows += is_shown[i] = !is_plain_jump(&run->trace.items[i]);
-    if (rows <= WHOLE_RUN_ROWS) return listing_of(arena, dependencies, is_shown);
+    if (rows <= WHOLE_RUN_ROWS && !run->cycle) return listing_of(arena, dependencies, is_shown);
 
     Slice slice = slice_new(arena, run);
     slice_add(arena, &slice, run->trace.count - 1);
@@ -146,15 +164,14 @@ Listing listing_cut(Arena *arena, const Dependencies *dependencies, const StepLi
     for (uint32_t i = run->trace.count; i-- && slice.steps.count < CUT_RUN_ROWS / 2;)
         if (dependencies->happenings[i] && dependencies->happenings[i]->deed.fate != FATE_RETURNS)
             slice_add(arena, &slice, i);
+    uint32_t key_count = slice.steps.count;
     slice_close(arena, &slice, dependencies);
     for (uint32_t i = run->trace.count; i-- && slice.steps.count < CUT_RUN_ROWS;) {
         if (!step_is_decision(&run->trace.items[i])) continue;
         slice_add(arena, &slice, i);
         slice_close(arena, &slice, dependencies);
     }
-    memset(is_shown, 0, run->trace.count);
-    for (uint32_t i = 0; i < slice.steps.count && i < CUT_RUN_ROWS; i++)
-        is_shown[slice.steps.items[i]] = true;
+    pick_rows(arena, run, &slice, key_count, is_shown);
     return listing_of(arena, dependencies, is_shown);
 }
 

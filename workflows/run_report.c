@@ -63,7 +63,7 @@ void run_report(Text *out, const Format *format, const Scenario *scenario, const
     Arena *arena = out->arena;
     Culprit culprit = culprit_of(run);
     add_headline(out, format, run, culprit);
-    if (shows_every_step || culprit.exists || run->ending == END_UNDEFINED) {
+    if (shows_every_step || culprit.exists || run->ending == END_UNDEFINED || run->cycle) {
         Dependencies dependencies = dependencies_of(arena, scenario, run);
         StepList keys = {0};
         VEC_PUSH(arena, &keys, step_that_made(run, culprit.origin));

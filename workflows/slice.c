@@ -18,6 +18,13 @@ const Block *step_destination(const Run *run, uint32_t step) {
     return step + 1 < run->trace.count ? run->trace.items[step + 1].inst->block : NULL;
 }
 
+const Block *busiest_block(const Run *run) {
+    uint32_t busiest = 0;
+    for (uint32_t i = 1; i < run->function->blocks.count; i++)
+        if (run->block_entries[i] > run->block_entries[busiest]) busiest = i;
+    return run->function->blocks.items[busiest];
+}
+
 /* Objects do not overlap, so an address names a byte. */
 static uint32_t last_store_at(const Dependencies *dependencies, uint64_t address) {
     return (uint32_t)intmap_get(&dependencies->last_stores, address) - 1;

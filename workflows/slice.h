@@ -23,6 +23,9 @@ bool step_is_decision(const Step *step);
 /* The block that a branch went to, or NULL if the run ended there. */
 const Block *step_destination(const Run *run, uint32_t step);
 
+/* The first of the blocks that a traced run entered most often. */
+const Block *busiest_block(const Run *run);
+
 Dependencies dependencies_of(Arena *arena, const Scenario *scenario, const Run *run);
 /* NO_STEP for NULL, and for one that ran before the trace's first step. */
 uint32_t step_of_happening(const Dependencies *dependencies, const Happening *happening);
