@@ -16,6 +16,7 @@ typedef struct {
     StrMap opened_callees;
     uint32_t vscale;
     bool uses_vscale;
+    uint32_t long_run_vscale; /* under which scenarios for long runs were last made, or 0 */
 } Check;
 
 /* What one bound gave, and whether a larger one may give more. */
