@@ -82,6 +82,34 @@ static void a_long_run_is_cut_to_what_matters(void **state) {
     ASSERT_LACKS(ran.out, "%noise");
 }
 
+static void a_late_fault_names_its_iteration(void **state) {
+    write_file(
+        "p.ll",
+        COUNTING_LOOP("src",
+                      "%i") "define i32 @tgt(i32 noundef %x) {\nentry:\nbr label %loop\nloop:\n"
+                            "%i = phi i32 [ 0, %entry ], [ %next, %loop ]\n%is_late = icmp eq i32 %i, 9000\n"
+                            "%next = add i32 %i, 1\n%met = icmp eq i32 %i, %x\n%done = or i1 %met, %is_late\n"
+                            "br i1 %done, label %exit, label %loop\nexit:\nret i32 %i\n}\n");
+    Ran ran = LOCKSTEP("check", "p.ll");
+    ASSERT_RAN(ran, 1, "differ first at %done, in iteration 9001: false in the source, true in the target\n");
+    ASSERT_HAS(ran.out, "times; the target enters %loop 9001 times\n");
+    assert_true(strlen(ran.out) < 3000);
+    ASSERT_JSON(json_lines(state, LOCKSTEP("check", "p.ll", "--json")),
+                "0.counterexample.target.loop.iterations", "9001");
+}
+
+static void an_endless_loop_is_named(void **state) {
+    write_file("p.ll", "define void @src() {\nentry:\nbr label %spin\nspin:\nbr label %spin\n}\n"
+                       "define void @tgt() {\nret void\n}\n");
+    ASSERT_RAN(LOCKSTEP("check", "p.ll"), 1, "the target returns where the source loops for ever at %spin\n");
+    const json_t *json = json_lines(state, LOCKSTEP("check", "p.ll", "--json"));
+    ASSERT_JSON(json, "0.kind", "termination");
+    ASSERT_JSON(json, "0.counterexample.source.ending", "never");
+    ASSERT_JSON(json, "0.counterexample.source.loop.name", "%spin");
+    ASSERT_JSON(json, "0.counterexample.source.loop.endless", "true");
+    ASSERT_RAN(LOCKSTEP("run", "p.ll", "--fn=src"), 0, "never returns: a loop repeats for ever (p.ll:5)\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_A_FOLDER(new_poison_is_traced_to_its_flag),
@@ -93,6 +121,8 @@ int main(void) {
         IN_A_FOLDER(undefined_behaviour_and_traps_are_told_apart),
         IN_A_FOLDER(the_choices_for_undef_are_shown),
         IN_A_FOLDER(a_long_run_is_cut_to_what_matters),
+        IN_A_FOLDER(a_late_fault_names_its_iteration),
+        IN_A_FOLDER(an_endless_loop_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
