@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "semantics/prover/caveat.h"
+#include "semantics/prover/long_run.h"
 #include "semantics/prover/round.h"
 #include "semantics/structure/identical.h"
 #include "semantics/structure/opening.h"
@@ -10,6 +11,8 @@
 enum { FIRST_BOUND = 2, USUAL_LAST_BOUND = 16, LAST_BOUND = 512 };
 /* The search for a fix gets one part in this many of the time limit. */
 enum { FIX_SHARE = 10 };
+/* So does the first round on a pair with loops. */
+enum { FIRST_SHARE = 10 };
 enum { USUAL_LAST_VSCALE = 4, LAST_VSCALE = 16 };
 
 const char *rung_name(Rung rung) {
@@ -18,15 +21,30 @@ const char *rung_name(Rung rung) {
     return names[rung];
 }
 
+/* Long runs come before a full effort, which could leave them no time. */
+static Round first_round(Check *check, uint32_t source_bound, uint32_t target_bound, bool is_asked_for) {
+    if (!long_runs_apply(check)) return run_round(check, source_bound, target_bound, EFFORT_FULL);
+    double deadline = check->deadline, share = clock_seconds() + check->options->timeout / FIRST_SHARE;
+    if (share < deadline) check->deadline = share;
+    Round round = run_round(check, source_bound, target_bound, EFFORT_BRIEF);
+    check->deadline = deadline;
+    Outcome outcome = round.verdict.outcome;
+    if (outcome == OUTCOME_BOUNDED ? is_asked_for : outcome != OUTCOME_UNKNOWN || round.verdict.is_our_fault)
+        return round;
+    Verdict late = refute_by_long_runs(check, &(Leads){0}, check->deadline);
+    if (late.outcome == OUTCOME_INVALID) return (Round){.verdict = late};
+    return outcome == OUTCOME_UNKNOWN ? run_round(check, source_bound, target_bound, EFFORT_FULL) : round;
+}
+
 /* Deeper bounds get less effort, as they only improve on a verdict that is in hand. */
 static Verdict deepen(Check *check) {
     uint32_t source_bound = check->options->source_unroll, target_bound = check->options->target_unroll;
     if (source_bound || target_bound)
-        return run_round(check, source_bound ? source_bound : target_bound,
-                         target_bound ? target_bound : source_bound, EFFORT_FULL)
+        return first_round(check, source_bound ? source_bound : target_bound,
+                           target_bound ? target_bound : source_bound, true)
             .verdict;
     uint32_t bound = FIRST_BOUND;
-    Round round = run_round(check, bound, bound, EFFORT_FULL);
+    Round round = first_round(check, bound, bound, false);
     while (round.no_run_ends && bound < LAST_BOUND) {
         bound *= 4;
         round = run_round(check, bound, bound, EFFORT_FULL);
