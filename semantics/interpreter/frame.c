@@ -9,13 +9,14 @@
 #include "semantics/interpreter/promise.h"
 #include "semantics/interpreter/touch.h"
 
-enum { MAX_CALL_DEPTH = 100000 };
+enum { MAX_CALL_DEPTH = 100000, MAX_DEPTH_IN_A_HURRY = 2000 };
 
 static bool check_entry(Machine *m, const Contract *contract) {
     static const AttrKind unchecked[] = {ATTR_NAKED, ATTR_NOCREATEUNDEFORPOISON, ATTR_PRESPLITCOROUTINE};
     for (size_t i = 0; is_source(m) && i < COUNT_OF(unchecked); i++)
         if (contract_has(contract, AT_FUNCTION, unchecked[i])) doubt_source(m, attr_spelling(unchecked[i]));
-    if (m->frames.count == MAX_CALL_DEPTH) return stop(m, END_OUT_OF_STEPS, "calls are nested too deeply");
+    if (m->frames.count == (m->options->deadline > 0 ? MAX_DEPTH_IN_A_HURRY : MAX_CALL_DEPTH))
+        return stop(m, END_OUT_OF_STEPS, "calls are nested too deeply");
     if (!m->heeds_promises || !contract_has(contract, AT_FUNCTION, ATTR_NORECURSE)) return true;
     FOR_EACH (frame, &m->frames)
         if (frame->contract.callee == contract->callee)

@@ -1,5 +1,6 @@
 #include "semantics/interpreter/interpreter.h"
 
+#include "base/clock.h"
 #include "semantics/interpreter/atomic.h"
 #include "semantics/interpreter/call.h"
 #include "semantics/interpreter/collect.h"
@@ -13,6 +14,8 @@
 #include "semantics/interpreter/promise.h"
 #include "semantics/interpreter/unwind.h"
 #include "semantics/interpreter/variadic.h"
+
+enum { BYTES_IN_A_STEP = 256, FRAMES_IN_A_STEP = 8 };
 
 static void execute(Machine *m, const Instruction *inst) {
     Content result = {0};
@@ -47,6 +50,16 @@ static void execute(Machine *m, const Instruction *inst) {
     finish_step(m, inst, result);
 }
 
+/* A step on a long vector, on much memory or under many frames takes as long as many others. */
+static void collect_and_weigh(Machine *m) {
+    m->run.toil += m->heap.reserved / BYTES_IN_A_STEP +
+                   (m->run.steps - m->weighed_at) * (m->frames.count / FRAMES_IN_A_STEP);
+    m->weighed_at = m->run.steps;
+    collect_garbage(m);
+    if (m->options->deadline > 0 && (m->run.toil > m->max_steps || clock_seconds() > m->options->deadline))
+        stop(m, END_OUT_OF_STEPS, "the run takes too long");
+}
+
 Run interpret(Arena *arena, const Function *function, const Scenario *scenario, const RunOptions *options) {
     const Module *module = function->global.module;
     Machine m = {.results = arena,
@@ -72,7 +85,7 @@ Run interpret(Arena *arena, const Function *function, const Scenario *scenario, 
         const Instruction *inst = top_frame(&m)->next;
         top_frame(&m)->next = inst->next;
         start_step(&m, inst);
-        if (m.heap.reserved > m.collect_at) collect_garbage(&m);
+        if (m.heap.reserved > m.collect_at) collect_and_weigh(&m);
         if (spend(&m, 1)) execute(&m, inst);
     }
     export_run(&m);

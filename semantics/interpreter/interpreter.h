@@ -47,8 +47,9 @@ typedef struct {
 
 typedef struct {
     Chooser chooser;
-    uint64_t max_steps;    /* 0 for DEFAULT_MAX_STEPS; large values and uses of undef take more than one */
-    bool traces;           /* keep the last instructions */
+    uint64_t max_steps; /* 0 for DEFAULT_MAX_STEPS; large values and uses of undef take more than one */
+    double deadline; /* unless 0, it is out of steps after this time, or once its toil passes `max_steps` */
+    bool traces;     /* keep the last instructions */
     uint32_t trace_length; /* how many; 0 for MAX_TRACED_STEPS */
     bool looks_twice; /* observe the result and the final memory a second time, to show whether they vary */
     Consensus *consensus; /* makes it a replay's run of the source */
@@ -178,6 +179,7 @@ struct Run {
     const char *licence;    /* what allows other runs than those of its choices, such as reassoc; or NULL */
     uint32_t allocations, failures; /* that could have gone either way, and those of them that failed */
     uint64_t steps;
+    uint64_t toil; /* the memory that it churned and the frames that it walked, in steps that take as long */
     uint64_t untraced; /* instructions that ran before the trace's first */
     /* Why what follows its first `sure_happenings` may not be what really happens, or NULL. */
     const char *doubt;

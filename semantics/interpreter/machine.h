@@ -47,6 +47,7 @@ struct Machine {
     Run run;
     bool has_stopped;
     uint64_t max_steps;
+    uint64_t weighed_at;  /* the steps that the run's toil accounts for */
     const Value *current; /* the instruction that is running, or the argument that is being passed */
     Step step;            /* what the trace is to show of it */
     VEC(Frame) frames;
@@ -62,10 +63,10 @@ struct Machine {
     VEC(Basis) bases;    /* basis N is at index N - 1 */
     Consensus *consensus;
     uint32_t event_count;
+    uint32_t leader_position; /* of the target: no earlier happening of the leader is its next event */
     uint64_t interactions;    /* events so far, with those that a program's run does not record */
     uint64_t choice_count;    /* so far, but for addresses */
     uint64_t digested_pages;  /* in the search for a state that repeats */
-    uint32_t leader_position; /* of the target: no earlier happening of the leader is its next event */
     size_t results_before;    /* the bytes that `results` had at the start */
     Epochs epochs;
     uint64_t exception;  /* the latest */

@@ -54,9 +54,9 @@ typedef struct {
 /* The bytes of an object that is too large to list: little-endian words, of which the Nth is `first + N *
  * stride` and a pseudo-random number within the mask `noise`. From word `count` on they are zero. */
 typedef struct {
-    uint32_t word_size; /* in bytes, from 1 to 8 */
     uint64_t first, stride, noise, seed, count;
-    ObjectId pointee; /* of each word, or NO_OBJECT */
+    uint32_t word_size; /* in bytes, from 1 to 8 */
+    ObjectId pointee;   /* of each word, or NO_OBJECT */
 } Pattern;
 
 static inline Byte pattern_byte(const Pattern *pattern, uint64_t offset) {

@@ -14,11 +14,14 @@ typedef struct {
 } Level;
 
 static const Level levels[] = {
-    {20, 400, 1 << 12, 300000},  {300, 200, 1 << 15, 800000}, {1000, 16, 1 << 17, 400000},
+    {20, 400, 1 << 12, 300000},  {300, 200, 1 << 16, 800000}, {1000, 16, 1 << 18, 400000},
     {10001, 0, 1 << 20, 900000}, {70000, 0, 1 << 21, 900000},
 };
 
 enum { MOST_LEADS = 8, PLANS_OF_A_LEAD = 6, MOST_REPLAYS = 4, LEAST_STEPS_OF_A_TRIP = 3 };
+
+/* A run that is cut off after so many is unlikely to end after more. */
+enum { MOST_STEPS_OF_A_GUESS = 1 << 20 };
 
 typedef VEC(Plan) Plans;
 
@@ -84,17 +87,21 @@ static void try_plan(Hunt *hunt, const Level *level, Plan plan) {
                                                                   level->trips);
     uint64_t tried = intmap_get(&hunt->is_tried, input.key);
     if (hunt->is_over || !input.is_legal || tried == 1 || tried == level->max_steps) return;
-    Screening screening =
-        screen_scenario(&hunt->scratch, check->source, check->target, &input.scenario, level->max_steps);
+    Screening screening = screen_scenario(&hunt->scratch, check->source, check->target, &input.scenario,
+                                          level->max_steps, hunt->deadline);
     hunt->work += screening.work;
     bool is_cut = screening.result == SCREEN_WANTS_STEPS;
     intmap_put(&hunt->arena, &hunt->is_tried, input.key, is_cut ? level->max_steps : 1);
+    uint64_t steps_of_a_trip = screening.steps / level->trips;
     if (screening.result == SCREEN_DIFFERS) {
         Scenario scenario = lasting_copy(check->results, screening.scenario);
         confirm(hunt, &scenario, level->max_steps);
-    } else if (is_cut) {
+    } else if (level + 1 == levels + COUNT_OF(levels)) {
+        return;
+    } else if (is_cut && level->max_steps < MOST_STEPS_OF_A_GUESS) {
         VEC_PUSH(&hunt->arena, &hunt->cut_plans, plan);
-    } else if (screening.steps >= (uint64_t)LEAST_STEPS_OF_A_TRIP * level->trips) {
+    } else if (!is_cut && steps_of_a_trip >= LEAST_STEPS_OF_A_TRIP &&
+               steps_of_a_trip * level[1].trips <= level[1].max_steps) {
         VEC_PUSH(&hunt->arena, &hunt->long_plans, plan);
     }
 }

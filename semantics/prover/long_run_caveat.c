@@ -37,7 +37,7 @@ static void relink(Loosener *loosener, Instruction *inst, Instruction *copies) {
         operands->items[inst->call->argument_count] = &copy_of(loosener, callee)->global.value;
     /* A constant condition stays, since it may name a global. */
     bool decides = inst->opcode == OP_SWITCH || (inst->opcode == OP_BR && operands->count > 1);
-    if (!decides || as_constant(operands->items[0])) return;
+    if (!decides || operands->items[0]->kind > VALUE_INSTRUCTION) return;
     Constant *undef = NEW(arena, Constant);
     undef->value = (Value){.kind = VALUE_UNDEF, .where = inst->value.where, .type = operands->items[0]->type};
     operands->items[0] = &undef->value;

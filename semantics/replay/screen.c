@@ -3,7 +3,7 @@
 #include "semantics/replay/trial.h"
 
 /* What a run costs beside its steps. */
-enum { STEPS_FOR_A_START = 64, STEPS_FOR_A_HAPPENING = 16 };
+enum { STEPS_FOR_A_START = 64, STEPS_FOR_A_HAPPENING = 16, STEPS_FOR_A_BYTE = 2 };
 
 typedef struct {
     Arena *arena;
@@ -64,9 +64,14 @@ static bool is_promising(const Comparison *comparison) {
     return comparison->distance && !comparison->doubt;
 }
 
+static uint64_t overhead_of(const Run *run) {
+    return STEPS_FOR_A_START + (uint64_t)STEPS_FOR_A_HAPPENING * run->happenings.count +
+           (uint64_t)STEPS_FOR_A_BYTE * run->seen.written.count;
+}
+
 static ScreenResult screen_target(Trials *target, Strategy strategy) {
     const Run *run = trials_run(target, strategy), *leader = &target->leader->latest;
-    target->work += STEPS_FOR_A_START + (uint64_t)STEPS_FOR_A_HAPPENING * run->happenings.count;
+    target->work += overhead_of(run);
     if (!run_has_ended(leader)) return SCREEN_SHOWS_NOTHING;
     if (!target_is_settled(target->setting, run))
         return run->ending == END_OUT_OF_STEPS && !leader->cycle_has_events ? SCREEN_WANTS_STEPS
@@ -77,7 +82,7 @@ static ScreenResult screen_target(Trials *target, Strategy strategy) {
 
 static ScreenResult screen(Trials *source, Trials *target) {
     const Run *run = trials_run(source, strategy_default);
-    source->work += STEPS_FOR_A_START + (uint64_t)STEPS_FOR_A_HAPPENING * run->happenings.count;
+    source->work += overhead_of(run);
     if (run->estimate || run->licence || run->punned || (run->doubt && !run->sure_happenings))
         return SCREEN_SHOWS_NOTHING;
     if (run->ending == END_OUT_OF_STEPS) return SCREEN_WANTS_STEPS;
@@ -88,13 +93,15 @@ static ScreenResult screen(Trials *source, Trials *target) {
 }
 
 Screening screen_scenario(Arena *arena, const Function *source, const Function *target,
-                          const Scenario *scenario, uint64_t max_steps) {
+                          const Scenario *scenario, uint64_t max_steps, double deadline) {
     Claim claim = {.scenario = *scenario, .looks = 1, .is_approximate = true, .trial_steps = max_steps};
     Setting setting = setting_of(arena, &claim);
-    Trials leader = {.arena = arena, .setting = &setting, .function = source};
-    Trials follower = {.arena = arena, .setting = &setting, .function = target, .leader = &leader};
+    Trials leader = {.arena = arena, .setting = &setting, .function = source, .deadline = deadline};
+    Trials follower = {
+        .arena = arena, .setting = &setting, .function = target, .leader = &leader, .deadline = deadline};
     Screening screening = {.result = screen(&leader, &follower)};
-    screening.steps = leader.latest.ending == END_UNDEFINED ? 0 : leader.latest.steps;
+    const Run *run = &leader.latest;
+    if (run->ending != END_UNDEFINED) screening.steps = run->toil > run->steps ? run->toil : run->steps;
     screening.work = leader.work + follower.work + scenario->deeds.count;
     if (screening.result == SCREEN_DIFFERS)
         screening.scenario = spell_out(arena, &setting.scenario, &leader.latest, &follower.latest);

@@ -11,7 +11,7 @@ typedef enum {
 
 typedef struct {
     ScreenResult result;
-    uint64_t steps; /* of the source, unless it is undefined */
+    uint64_t steps; /* of the source, by their toil; 0 if it is undefined */
     uint64_t work;  /* in steps */
     /* If it differs: the scenario with only the bytes and the deeds that the runs met, and no patterns. */
     Scenario scenario;
@@ -19,4 +19,4 @@ typedef struct {
 
 /* The result lives in `arena`, and shares the scenario's arguments and deeds. */
 Screening screen_scenario(Arena *arena, const Function *source, const Function *target,
-                          const Scenario *scenario, uint64_t max_steps);
+                          const Scenario *scenario, uint64_t max_steps, double deadline);

@@ -17,6 +17,7 @@ static Run run_once(Trials *trials, Arena *arena, const Run *leader) {
     RunOptions options = {.chooser = {answer, trials},
                           .max_steps = trial_steps ? trial_steps : STEPS_FOR_A_RUN,
                           .trace_length = trial_steps && trials->longest <= LONG_TRACE ? LONG_TRACE : 0,
+                          .deadline = trials->deadline,
                           .traces = arena != &trials->scratch,
                           .looks_twice = look_count(trials->setting) == 2,
                           .consensus = leader ? NULL : &trials->setting->consensus,
@@ -25,6 +26,7 @@ static Run run_once(Trials *trials, Arena *arena, const Run *leader) {
     trials->answers = (Script){0};
     Run run = interpret(arena, trials->function, &trials->setting->scenario, &options);
     if (run.steps > trials->longest) trials->longest = run.steps;
+    if (trials->deadline > 0 && run.toil > run.steps) trials->work += run.toil - run.steps;
     trials->work += run.steps + trials->setting->initial.count + run.seen.written.count;
     return run;
 }

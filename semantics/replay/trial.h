@@ -21,6 +21,7 @@ struct Trials {
     Random random;
     uint64_t work;    /* so far, in steps */
     uint64_t longest; /* of its runs, in steps */
+    double deadline;  /* as in RunOptions */
     Arena scratch;    /* holds the latest run; the owner frees it */
     Run latest;
     Script answers;  /* of the latest run */
