@@ -36,8 +36,8 @@ static Arc shorter_arc(const Facts *facts, uint32_t width) {
     return first.span <= second.span ? first : second;
 }
 
-static void narrow_range(Range *range, Wide low, Wide high) {
-    *range = (Range){larger(range->low, low), smaller(range->high, high)};
+static void narrow_range(Interval *range, Wide low, Wide high) {
+    *range = (Interval){larger(range->low, low), smaller(range->high, high)};
 }
 
 static void narrow_to_arc(Facts *facts, uint32_t width, Arc arc) {
@@ -56,7 +56,7 @@ static void reconcile(Facts *facts, uint32_t width) {
     narrow_range(&facts->as_signed, least ^ free_sign ^ sign, most ^ free_sign ^ sign);
     narrow_to_arc(facts, width, unsigned_arc(facts));
     narrow_to_arc(facts, width, signed_arc(facts, width));
-    Range range = facts->as_unsigned;
+    Interval range = facts->as_unsigned;
     Wide shared = mask & ~wide_mask(bit_length(range.low ^ range.high));
     facts->ones |= range.low & shared;
     facts->zeros |= ~range.low & shared;
@@ -69,7 +69,7 @@ typedef struct {
 
 static void derive_not(const Inputs *in, Facts *out) {
     Wide mask = wide_mask(in->width);
-    Range plain = in->a.as_unsigned, flipped = in->a.as_signed;
+    Interval plain = in->a.as_unsigned, flipped = in->a.as_signed;
     *out = (Facts){in->a.ones,
                    in->a.zeros,
                    {mask - plain.high, mask - plain.low},
@@ -140,9 +140,9 @@ static void derive_mul(const Inputs *in, Facts *out) {
     uint32_t zeros = trailing_ones(in->a.zeros) + trailing_ones(in->b.zeros);
     out->ones = in->a.ones * in->b.ones & known;
     out->zeros = (~out->ones & known) | wide_mask(zeros < in->width ? zeros : in->width);
-    Range a = in->a.as_unsigned, b = in->b.as_unsigned;
+    Interval a = in->a.as_unsigned, b = in->b.as_unsigned;
     if (product_fits(a.high, b.high, wide_mask(in->width)))
-        out->as_unsigned = (Range){a.low * b.low, a.high * b.high};
+        out->as_unsigned = (Interval){a.low * b.low, a.high * b.high};
     if (signed_product_fits(in)) {
         Wide most = largest_magnitude(&in->a, in->width) * largest_magnitude(&in->b, in->width);
         narrow_to_arc(out, in->width, (Arc){-most, 2 * most});
@@ -151,12 +151,12 @@ static void derive_mul(const Inputs *in, Facts *out) {
 }
 
 static void derive_udiv(const Inputs *in, Facts *out) {
-    Range a = in->a.as_unsigned, b = in->b.as_unsigned;
-    if (b.low) out->as_unsigned = (Range){a.low / b.high, a.high / b.low};
+    Interval a = in->a.as_unsigned, b = in->b.as_unsigned;
+    if (b.low) out->as_unsigned = (Interval){a.low / b.high, a.high / b.low};
 }
 
 static void derive_urem(const Inputs *in, Facts *out) {
-    Range a = in->a.as_unsigned, b = in->b.as_unsigned;
+    Interval a = in->a.as_unsigned, b = in->b.as_unsigned;
     out->as_unsigned.high = b.low ? smaller(a.high, b.high - 1) : a.high;
 }
 
@@ -164,53 +164,53 @@ static void derive_sdiv(const Inputs *in, Facts *out) {
     Wide zero = wide_sign(in->width);
     if (in->b.as_signed.low <= zero) return;
     Wide divisor = in->b.as_signed.low - zero;
-    out->as_signed = (Range){zero - (zero - smaller(in->a.as_signed.low, zero)) / divisor,
-                             zero + (larger(in->a.as_signed.high, zero) - zero) / divisor};
+    out->as_signed = (Interval){zero - (zero - smaller(in->a.as_signed.low, zero)) / divisor,
+                                zero + (larger(in->a.as_signed.high, zero) - zero) / divisor};
 }
 
 static void derive_srem(const Inputs *in, Facts *out) {
     Wide zero = wide_sign(in->width), most = largest_magnitude(&in->b, in->width) - 1;
-    out->as_signed = (Range){smaller(in->a.as_signed.low, zero), larger(in->a.as_signed.high, zero)};
+    out->as_signed = (Interval){smaller(in->a.as_signed.low, zero), larger(in->a.as_signed.high, zero)};
     if (in->b.as_unsigned.low) narrow_range(&out->as_signed, zero - most, zero + most);
 }
 
 static void derive_shl(const Inputs *in, Facts *out) {
-    Range a = in->a.as_unsigned, amount = in->b.as_unsigned;
+    Interval a = in->a.as_unsigned, amount = in->b.as_unsigned;
     Wide zeros = trailing_ones(in->a.zeros) + smaller(amount.low, in->width);
     out->zeros = wide_mask((uint32_t)smaller(zeros, in->width));
     if (amount.high < in->width && a.high <= wide_mask(in->width) >> amount.high)
-        out->as_unsigned = (Range){a.low << amount.low, a.high << amount.high};
+        out->as_unsigned = (Interval){a.low << amount.low, a.high << amount.high};
 }
 
 static Wide shifted_right(Wide value, Wide amount) { return amount < WIDEST_FACTS ? value >> amount : 0; }
 
 static void derive_lshr(const Inputs *in, Facts *out) {
-    Range a = in->a.as_unsigned, amount = in->b.as_unsigned;
-    out->as_unsigned = (Range){shifted_right(a.low, amount.high), shifted_right(a.high, amount.low)};
+    Interval a = in->a.as_unsigned, amount = in->b.as_unsigned;
+    out->as_unsigned = (Interval){shifted_right(a.low, amount.high), shifted_right(a.high, amount.low)};
 }
 
 static void derive_ashr(const Inputs *in, Facts *out) {
     Wide zero = wide_sign(in->width);
-    out->as_signed = (Range){smaller(in->a.as_signed.low, zero), larger(in->a.as_signed.high, zero - 1)};
+    out->as_signed = (Interval){smaller(in->a.as_signed.low, zero), larger(in->a.as_signed.high, zero - 1)};
 }
 
 static void derive_popcount(const Inputs *in, Facts *out) {
-    out->as_unsigned = (Range){in->a.as_unsigned.low != 0, bit_length(in->a.as_unsigned.high)};
+    out->as_unsigned = (Interval){in->a.as_unsigned.low != 0, bit_length(in->a.as_unsigned.high)};
 }
 
 static void derive_leading_zeros(const Inputs *in, Facts *out) {
-    Range a = in->a.as_unsigned;
-    out->as_unsigned = (Range){in->width - bit_length(a.high), in->width - bit_length(a.low)};
+    Interval a = in->a.as_unsigned;
+    out->as_unsigned = (Interval){in->width - bit_length(a.high), in->width - bit_length(a.low)};
 }
 
 static void derive_trailing_zeros(const Inputs *in, Facts *out) {
     Wide most = in->a.as_unsigned.low ? bit_length(in->a.as_unsigned.high) - 1 : in->width;
-    out->as_unsigned = (Range){trailing_ones(in->a.zeros), smaller(most, wide_trailing_zeros(in->a.ones))};
+    out->as_unsigned = (Interval){trailing_ones(in->a.zeros), smaller(most, wide_trailing_zeros(in->a.ones))};
 }
 
 static void derive_concat(const Inputs *in, Facts *out) {
     uint32_t shift = in->width - in->operand_width;
-    Range plain = in->a.as_unsigned, flipped = in->a.as_signed, low = in->b.as_unsigned;
+    Interval plain = in->a.as_unsigned, flipped = in->a.as_signed, low = in->b.as_unsigned;
     *out = (Facts){in->a.zeros << shift | in->b.zeros,
                    in->a.ones << shift | in->b.ones,
                    {plain.low << shift | low.low, plain.high << shift | low.high},
@@ -234,14 +234,16 @@ static void derive_sext(const Inputs *in, Facts *out) {
     narrow_to_arc(out, in->width, signed_arc(&in->a, in->operand_width));
 }
 
-static Range hull(Range a, Range b) { return (Range){smaller(a.low, b.low), larger(a.high, b.high)}; }
+static Interval hull(Interval a, Interval b) {
+    return (Interval){smaller(a.low, b.low), larger(a.high, b.high)};
+}
 
 static void derive_ite(const Inputs *in, Facts *out) {
     *out = (Facts){in->b.zeros & in->c.zeros, in->b.ones & in->c.ones,
                    hull(in->b.as_unsigned, in->c.as_unsigned), hull(in->b.as_signed, in->c.as_signed)};
 }
 
-static bool are_apart(Range a, Range b) { return a.high < b.low || b.high < a.low; }
+static bool are_apart(Interval a, Interval b) { return a.high < b.low || b.high < a.low; }
 
 static void derive_eq(const Inputs *in, Facts *out) {
     out->zeros = (in->a.zeros & in->b.ones) || (in->a.ones & in->b.zeros) ||
@@ -249,7 +251,7 @@ static void derive_eq(const Inputs *in, Facts *out) {
                  are_apart(in->a.as_signed, in->b.as_signed);
 }
 
-static void derive_less(Range a, Range b, Facts *out) {
+static void derive_less(Interval a, Interval b, Facts *out) {
     out->ones = a.high < b.low;
     out->zeros = a.low >= b.high;
 }
@@ -260,7 +262,7 @@ static void derive_ult(const Inputs *in, Facts *out) {
 static void derive_slt(const Inputs *in, Facts *out) { derive_less(in->a.as_signed, in->b.as_signed, out); }
 
 static void derive_umul_overflows(const Inputs *in, Facts *out) {
-    Range a = in->a.as_unsigned, b = in->b.as_unsigned;
+    Interval a = in->a.as_unsigned, b = in->b.as_unsigned;
     out->zeros = product_fits(a.high, b.high, wide_mask(in->operand_width));
     out->ones = !product_fits(a.low, b.low, wide_mask(in->operand_width));
 }

@@ -6,12 +6,12 @@
 
 typedef struct {
     Wide low, high; /* both included */
-} Range;
+} Interval;
 
 typedef struct {
     Wide zeros, ones;
-    Range as_unsigned;
-    Range as_signed; /* of the value with its sign bit flipped, which sorts as unsigned numbers do */
+    Interval as_unsigned;
+    Interval as_signed; /* of the value with its sign bit flipped, which sorts as unsigned numbers do */
 } Facts;
 
 /* For a term of at most WIDEST_FACTS bits. */

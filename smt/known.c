@@ -26,8 +26,8 @@ bool known_nonzero(const Terms *terms, Term term) {
 bool known_signed_fit(const Terms *terms, Term a, Term b, bool subtracts) {
     uint32_t width = width_of(terms, a);
     if (width >= WIDEST_FACTS) return false;
-    Range x = facts_of(terms, a).as_signed, y = facts_of(terms, b).as_signed;
+    Interval x = facts_of(terms, a).as_signed, y = facts_of(terms, b).as_signed;
     Wide zero = wide_sign(width);
-    if (subtracts) y = (Range){2 * zero - y.high, 2 * zero - y.low};
+    if (subtracts) y = (Interval){2 * zero - y.high, 2 * zero - y.low};
     return x.low + y.low >= zero && x.high + y.high <= zero + wide_mask(width);
 }

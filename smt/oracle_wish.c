@@ -34,7 +34,7 @@ static bool wish_order(Wish *wish, const TermNode *node, uint32_t side, bool is_
     uint32_t width = width_of(wish->oracle->terms, term);
     uint64_t flip = node->kind == TERM_SLT ? (uint64_t)wide_sign(width) : 0;
     Facts facts = facts_of(wish->oracle->terms, term);
-    Range range = flip ? facts.as_signed : facts.as_unsigned;
+    Interval range = flip ? facts.as_signed : facts.as_unsigned;
     Wide other = value_of(wish, node->operands[!side]) ^ flip;
     bool goes_down = is_less == !side;
     if (goes_down && other < range.low + is_less) return false;
