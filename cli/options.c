@@ -119,7 +119,8 @@ static bool skip_rungs(const Use *use) {
     FOR_EACH (name, &names) {
         Rung rung = RUNG_IDENTICAL;
         while (rung < RUNG_COUNT && strcmp(rung_name(rung), *name) != 0) rung++;
-        if (rung == RUNG_COUNT) return refuse(use, "any of identical,rewriter,samples,bdd,sat,z3");
+        if (rung == RUNG_COUNT)
+            return refuse(use, "any of identical,rewriter,samples,bdd,sat,sweep,z3,induction");
         use->options->settings.options.rung_is_off[rung] = true;
     }
     return true;
@@ -159,7 +160,7 @@ static const Option table[] = {
     {"require", "proof|bounded|none", FOR_CHECKING, set_choice, AT(settings.requirement), "the weakest verdict that still exits 0"},
     {"timeout", "SECONDS", FOR_CHECKING, set_seconds, AT(settings.options.timeout), "for one function and step (default 10)"},
     {"smt-to", "MILLISECONDS", FOR_CHECKING, set_milliseconds, AT(settings.options.timeout), "the same, as Alive2 spells it", 1, MAX_SECONDS * 1000, LLVM_STYLE},
-    {"unroll", "N", FOR_CHECKING, set_both_unrolls, .help = "how often a loop may repeat in the search", .most = MAX_UNROLL},
+    {"unroll", "N", FOR_CHECKING, set_both_unrolls, .help = "how far to search a loop that cannot be proved", .most = MAX_UNROLL},
     {"src-unroll", "N", FOR_CHECKING, set_count, AT(settings.options.source_unroll), "the same, for the source alone", 0, MAX_UNROLL, LLVM_STYLE},
     {"tgt-unroll", "N", FOR_CHECKING, set_count, AT(settings.options.target_unroll), "the same, for the target alone", 0, MAX_UNROLL, LLVM_STYLE},
     {"disable-undef-input", NULL, FOR_CHECKING, set_switch, AT(settings.options.no_undef_inputs), "assume that no input is undef", LLVM_STYLE},
@@ -167,6 +168,7 @@ static const Option table[] = {
     {"jobs", "N", FOR_CHECKING, set_count, AT(settings.workers), "workers (default: one for each core)", 1, MAX_WORKERS, .letter = 'j'},
     {"solver-memory", "MB", FOR_CHECKING, set_count, AT(settings.solver_megabytes), "the limit for each solver (default 1024)", 1, 1 << 24},
     {"stats", NULL, FOR_CHECKING, set_switch, AT(settings.format.shows_stats), "show which rung decided, and the work done"},
+    {"explain", NULL, FOR_CHECKING, set_switch, AT(settings.options.explains), "show the relation that proves each loop, or what it lacks"},
     {"skip-rung", "RUNG,...", FOR_CHECKING, skip_rungs, .help = "turn off any of identical,rewriter,samples,bdd,sat,z3"},
     {"dump-smt", "DIR", FOR_CHECKING, set_text, AT(settings.smt_folder), "write each Z3 query to a file in DIR"},
     {"json", NULL, FOR_ALL, set_switch, AT(settings.format.is_json), "JSON Lines on standard output, and nothing else there"},

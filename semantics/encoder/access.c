@@ -61,8 +61,8 @@ static Split split_of(Encoder *e, const Type *type) {
 Term is_overclaimed(Encoder *e, Term object, uint64_t align) {
     Terms *t = e->terms;
     Term fails = term_bool(t, false);
-    bool may_know_addresses =
-        e->behaviour->looks_at_addresses || e->has_stored_pointer || e->behaviour->calls.count;
+    bool may_know_addresses = e->behaviour->looks_at_addresses || e->has_stored_pointer ||
+                              e->behaviour->calls.count || e->laps.count;
     if (term_is_false(t, object_is_on_stack(t, object))) return fails;
     FOR_EACH (local, &e->world->locals) {
         Term is_unknown =
@@ -173,6 +173,7 @@ void store_value(Encoder *e, Span span, const Type *type, SymValue value) {
         e->has_stored_pointer |= !term_is_false(t, object_is_on_stack(t, bytes.object));
         Term object = usually(e, bytes).object;
         Term is_given = may_give_away(e, span.place.object);
+        if (e->options->plan) note_stored_pointer(e, span.place.object, bytes);
         give_away(e, object, is_given);
         if (!term_is_true(t, is_given))
             VEC_PUSH(e->arena, &e->kept_pointers, (KeptPointer){footprint_of(e, part), object});

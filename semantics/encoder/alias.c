@@ -181,12 +181,46 @@ void declare_scopes(Encoder *e, const Instruction *inst) {
         hash_combine((uintptr_t)((const MetadataValue *)inst_operand(inst, 0))->node, e->frame->number);
     if (intmap_get(&e->declared_scopes, key)) refuse(e, "a scope that is declared more than once");
     intmap_put(e->arena, &e->declared_scopes, key, true);
+    if (e->lap)
+        VEC_PUSH(e->arena, &e->scope_declarations,
+                 (ScopeDeclaration){((const MetadataValue *)inst_operand(inst, 0))->node, e->frame->number,
+                                    e->lap});
 }
 
 static bool has_scope(const Scopes *scopes, uint32_t scope) {
     FOR_EACH (other, scopes)
         if (other->scope == scope) return true;
     return false;
+}
+
+/* 0 if no access names it. */
+static uint32_t declared_scope(Encoder *e, const ScopeDeclaration *declaration, uint32_t index) {
+    uint64_t key = hash_combine((uintptr_t)metadata_field(declaration->scopes, index), declaration->frame);
+    return (uint32_t)intmap_get(&table_of(e)->number_of_node, key);
+}
+
+static bool is_declared_beside(Encoder *target, uint32_t scope, const struct Lap *source_lap) {
+    FOR_EACH (declaration, &target->scope_declarations)
+        for (uint32_t i = 0; i < declaration->scopes->fields.count; i++)
+            if (declared_scope(target, declaration, i) == scope && is_beside(declaration->lap, source_lap))
+                return true;
+    return false;
+}
+
+static bool is_in_scope(const AliasClass *alias, uint32_t scope) {
+    return alias && has_scope(&alias->scopes, scope);
+}
+
+void check_scopes_of_laps(Encoder *e) {
+    FOR_EACH (declaration, &e->source->scope_declarations)
+        for (uint32_t i = 0; i < declaration->scopes->fields.count; i++) {
+            uint32_t scope = declared_scope(e, declaration, i);
+            bool is_used = false;
+            FOR_EACH (footprint, &e->footprints) is_used |= is_in_scope(footprint->alias, scope);
+            FOR_EACH (call, &e->behaviour->calls) is_used |= is_in_scope((*call)->alias, scope);
+            if (is_used && !is_declared_beside(e, scope, declaration->lap))
+                refuse(e, "a scope that the target does not declare in the same loop");
+        }
 }
 
 static bool avoids(const AliasClass *a, const AliasClass *b) {

@@ -85,7 +85,8 @@ void require_same_byte(Encoder *e, Requirement *requirement, Term guard, const S
 /* Adds the requirement on the bytes in two sights. Where they can differ only in a few changed bytes it is
  * stated for each, whose constant distances let the rewriter settle it. */
 void require_at_each_change(Encoder *e, Requirement *into, Requirement general, Sight source, Sight target);
-void require_same_place(Encoder *e, Requirement *requirement, Term guard, Sight source, Sight target);
+void require_same_place(Encoder *e, Requirement *requirement, Term guard, Sight source, Sight target,
+                        Strictness strictness);
 /* Requires that an object which is live in the source is so in the target, and as large. */
 void require_same_extent(Encoder *e, Requirement *requirement, Term guard, Sight source, Sight target);
 /* One place in an object, or with NO_TERM, in any that is not private. Each that is not `shared` is a new

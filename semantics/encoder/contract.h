@@ -25,6 +25,9 @@ const Attr *argument_promise(const Encoder *side, uint32_t argument, AttrKind ki
 void encode_exits(Encoder *e, const Frame *frame);
 /* Requires that the target ends as the source does. */
 void require_same_exits(Encoder *e);
+/* That the target has so far written a byte through a dead_on_unwind or dead_on_return argument which the
+ * source leaves alive. */
+Term kills_more_bytes(Encoder *target);
 
 /* outlasting.c. Each doubts the target only. */
 /* Comes at an exit. */

@@ -3,16 +3,16 @@
 
 #include "semantics/encoder/contract.h"
 #include "semantics/encoder/float.h"
-#include "semantics/encoder/region.h"
+#include "semantics/structure/annotation.h"
 
 enum { MAX_CONSTANT_VISITS = 4096 };
 
-static SymValue encode_phi(Encoder *e, const Instruction *phi) {
+SymValue encode_phi(Encoder *e, const Instruction *phi) {
     const Edges *edges = &e->visit->edges;
     SymValue merged = {0};
     for (uint32_t i = edges->count; i-- > 0;) {
         const Edge *edge = &edges->items[i];
-        SymValue value = use_in(e, edge->from, phi_value_from(phi, edge->block));
+        SymValue value = passed_from(e, edge->from, phi_value_from(phi, edge->block));
         merged = i + 1 < edges->count ? select_value(e, edge->guard.lax, value, merged) : value;
     }
     return under_fast_math(e, phi, merged);
@@ -96,41 +96,85 @@ static SymValue (*const encoders[OP_COUNT])(Encoder *, const Instruction *) = {
     [OP_CLEANUPRET] = encode_unwinding_terminator,
 };
 
+static void note_result(Encoder *e, const Instruction *inst, SymLane value) {
+    LapResult result = {.inst = inst, .value = value};
+    for (size_t i = 0; inst->opcode == OP_ICMP && i < COUNT_OF(result.operands); i++)
+        result.operands[i] = e->last_uses[i].lanes[0];
+    VEC_PUSH(e->arena, &e->results, result);
+}
+
 static void encode_step(Encoder *e, const Instruction *inst) {
     e->at = &inst->value;
+    e->occasion = ++e->occasion_count;
     screen_metadata(e, &inst->metadata);
     SymValue value = (encoders[inst->opcode] ? encoders[inst->opcode] : encode_instruction)(e, inst);
     if (inst->value.type->kind != TYPE_VOID) define(e, inst, swept(e, inst, value));
+    if (e->lap && inst->value.type->kind != TYPE_VOID && value.count == 1)
+        note_result(e, inst, value.lanes[0]);
     if (terms_count(e->terms) > e->options->max_terms) check_limits(e);
 }
 
-static Edges take_pending(Encoder *e, const Block *block) {
+void encode_steps(Encoder *e, const Instruction *first) {
+    for (const Instruction *inst = first; inst && !term_is_false(e->terms, e->reached); inst = inst->next)
+        encode_step(e, inst);
+}
+
+Edges take_pending(Encoder *e, const Block *block) {
     Edges edges = e->frame->pending[block->value.index];
+    for (uint32_t i = 1; e->options->plan && i < edges.count; i++)
+        for (Edge *at = &edges.items[i], moved = *at; at > edges.items && moved.order < at[-1].order; at--) {
+            at[0] = at[-1];
+            at[-1] = moved;
+        }
     e->frame->pending[block->value.index] = (Edges){0};
     return edges;
+}
+
+static bool only_passes_on(const Block *block) {
+    const Instruction *inst = first_past_phis(block);
+    while (is_debug_call(inst)) inst = inst->next;
+    return inst->opcode == OP_BR && inst->operands.count == 1;
+}
+
+/* Passes add and remove such blocks freely. If edges meet only where something is done, the terms stay alike.
+ */
+static void pass_each_on(Encoder *e, const Block *block, const Edges *edges) {
+    Edges *onward = &e->frame->pending[inst_operand(block->last, 0)->index];
+    FOR_EACH (edge, edges) {
+        uint32_t count = onward->count;
+        start_visit(e, (Edges){edge, 1, 1});
+        encode_steps(e, block->first);
+        if (onward->count > count) onward->items[count].order = edge->order;
+    }
 }
 
 static void encode_block(Encoder *e, const Block *block) {
     Edges edges = take_pending(e, block);
     if (!edges.count && block->value.index) return;
     check_limits(e);
-    if (edges.count) start_visit(e, edges);
     e->frame->block = block;
-    for (const Instruction *inst = block->first; inst && !term_is_false(e->terms, e->reached);
-         inst = inst->next)
-        encode_step(e, inst);
+    if (e->options->plan && edges.count && only_passes_on(block)) {
+        pass_each_on(e, block, &edges);
+        return;
+    }
+    if (edges.count) start_visit(e, edges);
+    encode_steps(e, block->first);
 }
 
-static Term any_edge_taken(Encoder *e, const Edges *edges) {
+Term any_edge_taken(Encoder *e, const Edges *edges) {
     Term taken = term_bool(e->terms, false);
     FOR_EACH (edge, edges)
         taken = term_or(e->terms, taken, term_and(e->terms, edge->from->reached, edge->guard.strict));
     return taken;
 }
 
-static void encode_region(Encoder *e, const Region *region) {
+void encode_region(Encoder *e, const Region *region) {
     if (!region->parts.count) {
         encode_block(e, region->block);
+        return;
+    }
+    if (e->options->plan && region->block->value.index) {
+        encode_loop(e, region);
         return;
     }
     const Edges *into_head = &e->frame->pending[region->block->value.index];
@@ -158,9 +202,10 @@ Frame *encode_frame(Encoder *e, const Function *function, SymValue *arguments, b
     for (uint32_t i = 0; i < function->arguments.count; i++) frame->arguments[i].value = arguments[i];
     frame->pending = NEW_ARRAY(e->arena, Edges, function->blocks.count);
     frame->executions = NEW_ARRAY(e->arena, struct Execution *, function->value_count);
-    Cfg cfg = cfg_build(e->arena, function);
+    frame->cfg = cfg_build(e->arena, function);
+    const IntMap *heads = e->options->plan ? &e->options->plan->schedule.heads[e->side] : NULL;
     Region whole;
-    if (!regions_find(e->arena, &cfg, &whole)) refuse(e, "loops that nest too deeply");
+    if (!regions_find(e->arena, &frame->cfg, heads, &whole)) refuse(e, "loops that nest too deeply");
     const Value *at = e->at;
     e->frame = frame;
     encode_region(e, &whole);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "semantics/encoder/internal.h"
+#include "semantics/structure/region.h"
 
 /* A condition, and a laxer one that pretends that every call comes to an end. On a run that gets somewhere
  * the two pick the same way there, and the laxer makes simpler terms. */
@@ -16,6 +17,7 @@ typedef struct {
     const Block *block;
     Guard guard;
     State state;
+    uint32_t order; /* the same for edges of the two sides that are taken on the same condition */
 } Edge;
 
 typedef VEC(Edge) Edges;
@@ -34,6 +36,7 @@ struct Visit {
 /* One execution of a function's body. */
 struct Frame {
     const Function *function;
+    Cfg cfg;
     const Frame *caller; /* NULL for the function that is checked */
     uint32_t number;
     uint64_t path;       /* names the calls that lead to it */
@@ -58,12 +61,27 @@ void go_on_if(Encoder *e, Term condition);
 void survive_if(Encoder *e, Term condition);
 Definition *define(Encoder *e, const Instruction *inst, SymValue value);
 SymValue use_in(Encoder *e, Visit *visit, const Value *value);
+/* The same for one arm of a phi. */
+SymValue passed_from(Encoder *e, Visit *visit, const Value *value);
 
 /* control.c */
+Edges take_pending(Encoder *e, const Block *block);
+Term any_edge_taken(Encoder *e, const Edges *edges);
+/* What the phi is in the visit in hand. */
+SymValue encode_phi(Encoder *e, const Instruction *phi);
+/* The instructions of a block, from this one on. */
+void encode_steps(Encoder *e, const Instruction *first);
+void encode_region(Encoder *e, const Region *region);
 /* Runs the body on from the visit in hand, and leaves its exits in the frame. */
 Frame *encode_frame(Encoder *e, const Function *function, SymValue *arguments, bool is_tail_called);
 /* Starts the visit in which all the frame's returns meet, and gives the result. */
 SymValue join_returns(Encoder *e, const Frame *frame);
+
+/* lap.c: a cycle, by induction. */
+void encode_loop(Encoder *e, const Region *region);
+/* These come after each side's whole function. */
+void finish_source_laps(Encoder *source);
+void finish_target_laps(Encoder *target);
 
 /* unwind.c */
 /* Sends the exception in flight on from `inst`, to its pad or out of the frame. */

@@ -42,6 +42,8 @@ bool argument_may_be_vague(const Argument *argument) {
 static void add_input(Encoder *e, const Argument *argument) {
     Terms *t = e->terms;
     bool may_be_vague = argument_may_be_vague(argument);
+    bool is_exempt = argument->value.index < 64 && e->options->never_undef >> argument->value.index & 1;
+    bool may_be_undef = may_be_vague && e->options->has_undef_inputs && !is_exempt;
     Shape shape = scalars_of(e, argument->value.type);
     for (uint32_t i = 0; i < shape.count; i++) {
         const char *name = shape.count == 1
@@ -49,7 +51,7 @@ static void add_input(Encoder *e, const Argument *argument) {
                                : arena_printf(e->arena, "%.*s.%u", STR_ARG(argument->value.name), i);
         InputLane input = {.plain.bits = term_variable(t, name, scalar_width(e, shape.scalars[i]), 0)};
         input.plain.poison = input_flag(e, may_be_vague && e->options->has_poison_inputs, name, "is_poison");
-        input.is_undef = input_flag(e, may_be_vague && e->options->has_undef_inputs, name, "is_undef");
+        input.is_undef = input_flag(e, may_be_undef, name, "is_undef");
         if (shape.scalars[i]->kind == TYPE_POINTER) {
             Term object = term_variable(t, arena_printf(e->arena, "%s.object", name), INPUT_OBJECT_WIDTH, 0);
             input.object = object;
@@ -132,6 +134,7 @@ static void encode_sides(Encoder *source, Encoder *target) {
     require_one_layout(source, target);
     read_contracts(source, target);
     encode_side(source);
+    if (source->options->plan) finish_source_laps(source);
     sweep_start(source);
     encode_side(target);
     settle_float_choices(source);
@@ -144,6 +147,7 @@ static void encode_sides(Encoder *source, Encoder *target) {
     require_same_exits(target);
     require_own_addresses(target);
     if (source->world->input_objects.count) tie_globals_to_inputs(source->world);
+    if (target->options->plan) finish_target_laps(target);
 }
 
 static bool run_or_escape(Encoder *sides, void (*work)(Encoder *, Encoder *)) {
@@ -158,12 +162,15 @@ static Encoding *encode_with(World world, const EncodeOptions *options, Pairings
     Arena *arena = world.arena;
     Encoding *encoding = NEW(arena, Encoding);
     encoding->world = world;
+    encoding->is_inductive = options->plan;
+    if (options->plan) plan_start_encoding(options->plan);
     encoding->vscale = options->vscale;
     encoding->is_swept = encoding->is_approximate = options->sweeps;
     start_world(&encoding->world);
     Encoder *sides = encoding->encoders = NEW_ARRAY(arena, Encoder, SIDE_COUNT);
     Shared *shared = NEW(arena, Shared);
     shared->pairings = pairings;
+    shared->source_terms = shared->source_closed_calls = UINT32_MAX;
     for (Side side = 0; side < SIDE_COUNT; side++) {
         const Function *function = world.functions[side];
         Term never = term_bool(world.terms, false);
@@ -182,6 +189,7 @@ static Encoding *encode_with(World world, const EncodeOptions *options, Pairings
                                 .behaviour = &encoding->sides[side],
                                 .at = &function->global.value,
                                 .reached = term_bool(world.terms, true),
+                                .stalls = never,
                                 .reads_what_it_may_only_write = never};
     }
     run_or_escape(sides, encode_sides);
@@ -195,7 +203,8 @@ Encoding *encode_pair(Arena *arena, Terms *terms, const Function *source, const 
     Encoding *encoding = encode_with(world, options, (Pairings){0});
     for (uint32_t round = 1; round < MOST_PAIRING_ROUNDS; round++) {
         const Shared *shared = encoding->encoders->shared;
-        if (encoding->unsupported || !shared->wants_other_pairings) break;
+        /* An induction gives up where the wrong locals are paired. */
+        if ((encoding->unsupported && !options->plan) || !shared->wants_other_pairings) break;
         encoding = encode_with(world, options, shared->pairings);
     }
     return encoding;

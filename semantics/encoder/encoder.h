@@ -1,6 +1,7 @@
 /* semantics/encoder/encoder.h: what a pair of functions does on every input, as terms. */
 #pragma once
 
+#include "semantics/encoder/plan.h"
 #include "semantics/encoder/sym_call.h"
 #include "smt/oracle.h"
 
@@ -15,7 +16,10 @@ typedef struct {
 typedef struct {
     uint32_t unroll[SIDE_COUNT]; /* back edges taken in each loop */
     bool follows_constant_loops; /* past the bound, for as long as their branches are constant */
+    /* If not NULL, loops are not unrolled but proved by induction. That takes a sweep. */
+    LoopPlan *plan;
     bool has_undef_inputs, has_poison_inputs;
+    uint64_t never_undef; /* a bit for each of the first arguments that is exempt from the former */
     /* Gives the target's values the source's terms where they are proved equal, and the source the target's
      * frozen choices. That is sound for a proof only. */
     bool sweeps;
@@ -33,7 +37,7 @@ enum { TRAP_WIDTH = 10 };
  * return or unwind, is in a call that never returns. */
 typedef struct {
     Term undefined;
-    Term is_cut; /* the run takes more back edges than the bound */
+    Term is_cut; /* the run takes more back edges than the bound, or that of a lap which is alone */
     Term trap;   /* zero if there is none */
     Term returns, unwinds;
     SymValue result;
@@ -60,6 +64,7 @@ typedef VEC(Counterpart) Counterparts;
 typedef struct {
     TermList failures;
     Counterparts counterparts;
+    uint64_t guess; /* not 0 if it is needed only for that guess of an induction */
 } Requirement;
 
 /* That a clause or a catchpad takes an exception. */
@@ -112,7 +117,7 @@ typedef struct {
     bool is_approximate;  /* it allows more than can happen, so a model is only a hint to the replay */
     bool assumes_callees; /* that the functions which both modules define are refined */
     VEC(const char *) assumptions; /* all else that a proof rests on */
-    bool is_swept, uses_vscale;
+    bool is_swept, is_inductive, uses_vscale;
     uint32_t vscale;
     struct Encoder *encoders;
     bool is_laid_out;

@@ -198,6 +198,20 @@ static void require_same_memory(Encoder *e, Term guard, bool unwinds) {
     }
 }
 
+/* The bytes that it writes now are forgotten in the next lap, so the source's must die with them. */
+Term kills_more_bytes(Encoder *e) {
+    Terms *t = e->terms;
+    Term more = term_bool(t, false);
+    for (uint32_t i = 0; i < e->function->arguments.count; i++) {
+        if (!is_dead_after(e, i, true) || !e->entered[i].lanes->object.id) continue;
+        Place place = probe_in(e, usually(e, e->entered[i].lanes[0]).object, true);
+        bool dies_alike = is_dead_after(e->source, i, !is_dead_after(e, i, false));
+        Term dies_too = dies_alike ? is_written_through(e->source, i, place) : term_bool(t, false);
+        more = term_or(t, more, term_and(t, is_written_through(e, i, place), term_not(t, dies_too)));
+    }
+    return more;
+}
+
 void require_same_exits(Encoder *e) {
     Terms *t = e->terms;
     const Behaviour *source = e->source->behaviour, *target = e->behaviour;
@@ -209,7 +223,7 @@ void require_same_exits(Encoder *e) {
     require_not(e, &ending, target->unwinds, term_not(t, source->unwinds));
     require_not(e, &ending, both_unwind, term_ne(t, source->exception, target->exception));
     /* With no call to stay in, a run that does none of the above returns. */
-    if (source->calls.count || target->calls.count) {
+    if (source->calls.count || target->calls.count || e->options->plan) {
         require_not(e, &ending, term_and(t, ends, source->returns), term_not(t, target->returns));
         require_not(e, &ending, target->returns, term_not(t, source->returns));
     } else if (term_is_false(t, term_or(t, source->unwinds, target->unwinds))) {
@@ -217,10 +231,11 @@ void require_same_exits(Encoder *e) {
     }
     VEC_PUSH(e->arena, &ending.counterparts, (Counterpart){source->trap, target->trap});
     add_requirement(e, ending);
+    SymValue results[] = {as_seen(e->source, source->result), as_seen(e, target->result)};
     for (uint32_t i = 0; i < source->result.count; i++) {
         Requirement lane = {0};
-        require_refinement(e, &lane, both_return, source->result.lanes[i], target->result.lanes[i],
-                           SAME_BASE);
+        require_refinement(e, &lane, both_return, results[SIDE_SOURCE].lanes[i],
+                           results[SIDE_TARGET].lanes[i], SAME_BASE);
         add_requirement(e, lane);
     }
     require_same_memory(e, both_return, false);

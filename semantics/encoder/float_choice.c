@@ -2,33 +2,14 @@
  * the source makes the choice that the target makes about the same value, so that equal code gives equal
  * terms. */
 #include "semantics/encoder/float_notes.h"
-#include "smt/operation.h"
-
-enum { DEEPEST_KEY = 256 };
 
 /* The choices about one value. */
 typedef struct Kin {
     struct Kin *earlier;
     TermList variables;
     uint32_t asked[SIDE_COUNT];
+    VEC(const struct Lap *) source_laps; /* where the source asked */
 } Kin;
-
-uint64_t value_key(Encoder *e, Term term, uint32_t depth) {
-    IntMap *keys = &float_notes(e)->keys;
-    TermNode node = term_node(e->terms, term);
-    if (!(node.marks & MARK_OPEN) || depth == DEEPEST_KEY) return scrambled(term.id);
-    uint64_t key = intmap_get(keys, term.id), operands = 0;
-    if (key) return key;
-    for (uint32_t i = 0; i < node.operand_count; i++)
-        operands +=
-            scrambled(value_key(e, node.operands[i], depth + 1) + (operation_commutes(node.kind) ? 0 : i));
-    const SymChoice *choice = world_choice(e->world, term);
-    key = hash_combine(hash_combine(pair_key(node.kind, node.width), choice ? choice->family : node.detail),
-                       operands) |
-          1;
-    intmap_put(e->arena, keys, term.id, key);
-    return key;
-}
 
 /* The target shares no more choices than the source has made, so it cannot split one operation into two. */
 static Term shared_choice(Encoder *e, SymChoice choice, uint64_t key) {
@@ -40,8 +21,11 @@ static Term shared_choice(Encoder *e, SymChoice choice, uint64_t key) {
         notes->last_kin = kin;
     }
     uint32_t number = kin->asked[e->side]++, count = kin->variables.count;
+    if (e->side == SIDE_SOURCE) VEC_PUSH(e->arena, &kin->source_laps, e->lap);
     if (e->side == SIDE_SOURCE && count) return kin->variables.items[number < count ? number : count - 1];
-    if (e->side == SIDE_TARGET && number < kin->asked[SIDE_SOURCE]) return kin->variables.items[0];
+    uint32_t shareable = 0;
+    FOR_EACH (lap, &kin->source_laps) shareable += e->side == SIDE_TARGET && chooses_as_often(e, *lap);
+    if (number < shareable) return kin->variables.items[0];
     Term variable = world_add_choice(e->world, term_width(e->terms, choice.usual), MARK_TARGET, choice);
     VEC_PUSH(e->arena, &kin->variables, variable);
     return variable;

@@ -10,7 +10,7 @@ typedef struct FloatNotes {
     bool ignores_signs_of_zeros; /* by an attribute of the source */
     bool selects_without_nans;   /* the source has a `select nnan` */
 
-    IntMap keys, shared_choices; /* float_choice.c */
+    IntMap shared_choices; /* float_choice.c */
     struct Kin *last_kin;
     IntMap residues, by_residue; /* float_algebra.c */
 } FloatNotes;
@@ -19,10 +19,6 @@ FloatNotes *float_notes(Encoder *e);
 
 /* The fast-math flags that an instruction of the target has from the source. */
 Flags earned_flags(Encoder *e, const Instruction *inst);
-
-static inline uint64_t scrambled(uint64_t number) { return random_next(&(Random){number}); }
-/* A hash that is equal for the uses of one value, which differ in their choices for undef. The depth is 0. */
-uint64_t value_key(Encoder *e, Term term, uint32_t depth);
 
 /* An instruction, or an intrinsic under OP_CALL, on the scalars of one lane. */
 typedef struct {

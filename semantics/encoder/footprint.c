@@ -2,7 +2,7 @@
  * them by making only accesses that the source makes under promises as strong. */
 #include "semantics/encoder/contract.h"
 
-enum { MAX_PAIRS = 20000 };
+enum { MAX_PAIRS = 20000, MAX_BYTES_COVERED_APART = 256 };
 
 Term footprint_holds(Encoder *e, const Footprint *footprint, Place place) {
     Terms *t = e->terms;
@@ -89,6 +89,25 @@ static Term covered_by(Encoder *e, const Footprint *target, bool at_its_address)
     return is_covered;
 }
 
+/* That some byte of it lies in no access of the source that is as strong. */
+static Term has_a_bare_byte(Encoder *e, const Footprint *target) {
+    Terms *t = e->terms;
+    Bits size;
+    if (!term_is_constant(t, target->size, &size) || size.word > MAX_BYTES_COVERED_APART)
+        return term_bool(t, true);
+    Term has_one = term_bool(t, false);
+    for (uint64_t i = 0; i < size.word && !term_is_true(t, has_one); i++) {
+        Place place = place_of(pointer_plus(e, target->pointer, flat_number(e, i)));
+        Term is_covered = term_bool(t, false);
+        FOR_EACH (source, &e->source->footprints)
+            if (term_is_constant(t, term_sub(t, place.address, source->pointer.bits), NULL) &&
+                is_as_strong(e, source, target))
+                is_covered = term_or(t, is_covered, footprint_holds(e, source, place));
+        has_one = term_or(t, has_one, term_not(t, is_covered));
+    }
+    return has_one;
+}
+
 static Term conflicts(Encoder *e, const Footprint *footprint) {
     Term any = term_bool(e->terms, false);
     FOR_EACH (other, &e->footprints)
@@ -111,15 +130,20 @@ static void check_alias_class(Encoder *e, const Footprint *footprint) {
     if (term_is_false(t, is_bare)) return;
     bool is_steady = alias_class_is_invariant(footprint->alias) || alias_class_is_grouped(footprint->alias);
     Term clashes = conflicts(e, footprint), may_clash = conflicts_with_calls(e, footprint);
+    /* It may meet an access of another lap. */
+    if (e->laps.count) may_clash = term_bool(t, true);
     Term binds_the_caller = term_and(t, term_bool(t, alias_class_is_typed(footprint->alias)),
                                      term_not(t, object_is_local(t, footprint->pointer.object)));
     Term matters = term_or(t, binds_the_caller, term_or(t, clashes, may_clash));
     if ((!is_steady && term_is_false(t, matters)) || sweep_rules_out(e, is_bare)) return;
+    is_bare = term_and(t, is_bare, has_a_bare_byte(e, footprint));
+    if (term_is_false(t, is_bare)) return;
     is_bare = term_and(t, is_bare, term_not(t, covered_by(e, footprint, false)));
     if (sweep_rules_out(e, is_bare)) return;
     e->at = &footprint->inst->value;
     undefined_if(e, term_and(t, is_bare, clashes));
-    doubt_if(e, term_and(t, is_bare, may_clash), "alias metadata that the target adds beside a call");
+    doubt_if(e, term_and(t, is_bare, may_clash),
+             "alias metadata that the target adds beside a call or a loop");
     doubt_if(e, term_and(t, is_bare, binds_the_caller),
              "!tbaa that the target adds, which binds the caller too");
     if (is_steady) doubt_if(e, is_bare, "invariant metadata that the target adds");
@@ -143,6 +167,7 @@ static void check_new_noalias(Encoder *e, uint32_t argument) {
                 undefined_if(e, term_and(t, is_apart, footprints_overlap(e, through, other)));
         }
     }
+    doubt_if(e, term_bool(t, e->laps.count), "noalias, which the target adds to a function with a loop");
     doubt_if(e, term_bool(t, e->has_freed), "noalias, which the target adds to a function that frees");
     FOR_EACH (call, &e->behaviour->calls)
         if (touches_memory(*call))
@@ -228,7 +253,7 @@ static void check_unordered(Encoder *e, const Footprint *atomic) {
         if (!plain->inst || plain->inst->ordering ||
             term_is_true(t, object_is_sealed(t, plain->pointer.object)))
             continue;
-        Term is_new = footprints_overlap(e, atomic, plain);
+        Term is_new = e->source->laps.count ? plain->reached : footprints_overlap(e, atomic, plain);
         FOR_EACH (source, &e->source->footprints)
             if (!term_is_false(t, is_new) && source->inst && !source->inst->ordering &&
                 source->writes >= plain->writes)
@@ -243,6 +268,7 @@ void check_footprints(Encoder *e) {
         if (footprint->alias) check_alias_class(e, footprint);
     e->at = &e->function->global.value;
     check_moved_loads(e);
+    check_scopes_of_laps(e);
     FOR_EACH (footprint, &e->source->footprints)
         if (is_unordered(footprint)) check_unordered(e, footprint);
     for (uint32_t i = 0; i < e->function->arguments.count; i++) {

@@ -117,7 +117,8 @@ SymLane foreign_read(Encoder *e, const SymCall *call, Span span) {
     }
     if (!foreign.is_pointer) return bytes;
     object = term_ite(t, agree, object, term_u64(t, FOREIGN_WIDTH, 0));
-    if (8 * span.size == e->world->pointer_width && !e->world->null_is_valid)
+    if (8 * span.size == e->world->pointer_width && !e->world->null_is_valid &&
+        !(call && call->keeps_objects_at_null))
         world_add_fact(e->world, term_implies(t, term_is_zero(t, bytes.bits), term_is_zero(t, object)));
     bytes.object = foreign_object(e, call, object);
     return bytes;

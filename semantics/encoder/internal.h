@@ -61,13 +61,18 @@ typedef struct {
     uint32_t *argument_marks; /* for each argument, the view and the tag of its object */
     struct AliasTable *aliases;
     struct Sweep *sweep;
+    struct Inquiry *inquiry;
     struct Recipes *recipes;
-    IntMap choices; /* when sweeping, by usual value and number */
+    IntMap choices; /* when sweeping, by usual value or shape, and number */
+    IntMap value_keys;
+    VEC(struct Product) products;
     uint32_t closed_calls;
     bool has_compared_library_calls, library_calls_differ;
     const Value *personality;
 
-    Places guessed_places; /* of the pointers made from numbers */
+    Places guessed_places;                      /* of the pointers made from numbers */
+    uint32_t source_terms, source_closed_calls; /* how many there were once the source was encoded */
+    uint32_t unknowns_that_vary;
 } Shared;
 
 typedef struct {
@@ -79,6 +84,31 @@ typedef struct {
     Footprint store;
     Term object;
 } KeptPointer;
+
+/* What makes a run that never ends undefined. */
+typedef enum { PROMISES_NOTHING, PROMISES_PROGRESS, PROMISES_RETURN } EndPromise;
+
+/* The two differ where a loop's back edges disagree. */
+typedef struct {
+    EndPromise sure, likely;
+} Progress;
+
+/* One execution of an instruction on scalars, in a lap. */
+typedef struct {
+    const Instruction *inst;
+    SymLane value, operands[2]; /* the latter of a comparison */
+} LapResult;
+
+/* That a pointer to an object may have been stored in another. Both are numbers of special objects. */
+typedef struct {
+    uint32_t container, object;
+} StoredPointer;
+
+typedef struct {
+    const Metadata *scopes;
+    uint32_t frame;
+    const struct Lap *lap;
+} ScopeDeclaration;
 
 enum { LAST_USES = 3 };
 
@@ -125,6 +155,17 @@ typedef struct Encoder {
     bool has_stored_pointer; /* to the stack, whose address a load may then reveal */
     Term reads_what_it_may_only_write;
     bool has_freed, looks_at_locals;
+
+    /* Of an induction. */
+    struct Lap *lap; /* the innermost that is in hand */
+    VEC(struct Lap *) laps;
+    IntMap lap_counts;
+    Term stalls; /* that the run has taken the back edge of a lap that is alone */
+    Progress progress;
+    uint64_t occasion, occasion_count; /* the first names the execution of an instruction that is in hand */
+    VEC(LapResult) results;
+    VEC(StoredPointer) stored_pointers;
+    VEC(ScopeDeclaration) scope_declarations;
 } Encoder;
 
 /* encoder.c. The first two end the encoding. */
@@ -185,7 +226,16 @@ Term new_fixed_choice(Encoder *e, Term usual, uint32_t lane);
 SymValue argument_value(Encoder *e, uint32_t index);
 /* The same value with new open choices. */
 SymValue used_again(Encoder *e, SymValue value);
+/* The same for an observer, whose look is held against nothing but the other side. */
+SymValue looked_at(Encoder *e, SymValue value);
+/* The same for a value whose choices are its own already. */
+SymValue as_seen(Encoder *e, SymValue value);
+static inline uint64_t scrambled(uint64_t number) { return random_next(&(Random){number}); }
+/* A hash that is equal for the uses of one value, which differ in their choices for undef. The depth is 0. */
+uint64_t value_key(Encoder *e, Term term, uint32_t depth);
 SymValue take_definition(Encoder *e, Definition *definition);
+/* The same for one arm of a phi. */
+SymValue pass_definition(Encoder *e, Definition *definition);
 /* The lane with each open choice at its usual value. */
 SymLane usually(Encoder *e, SymLane lane);
 /* The term with each open choice, of either side, made once and by the adversary. */
@@ -259,9 +309,36 @@ void screen_metadata(Encoder *e, const Attachments *attachments);
 void sweep_start(Encoder *e);
 /* The source's value is noted. The target's may come back with the source's terms. */
 SymValue swept(Encoder *e, const Instruction *inst, SymValue value);
+/* Whether a value of the target has had these bits. */
+bool sweep_has_taken(Encoder *e, Term bits);
+
+/* inquiry.c. Without sweeping, these find nothing. */
+enum { QUESTION_WORK = 150000 };
+
+typedef VEC(Model *) Models;
+
+/* Those of the models so far in which the condition holds. */
+Models sweep_models(Encoder *e, Term condition);
 /* Whether `condition` can hold with the source defined. */
 Answer sweep_ask(Encoder *e, Term condition);
+/* The same, even when patience is lost, and with all that the source's alias metadata says. */
+Answer sweep_insist(Encoder *e, Term condition, uint64_t work);
 bool sweep_rules_out(Encoder *e, Term condition);
+
+/* Whether that shows that it cannot hold. */
+bool sweep_settles(Encoder *e, Term condition, uint64_t work);
+/* Adds a fact of the world that the models so far need not satisfy. */
+void sweep_assume(Encoder *e, Term fact);
+
+/* lap.c: whether the source, in that lap or with NULL in none, chooses anew whenever the target does here. */
+bool chooses_as_often(const Encoder *target, const struct Lap *source_lap);
+/* Whether it chooses just as often. */
+bool is_beside(const struct Lap *target_lap, const struct Lap *source_lap);
+
+/* widening.c. Each comes just after the instruction is encoded, the first in the source. The second may make
+ * the value more poisonous. */
+void note_product(Encoder *e, const Instruction *inst, SymValue value);
+void widen_product(Encoder *e, const Instruction *inst, SymValue value);
 
 /* window.c */
 /* Comes just after the instruction is encoded. */
@@ -274,6 +351,7 @@ bool window_open(Encoder *e, SymLane *source, SymLane *target);
 typedef enum {
     SAME_BASE,     /* pointers keep their objects */
     SAME_IDENTITY, /* and their views */
+    SAME_TAG,      /* and what they are based on */
 } Strictness;
 
 void require_not(Encoder *e, Requirement *requirement, Term guard, Term failure);

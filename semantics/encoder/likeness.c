@@ -100,7 +100,8 @@ static void require_same_argument(Encoder *e, Requirement *requirement, Term gua
         require_same_copy(e, requirement, guard, (const SymCall *[]){match->call, call}, index);
         return;
     }
-    SymValue source = used_again(e->source, before->value);
+    SymValue source = looked_at(e->source, before->value);
+    SymValue target = as_seen(e, after->value);
     const Move *move = before->pointers ? move_of(match, before->pointers->object) : NULL;
     for (uint32_t i = 0; i < source.count; i++) {
         SymLane lane = source.lanes[i];
@@ -108,7 +109,7 @@ static void require_same_argument(Encoder *e, Requirement *requirement, Term gua
             lane = pointer_plus(e, lane, term_sub(t, move->target_start, move->source_start));
             lane.object = move->target_object;
         }
-        require_refinement(e, requirement, guard, lane, after->value.lanes[i], SAME_IDENTITY);
+        require_refinement(e, requirement, guard, lane, target.lanes[i], SAME_IDENTITY);
     }
 }
 
@@ -170,7 +171,8 @@ void require_same_view(Encoder *e, Requirement *requirement, Term guard, Match *
             there = (Place){move->target_object,
                             term_add(t, term_sub(t, place.address, move->source_start), move->target_start)};
         require_same_place(e, requirement, term_and(t, guard, call_reads(e, source, place)),
-                           (Sight){e->source, source->before, place}, (Sight){e, call->before, there});
+                           (Sight){e->source, source->before, place}, (Sight){e, call->before, there},
+                           SAME_IDENTITY);
     }
 }
 

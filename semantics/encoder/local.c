@@ -16,7 +16,9 @@ static const Pairing *pairing_of(const Encoder *e, Side side, uint64_t making) {
 }
 
 static bool can_stand_for(const Encoder *e, const KnownObject *local, LocalRequest request) {
-    return local->makers[SIDE_SOURCE] && local->placement.id && request.storage != STORAGE_SEALED &&
+    /* What a lap does to a sealed local is the same on both sides only if that is one object. */
+    bool may_be_paired = request.storage != STORAGE_SEALED || e->options->plan;
+    return local->makers[SIDE_SOURCE] && local->placement.id && may_be_paired &&
            storage_of(e, local) == request.storage && local->align[SIDE_SOURCE] <= request.align &&
            local->origin->type->address_space == request.maker->type->address_space &&
            (request.storage == STORAGE_HEAP || term_same(local->size[SIDE_SOURCE], request.size));
@@ -30,6 +32,9 @@ static KnownObject *counterpart(Encoder *e, LocalRequest request, uint64_t makin
     FOR_EACH (local, &e->world->locals) {
         if (local->makers[SIDE_TARGET] || !can_stand_for(e, local, request)) continue;
         if (pairing_of(e, SIDE_SOURCE, local->makings[SIDE_SOURCE]) != wish) continue;
+        if (request.storage == STORAGE_HEAP ? !is_beside(e->lap, local->lap)
+                                            : !chooses_as_often(e, local->lap))
+            continue;
         bool has_its_name =
             !request.maker->is_numbered && str_equal(local->origin->name, request.maker->name);
         uint32_t merit = 1U + term_same(local->size[SIDE_SOURCE], request.size) + 2U * has_its_name;
@@ -78,6 +83,7 @@ KnownObject *new_local(Encoder *e, LocalRequest request) {
     KnownObject local = {.size = {request.size, request.size},
                          .align = {request.align, request.align},
                          .exists = exists,
+                         .lap = e->lap,
                          .origin = request.maker};
     local.id = term_u64(t, OBJECT_WIDTH, (FIRST_LOCAL_OBJECT + world->locals.count) | kinds[request.storage]);
     local.is_read_only = local.is_absent = term_bool(t, false);

@@ -4,7 +4,7 @@
 
 enum { MAX_READ_DEPTH = 3000 };
 
-typedef enum { CHANGE_WRITE, CHANGE_FILL, CHANGE_COPY, CHANGE_CALL, CHANGE_MERGE } Change;
+typedef enum { CHANGE_WRITE, CHANGE_FILL, CHANGE_COPY, CHANGE_CALL, CHANGE_LAPS, CHANGE_MERGE } Change;
 
 struct Memory {
     Change change;
@@ -14,6 +14,7 @@ struct Memory {
     SymLane bytes; /* of a write; the one byte of a fill */
     Span from;
     const SymCall *call;
+    struct Havoc *havoc;
     Term condition; /* of a merge, which is `before` when it holds */
     const Memory *otherwise;
 };
@@ -38,6 +39,10 @@ void copy_bytes(Encoder *e, Span to, Span from, Term length) {
 
 void let_call_write(Encoder *e, const SymCall *call) {
     append(e, (Memory){.change = CHANGE_CALL, .call = call});
+}
+
+void let_laps_write(Encoder *e, struct Havoc *havoc, Span span, Term length) {
+    append(e, (Memory){.change = CHANGE_LAPS, .havoc = havoc, .span = span, .length = length});
 }
 
 const Memory *memory_merged(Encoder *e, Term condition, const Memory *a, const Memory *b) {
@@ -73,6 +78,8 @@ static bool is_known(const Encoder *e, Term term, int64_t *number) {
 }
 
 static Term same_object(Encoder *e, const Memory *change, Span span) {
+    if (change->change == CHANGE_LAPS && !change->length.id)
+        return havoc_covers(e, change->havoc, span.place.object);
     return objects_are_same(e->terms, span.place.object, change->span.place.object);
 }
 
@@ -108,6 +115,7 @@ static SymLane put_there(Encoder *e, const Memory *change, Span span, Term dista
     bool is_fixed = is_known(e, distance, &offset);
     if (change->change == CHANGE_WRITE) return bytes_within(e, change->bytes, (uint32_t)offset, span);
     if (change->change == CHANGE_FILL) return filled(e, change->bytes, span, change->length.id);
+    if (change->change == CHANGE_LAPS) return havoc_read(e, change->havoc, span);
     Span from = subspan(e, change->from, (uint64_t)offset, span.size);
     from.wants = span.wants & ~(uint32_t)WANTS_NO_CONSTANTS;
     if (!is_fixed) {
@@ -151,7 +159,7 @@ static SymLane read_afresh(Encoder *e, const Memory *memory, Span span) {
         return select_lane(e, memory->condition, first, memory_read(e, memory->otherwise, span));
     }
     if (memory->change == CHANGE_CALL) return read_after_call(e, memory->call, memory->before, memory, span);
-    Term distance = distance_to(e, memory, span);
+    Term distance = memory->span.place.address.id ? distance_to(e, memory, span) : NO_TERM;
     int64_t offset, length;
     if (memory->length.id) {
         if (!is_known(e, distance, &offset) || !is_known(e, memory->length, &length))
@@ -163,6 +171,8 @@ static SymLane read_afresh(Encoder *e, const Memory *memory, Span span) {
 }
 
 static bool hides_all_before(Encoder *e, const Memory *change, Place place) {
+    if (change->change == CHANGE_LAPS && !change->length.id)
+        return term_is_true(e->terms, havoc_covers(e, change->havoc, place.object));
     if (change->change != CHANGE_CALL) return false;
     FOR_EACH (match, &change->call->matches)
         if (match->moves.count || !term_is_true(e->terms, call_writes(e, match->call, place))) return false;
@@ -185,6 +195,37 @@ void gather_ranges(Encoder *e, const Memory *memory, Place place, ChangedRanges 
             VEC_PUSH(e->arena, ranges, (ChangedRange){change->span.place, change->length});
     }
     arena_free(&scratch);
+}
+
+static bool may_change(Encoder *e, const Memory *change, Term object) {
+    if (change->change == CHANGE_MERGE) return false;
+    if (change->change != CHANGE_CALL)
+        return !term_is_false(e->terms, same_object(e, change, (Span){.place.object = object}));
+    FOR_EACH (match, &change->call->matches) {
+        if (!term_is_false(e->terms, call_reaches(e, match->call, object, MAY_WRITE))) return true;
+        FOR_EACH (move, &match->moves)
+            if (!term_is_false(e->terms, objects_are_same(e->terms, object, move->target_object)))
+                return true;
+    }
+    return false;
+}
+
+bool is_changed_since(Encoder *e, const Memory *earlier, const Memory *memory, Term object) {
+    Arena scratch = {0};
+    IntMap seen = {0};
+    VEC(const Memory *) pending = {0};
+    bool is_changed = false;
+    VEC_PUSH(&scratch, &pending, memory);
+    while (pending.count && !is_changed) {
+        const Memory *change = pending.items[--pending.count];
+        if (!change || change == earlier || intmap_get(&seen, (uintptr_t)change)) continue;
+        intmap_put(&scratch, &seen, (uintptr_t)change, true);
+        VEC_PUSH(&scratch, &pending, change->before);
+        VEC_PUSH(&scratch, &pending, change->otherwise);
+        is_changed = may_change(e, change, object);
+    }
+    arena_free(&scratch);
+    return is_changed;
 }
 
 SymLane memory_read(Encoder *e, const Memory *memory, Span span) {

@@ -7,6 +7,7 @@
 typedef struct Memory Memory;
 typedef struct Status Status;
 typedef struct AliasClass AliasClass;
+struct Havoc;
 
 /* space.c */
 SymLane flat_pointer(Encoder *e, SymLane pointer, const Type *type);
@@ -101,6 +102,10 @@ void write_bytes(Encoder *e, Span span, SymLane bytes);
 void fill_bytes(Encoder *e, Span span, Term length, SymLane byte);
 void copy_bytes(Encoder *e, Span to, Span from, Term length);
 void let_call_write(Encoder *e, const SymCall *call);
+/* The bytes are as laps may have left them: `length` of them, or with NO_TERM all that `havoc` covers. */
+void let_laps_write(Encoder *e, struct Havoc *havoc, Span span, Term length);
+/* Whether a change since `earlier` may be to the object. */
+bool is_changed_since(Encoder *e, const Memory *earlier, const Memory *memory, Term object);
 const Memory *memory_merged(Encoder *e, Term condition, const Memory *a, const Memory *b);
 SymLane memory_read(Encoder *e, const Memory *memory, Span span);
 SymLane read_in_two(Encoder *e, const Memory *memory, Span span, uint32_t first_size);
@@ -114,6 +119,13 @@ typedef VEC(ChangedRange) ChangedRanges;
 
 /* Adds the ranges of the function's own changes that a read of the place may meet. */
 void gather_ranges(Encoder *e, const Memory *memory, Place place, ChangedRanges *ranges);
+
+/* havoc.c */
+Term havoc_covers(Encoder *e, const struct Havoc *havoc, Term object);
+SymLane havoc_read(Encoder *e, struct Havoc *havoc, Span span);
+
+/* provenance.c */
+void note_stored_pointer(Encoder *e, Term container, SymLane pointer);
 
 /* bytes.c */
 /* Part of some bytes, and two parts joined, in the form that `span` wants. */
@@ -166,6 +178,8 @@ bool alias_class_is_invariant(const AliasClass *alias);
 bool alias_class_is_typed(const AliasClass *alias);
 bool alias_class_is_grouped(const AliasClass *alias);
 void declare_scopes(Encoder *e, const Instruction *inst);
+/* Doubts a scope that starts anew in each lap of the source, and not of the target. */
+void check_scopes_of_laps(Encoder *target);
 
 /* footprint.c */
 Term footprints_overlap(Encoder *e, const Footprint *a, const Footprint *b);

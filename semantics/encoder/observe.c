@@ -23,7 +23,7 @@ SymLane byte_in_sight(Sight sight, uint32_t wants) {
              (e->world->has_partly_poison_bytes ? WANTS_POISON_MASK : 0);
     SymLane byte = memory_read(e, sight.state.memory,
                                (Span){.place = sight.place, .size = 1, .align = 1, .wants = wants});
-    return used_again(e, single_lane(e, byte)).lanes[0];
+    return looked_at(e, single_lane(e, byte)).lanes[0];
 }
 
 static bool are_the_same_terms(SymLane a, SymLane b) {
@@ -147,7 +147,8 @@ void require_same_extent(Encoder *e, Requirement *requirement, Term guard, Sight
         require_not(e, requirement, guard, term_ult(t, known->size[SIDE_TARGET], known->size[SIDE_SOURCE]));
 }
 
-void require_same_place(Encoder *e, Requirement *requirement, Term guard, Sight source, Sight target) {
+void require_same_place(Encoder *e, Requirement *requirement, Term guard, Sight source, Sight target,
+                        Strictness strictness) {
     Terms *t = e->terms;
     if (term_is_false(t, guard)) return;
     Term was_live = is_live(source.side, source.state.status, source.place.object);
@@ -165,6 +166,6 @@ void require_same_place(Encoder *e, Requirement *requirement, Term guard, Sight 
     guard = term_and(t, guard, is_in_bounds(source.side, pointer, flat_number(e, 1)));
     if (!term_same(was_live, is_still_live)) require_not(e, requirement, guard, term_not(t, is_still_live));
     Requirement general = {0};
-    require_same_byte(e, &general, guard, bytes, SAME_IDENTITY);
+    require_same_byte(e, &general, guard, bytes, strictness);
     require_at_each_change(e, requirement, general, source, target);
 }

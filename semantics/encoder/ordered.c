@@ -121,8 +121,9 @@ static Term some_load_moves_past(Encoder *e, Ordering ordering) {
     const uint32_t *before = count_orderings(e->source, ordering), *after = count_orderings(e, ordering);
     Term moves = term_bool(t, false);
     FOR_EACH (load, &e->footprints) {
-        if (!before || !after || load->writes || !after[load->calls_before]) continue;
-        Term was_made[] = {term_bool(t, false), term_bool(t, false)};
+        if (!before || !after || load->writes || (!after[load->calls_before] && !e->laps.count)) continue;
+        /* The source may have made it in an earlier lap. */
+        Term was_made[] = {term_bool(t, e->source->laps.count), term_bool(t, false)};
         FOR_EACH (source, &e->source->footprints) {
             bool is_as_late = before[source->calls_before] >= after[load->calls_before];
             if (is_as_late || !source->writes)

@@ -18,7 +18,8 @@ void require_refinement(Encoder *e, Requirement *requirement, Term guard, SymLan
         require_not(e, requirement, guard, term_ne(t, kept, term_and(t, is_plain, target.bits)));
     }
     if (source.object.id && !term_same(source.object, target.object)) {
-        uint32_t width = strictness == SAME_BASE ? BASE_WIDTH : IDENTITY_WIDTH;
+        static const uint32_t widths[] = {BASE_WIDTH, IDENTITY_WIDTH, OBJECT_WIDTH};
+        uint32_t width = widths[strictness];
         Term before = term_extract(t, source.object, 0, width),
              after = term_extract(t, target.object, 0, width);
         Term had_object = term_not(t, term_is_zero(t, object_base(t, source.object)));

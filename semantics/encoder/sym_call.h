@@ -90,7 +90,8 @@ struct SymCall {
 
     Side side;
     Term reached, key;
-    bool is_made_by_the_model; /* the interpreter knows no such call */
+    bool keeps_objects_at_null; /* a pointer that it leaves in memory may have address 0 and an object */
+    bool is_made_by_the_model;  /* the interpreter knows no such call */
     State before;
     VEC(Escapee) escapees;
     SymValue result; /* before its attributes are applied */

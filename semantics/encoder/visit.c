@@ -65,9 +65,10 @@ void start_visit(Encoder *e, Edges edges) {
 }
 
 void push_edge(Encoder *e, Edges *edges, Term condition) {
-    if (term_is_false(e->terms, term_and(e->terms, e->reached, condition))) return;
+    Term is_taken = term_and(e->terms, e->reached, condition);
+    if (term_is_false(e->terms, is_taken)) return;
     Guard guard = both(e->terms, e->visit->goes_on, exactly(condition));
-    VEC_PUSH(e->arena, edges, (Edge){e->visit, e->frame->block, guard, e->state});
+    VEC_PUSH(e->arena, edges, (Edge){e->visit, e->frame->block, guard, e->state, is_taken.id});
 }
 
 void jump_if(Encoder *e, Term condition, const Value *block) {
@@ -121,18 +122,27 @@ static Definition *find_definition(Encoder *e, Visit *visit, const Instruction *
     SymValue merged = {0};
     for (uint32_t i = visit->edges.count; i-- > 0;) {
         const Edge *edge = &visit->edges.items[i];
-        SymValue value = take_definition(e, find_definition(e, edge->from, inst));
+        SymValue value = pass_definition(e, find_definition(e, edge->from, inst));
         merged = i + 1 < visit->edges.count ? select_value(e, edge->guard.lax, value, merged) : value;
     }
     e->merge_depth--;
     return define_in(e, visit, inst, merged);
 }
 
+/* NULL for a constant. */
+static Definition *definition_in(Encoder *e, Visit *visit, const Value *value) {
+    if (value->kind == VALUE_ARGUMENT) return &e->frame->arguments[value->index];
+    return as_instruction(value) ? find_definition(e, visit, as_instruction(value)) : NULL;
+}
+
 SymValue use_in(Encoder *e, Visit *visit, const Value *value) {
-    if (value->kind == VALUE_ARGUMENT) return take_definition(e, &e->frame->arguments[value->index]);
-    if (value->kind == VALUE_INSTRUCTION)
-        return take_definition(e, find_definition(e, visit, (const Instruction *)value));
-    return encode_constant(e, value);
+    Definition *definition = definition_in(e, visit, value);
+    return definition ? take_definition(e, definition) : encode_constant(e, value);
+}
+
+SymValue passed_from(Encoder *e, Visit *visit, const Value *value) {
+    Definition *definition = definition_in(e, visit, value);
+    return definition ? pass_definition(e, definition) : encode_constant(e, value);
 }
 
 SymValue use_operand(Encoder *e, const Instruction *inst, uint32_t index) {

@@ -38,6 +38,7 @@ static const char *const symbol_names[GIVES_COUNT] = {
     [GIVES_UNWINDING] = "call.unwinds", [GIVES_STAYING] = "call.stays", [GIVES_EXCEPTION] = "call.exception",
     [GIVES_NEW_SIZE] = "call.new_size", [GIVES_CATCHING] = "catches", [GIVES_OBJECT_AT] = "object.at",
     [GIVES_INVARIANT] = "invariant", [GIVES_KEY] = "call.key", [GIVES_CAST_NULL] = "cast.null",
+    [GIVES_VARIANT] = "variant",
 };
 /* clang-format on */
 

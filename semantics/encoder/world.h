@@ -10,6 +10,11 @@ typedef struct {
     Term bits, poison, object;
 } SymLane;
 
+static inline Marks lane_marks(const Terms *t, SymLane lane) {
+    Marks marks = term_marks(t, lane.bits) | term_marks(t, lane.poison);
+    return lane.object.id ? marks | term_marks(t, lane.object) : marks;
+}
+
 /* A value of any type, as its scalars in order. */
 typedef struct {
     SymLane *lanes;
@@ -80,6 +85,7 @@ typedef enum {
     GIVES_CAST_NULL,
     GIVES_INVARIANT,
     GIVES_KEY,
+    GIVES_VARIANT, /* what a value that depends on undef is under a choice */
     GIVES_COUNT
 } Gives;
 
@@ -92,6 +98,7 @@ typedef struct {
     uint32_t family;
     const Value *origin; /* as the interpreter names it */
     uint32_t lane;
+    const struct Lap *lap; /* in which it is made */
 } SymChoice;
 
 typedef struct {
@@ -115,6 +122,7 @@ typedef struct {
     uint64_t makings[SIDE_COUNT];    /* name the maker and which of its executions */
     const Value *contents;           /* the initializer of a constant, if it is final */
     const struct SymCall *filler;    /* the call that made a local and gave it its contents */
+    const struct Lap *lap;           /* in which the source made a local */
     bool has_markers[SIDE_COUNT];    /* of its lifetime */
     bool keeps_its_contents;         /* they leave it only by loads */
     bool may_share_address;

@@ -1,61 +1,20 @@
-/* semantics/prover/check.c: chooses the bounds on loops and vscale, and the callees to look into. */
+/* semantics/prover/check.c: chooses the bound on vscale, and the callees to look into. */
 #include "semantics/prover/check.h"
 
 #include "base/clock.h"
 #include "semantics/prover/caveat.h"
-#include "semantics/prover/long_run.h"
-#include "semantics/prover/round.h"
+#include "semantics/prover/loops.h"
 #include "semantics/structure/identical.h"
 #include "semantics/structure/opening.h"
 
-enum { FIRST_BOUND = 2, USUAL_LAST_BOUND = 16, LAST_BOUND = 512 };
 /* The search for a fix gets one part in this many of the time limit. */
 enum { FIX_SHARE = 10 };
-/* So does the first round on a pair with loops. */
-enum { FIRST_SHARE = 10 };
 enum { USUAL_LAST_VSCALE = 4, LAST_VSCALE = 16 };
 
 const char *rung_name(Rung rung) {
-    static const char *const names[RUNG_COUNT] = {"none", "identical", "rewriter", "samples",
-                                                  "bdd",  "sat",       "sweep",    "z3"};
+    static const char *const names[RUNG_COUNT] = {"none", "identical", "rewriter", "samples",  "bdd",
+                                                  "sat",  "sweep",     "z3",       "induction"};
     return names[rung];
-}
-
-/* Long runs come before a full effort, which could leave them no time. */
-static Round first_round(Check *check, uint32_t source_bound, uint32_t target_bound, bool is_asked_for) {
-    if (!long_runs_apply(check)) return run_round(check, source_bound, target_bound, EFFORT_FULL);
-    double deadline = check->deadline, share = clock_seconds() + check->options->timeout / FIRST_SHARE;
-    if (share < deadline) check->deadline = share;
-    Round round = run_round(check, source_bound, target_bound, EFFORT_BRIEF);
-    check->deadline = deadline;
-    Outcome outcome = round.verdict.outcome;
-    if (outcome == OUTCOME_BOUNDED ? is_asked_for : outcome != OUTCOME_UNKNOWN || round.verdict.is_our_fault)
-        return round;
-    Verdict late = refute_by_long_runs(check, &(Leads){0}, check->deadline);
-    if (late.outcome == OUTCOME_INVALID) return (Round){.verdict = late};
-    return outcome == OUTCOME_UNKNOWN ? run_round(check, source_bound, target_bound, EFFORT_FULL) : round;
-}
-
-/* Deeper bounds get less effort, as they only improve on a verdict that is in hand. */
-static Verdict deepen(Check *check) {
-    uint32_t source_bound = check->options->source_unroll, target_bound = check->options->target_unroll;
-    if (source_bound || target_bound)
-        return first_round(check, source_bound ? source_bound : target_bound,
-                           target_bound ? target_bound : source_bound, true)
-            .verdict;
-    uint32_t bound = FIRST_BOUND;
-    Round round = first_round(check, bound, bound, false);
-    while (round.no_run_ends && bound < LAST_BOUND) {
-        bound *= 4;
-        round = run_round(check, bound, bound, EFFORT_FULL);
-    }
-    while (round.verdict.outcome == OUTCOME_BOUNDED && bound < USUAL_LAST_BOUND) {
-        bound *= 2;
-        Round deeper = run_round(check, bound, bound, EFFORT_BRIEF);
-        if (deeper.verdict.outcome == OUTCOME_UNKNOWN && !deeper.verdict.is_our_fault) break;
-        round = deeper;
-    }
-    return round.verdict;
 }
 
 /* The openings are tried from the likeliest. `check` is left with the one that gave the verdict. */
@@ -69,7 +28,7 @@ static Verdict open_callees(Check *check) {
         sizes[i] = check->opened_callees.count;
         for (size_t j = 0; j < i; j++) is_new &= sizes[j] != sizes[i];
         if (!is_new) continue;
-        Verdict verdict = deepen(check);
+        Verdict verdict = decide_loops(check);
         if (verdict.outcome == OUTCOME_VALID || verdict.outcome == OUTCOME_INVALID || verdict.is_our_fault)
             return verdict;
         if (!i || verdict.outcome < best.outcome) best = verdict;
@@ -115,9 +74,7 @@ static const PoisonOrigin *find_fix(const Check *check, const PoisonOrigin *orig
     again.omission = (Omission){origin->value, origin->flag, origin->attr, origin->metadata};
     double share = clock_seconds() + check->options->timeout / FIX_SHARE;
     if (share < again.deadline) again.deadline = share;
-    bool is_proved =
-        run_round(&again, FIRST_BOUND, FIRST_BOUND, EFFORT_BRIEF).verdict.outcome == OUTCOME_VALID;
-    return is_proved ? origin : NULL;
+    return is_proved_briefly(&again) ? origin : NULL;
 }
 
 static Verdict climb(Check *check) {

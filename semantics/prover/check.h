@@ -1,6 +1,7 @@
 /* semantics/prover/check.h: does one function refine another? */
 #pragma once
 
+#include "semantics/encoder/plan.h"
 #include "semantics/replay/replay.h"
 #include "smt/solver.h"
 
@@ -17,6 +18,7 @@ typedef enum {
     RUNG_SAT,
     RUNG_SWEEP,
     RUNG_Z3,
+    RUNG_INDUCTION,
     RUNG_COUNT
 } Rung;
 
@@ -26,7 +28,7 @@ typedef struct {
     bool no_undef_inputs, no_poison_inputs;
     bool may_be_interprocedural; /* the change may rest on all the callers, or on all the uses of a global */
     bool rung_is_off[RUNG_COUNT];
-    bool finds_fix;
+    bool finds_fix, explains;
     Solver *solver;
 } CheckOptions;
 
@@ -48,11 +50,13 @@ typedef struct {
     const Counterexample *counterexample; /* if invalid; always replayed */
     const PoisonOrigin
         *fix; /* if not NULL, the pair is proved valid without this flag, attribute or metadata */
+    LoopRelations relations; /* of a proof by induction, if it was to be explained */
+    const char *lack;        /* or NULL: what kept an induction from a proof */
     CheckStats stats;
     double seconds;
 } Verdict;
 
-/* "identical", "rewriter", "samples", "bdd", "sat", "sweep", "z3"; "none" for RUNG_NONE. */
+/* "identical", "rewriter", "samples", "bdd", "sat", "sweep", "z3", "induction"; "none" for RUNG_NONE. */
 const char *rung_name(Rung rung);
 
 /* Both functions are defined, in one module or in two. The verdict lives in `results`. */

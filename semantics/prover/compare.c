@@ -2,7 +2,7 @@
 
 enum { RUN_WORK = 100000 };
 
-static void start_stage(Comparison *c, Stage *stage, bool has_undef_inputs) {
+void comparison_start_stage(Comparison *c, Stage *stage, bool has_undef_inputs) {
     EncodeOptions encode = c->encode;
     encode.has_undef_inputs = has_undef_inputs;
     Terms *terms = terms_new(&c->arena, !c->options->rung_is_off[RUNG_REWRITER]);
@@ -18,8 +18,6 @@ static void start_stage(Comparison *c, Stage *stage, bool has_undef_inputs) {
     c->stats->sat_queries += encoding->oracle_queries;
     if (encoding->has_merged && c->stats->decided_by < RUNG_SWEEP) c->stats->decided_by = RUNG_SWEEP;
 }
-
-void comparison_start(Comparison *c) { start_stage(c, &c->plain, false); }
 
 static Finding run_stage(Comparison *c, Stage *stage, Effort effort) {
     Finding overall = {.answer.kind = ANSWER_UNSATISFIABLE};
@@ -53,7 +51,7 @@ Finding comparison_run(Comparison *c, Effort effort) {
     if (plain.answer.kind == ANSWER_SATISFIABLE || !may_take_undef(c)) return plain;
     if (is_out_of_time(&c->plain.decider))
         return plain.answer.kind == ANSWER_UNKNOWN ? plain : (Finding){.answer = answer_out_of_time()};
-    if (!c->with_undef.decider.encoding) start_stage(c, &c->with_undef, true);
+    if (!c->with_undef.decider.encoding) comparison_start_stage(c, &c->with_undef, true);
     Finding with_undef = run_stage(c, &c->with_undef, effort);
     return with_undef.answer.kind == ANSWER_SATISFIABLE || plain.answer.kind == ANSWER_UNSATISFIABLE
                ? with_undef

@@ -20,9 +20,9 @@ typedef struct {
     Stage *broken; /* whose finding was satisfiable */
 } Comparison;
 
-/* Its first six members are set, and the rest zeroed. Fills `plain`, whose encoding may be unsupported. */
-void comparison_start(Comparison *comparison);
-/* May be called again with more effort. */
+/* Its first five members are set, and the rest zeroed. Fills the stage, whose encoding may be unsupported. */
+void comparison_start_stage(Comparison *comparison, Stage *stage, bool has_undef_inputs);
+/* Takes one whose plain stage is started. May be called again with more effort. */
 Finding comparison_run(Comparison *comparison, Effort effort);
 
 /* These ask about the inputs on which the source is defined. */

@@ -4,7 +4,7 @@
 #include "semantics/prover/shrink.h"
 #include "semantics/prover/tidy.h"
 
-enum { ROUND_OF_DIAGRAMS = 2, FIXED_EXCUSES = 8, ROUNDS_OF_SINGLE_RULES = 4 };
+enum { ROUND_OF_DIAGRAMS = 2, FIXED_EXCUSES = 8, ROUNDS_OF_SINGLE_RULES = 4, MAX_MENDINGS = 32 };
 static const uint32_t round_limits[] = {[EFFORT_QUICK] = 10, [EFFORT_BRIEF] = 24, [EFFORT_FULL] = 400};
 
 static Answer unsettled(const char *reason) { return answer_unknown(GAVE_UP_WORK, reason); }
@@ -39,6 +39,19 @@ void search_lay_out(Search *s) {
     }
 }
 
+/* A step of an induction is never replayed, so the oracle need only be told the rules that its models break.
+ */
+static Answer ask_under_rules(Search *s, Term failure, uint64_t work) {
+    Decider *d = s->decider;
+    for (uint32_t round = 0;; round++) {
+        Answer answer = encoding_ask(d->encoding, failure, work);
+        if (!answer.model || !d->encoding->is_inductive || round == MAX_MENDINGS) return answer;
+        search_lay_out(s);
+        if (model_holds(answer.model, s->layout)) return answer;
+        world_add_fact(&d->encoding->world, broken_rules(d, answer.model, s->layout));
+    }
+}
+
 /* The oracle of a sweep has learnt much of the source, and settles most failures one by one. */
 static Answer ask_the_oracle(Search *s) {
     static const uint64_t work[] = {
@@ -49,7 +62,7 @@ static Answer ask_the_oracle(Search *s) {
     FOR_EACH (failure, &s->failures) {
         if (intmap_get(&d->refuted, failure->id) || term_is_false(s->terms, *failure)) continue;
         Answer answer =
-            last.model || is_out_of_time(d) ? last : encoding_ask(d->encoding, *failure, work[d->effort]);
+            last.model || is_out_of_time(d) ? last : ask_under_rules(s, *failure, work[d->effort]);
         if (answer.kind == ANSWER_UNSATISFIABLE && !is_out_of_time(d)) {
             intmap_put(d->arena, &d->refuted, failure->id, true);
             if (d->stats->decided_by < RUNG_SWEEP) d->stats->decided_by = RUNG_SWEEP;
@@ -90,6 +103,7 @@ static Term all_rules(Search *s) {
 
 static Term whole_goal(Search *s) {
     Term rules = all_rules(s);
+    if (s->decider->encoding->is_inductive) rules = s->layout;
     return term_and(s->terms, term_and(s->terms, s->premise, rules), any_of(s->terms, &s->failures));
 }
 
@@ -120,6 +134,7 @@ static Answer candidate_under(Search *s, bool must_replay) {
 
 /* When only inputs that cannot be replayed are left, the source may yet answer those. */
 static Answer next_candidate(Search *s) {
+    if (s->decider->encoding->is_inductive) return candidate_under(s, false);
     Answer answer = candidate_under(s, true);
     bool may_be_left = answer.kind == ANSWER_UNSATISFIABLE && !term_is_true(s->terms, s->held_replayable);
     return may_be_left ? candidate_under(s, false) : answer;
@@ -148,6 +163,7 @@ Answer search_exactly(Search *s, bool in_true_order) {
 
 static Answer confirmed(Search *s, Model *model) {
     const char *dispute = s->decider->encoding->dispute;
+    if (s->decider->encoding->is_inductive) return (Answer){.kind = ANSWER_SATISFIABLE, .model = model};
     if (!model_holds(model, s->replayable))
         return answer_unknown(GAVE_UP_MEMORY,
                               dispute ? dispute
@@ -168,7 +184,7 @@ Answer search_instances(Search *s) {
     Answer first = d->encoding->is_swept ? ask_the_oracle(s) : unsettled(NULL);
     if (first.kind == ANSWER_UNSATISFIABLE) return first;
     FOR_EACH (failure, &s->failures)
-        if (first.model && model_holds(first.model, *failure)) {
+        if (first.model && !d->encoding->is_inductive && model_holds(first.model, *failure)) {
             first = tidied_or(s, *failure, unsettled(NULL));
             break;
         }

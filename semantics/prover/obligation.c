@@ -16,12 +16,15 @@ static Obligations finest_obligations(Encoding *encoding) {
     Obligations all = {0};
     FOR_EACH (requirement, &encoding->requirements)
         VEC_PUSH(encoding->world.arena, &all,
-                 (Obligation){.failures = requirement->failures, .counterparts = requirement->counterparts});
+                 (Obligation){.failures = requirement->failures,
+                              .counterparts = requirement->counterparts,
+                              .guess = requirement->guess});
     return all;
 }
 
 static void absorb(World *world, Obligation *into, const Obligation *from) {
     FOR_EACH (failure, &from->failures) VEC_PUSH(world->arena, &into->failures, *failure);
+    if (!into->guess) into->guess = from->guess;
     FOR_EACH (pair, &from->counterparts) VEC_PUSH(world->arena, &into->counterparts, *pair);
 }
 
@@ -33,7 +36,8 @@ static void merge_by_choices(World *world, Obligations *all, bool joins_the_choi
         Obligation *obligation = &all->items[number - 1];
         TermList choices =
             marked_variables(world->arena, world->terms, &obligation->failures, MARK_SOURCE, 0);
-        if (!choices.count && joins_the_choiceless) VEC_PUSH(world->arena, &choices, NO_TERM);
+        if (!choices.count && joins_the_choiceless && !obligation->guess)
+            VEC_PUSH(world->arena, &choices, NO_TERM);
         FOR_EACH (choice, &choices) {
             uint64_t owner = intmap_get(&owners, choice->id);
             intmap_put(world->arena, &owners, choice->id, number);
@@ -98,7 +102,9 @@ static void leave_out_harmless_undef(World *world, Obligation *obligation, bool 
 Obligations obligations_of(Encoding *encoding) {
     World *world = &encoding->world;
     const Behaviour *source = &encoding->sides[SIDE_SOURCE], *target = &encoding->sides[SIDE_TARGET];
-    bool has_undef = world_has_undef_inputs(world), freezes = source_freezes(world);
+    /* A use in a lap stands for many. */
+    bool has_undef = world_has_undef_inputs(world) && !encoding->is_inductive,
+         freezes = source_freezes(world);
     Obligations all = finest_obligations(encoding), kept = {0};
     merge_by_choices(world, &all, !has_undef);
     FOR_EACH (obligation, &all) {

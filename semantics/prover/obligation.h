@@ -9,6 +9,7 @@ typedef struct {
     Term facts, excuse;
     TermList failures;
     Counterparts counterparts;
+    uint64_t guess; /* as in a Requirement */
     bool is_settled;
 } Obligation;
 

@@ -40,19 +40,22 @@ static Verdict judge(Check *check, Encoding *encoding, const Finding *finding) {
                   : (Verdict){.outcome = OUTCOME_INVALID, .counterexample = &replay->counterexample};
 }
 
+Verdict verdict_of_proof(Check *check, const Encoding *encoding) {
+    Verdict verdict = {.outcome = OUTCOME_VALID};
+    if (encoding->assumes_callees) VEC_PUSH(check->results, &verdict.assumptions, CALLEES_ARE_REFINED);
+    FOR_EACH (assumption, &encoding->assumptions) VEC_PUSH(check->results, &verdict.assumptions, *assumption);
+    return verdict;
+}
+
 /* No counterexample is within the bound. */
 static Round conclude(Check *check, Comparison *comparison, uint32_t bound, Effort effort) {
     const Encoding *encoding = comparison->plain.decider.encoding;
     if (encoding->dropped_difference)
         return (Round){.verdict = verdict_unknown(check, encoding->dropped_difference)};
-    Round round = {.verdict.outcome = OUTCOME_VALID};
-    if (encoding->assumes_callees) VEC_PUSH(check->results, &round.verdict.assumptions, CALLEES_ARE_REFINED);
-    FOR_EACH (assumption, &encoding->assumptions)
-        VEC_PUSH(check->results, &round.verdict.assumptions, *assumption);
+    Round round = {.verdict = verdict_of_proof(check, encoding)};
     if (some_run_is_cut(comparison, EFFORT_BRIEF).kind == ANSWER_UNSATISFIABLE) {
         if (some_run_ends(comparison, EFFORT_QUICK).kind == ANSWER_UNSATISFIABLE)
-            round.verdict.warning =
-                "the source has undefined behaviour on every input, so any target refines it";
+            round.verdict.warning = SOURCE_IS_ALWAYS_UNDEFINED;
         return round;
     }
     round.verdict.outcome = OUTCOME_BOUNDED;
@@ -64,7 +67,7 @@ static Round conclude(Check *check, Comparison *comparison, uint32_t bound, Effo
 }
 
 static Round compare_with(Check *check, Comparison *comparison, Effort effort, Effort most) {
-    if (!comparison->plain.decider.encoding) comparison_start(comparison);
+    if (!comparison->plain.decider.encoding) comparison_start_stage(comparison, &comparison->plain, false);
     const Encoding *encoding = comparison->plain.decider.encoding;
     check->uses_vscale |= encoding->uses_vscale;
     if (encoding->unsupported) {
@@ -109,7 +112,7 @@ static const Approach large_first[] = {{WAY_SHORT_SWEEP, EFFORT_QUICK}, {WAY_EXA
                                        {WAY_LONG_SWEEP, EFFORT_BRIEF},  {WAY_EXACT, EFFORT_BRIEF},
                                        {WAY_LONG_SWEEP, EFFORT_FULL},   {WAY_EXACT, EFFORT_FULL}};
 
-static Comparison comparison_for(Check *check, Way way, uint32_t source_bound, uint32_t target_bound) {
+Comparison comparison_of(Check *check, uint32_t source_bound, uint32_t target_bound) {
     const CheckOptions *options = check->options;
     return (Comparison){.source = check->source,
                         .target = check->target,
@@ -119,8 +122,6 @@ static Comparison comparison_for(Check *check, Way way, uint32_t source_bound, u
                                    .follows_constant_loops = true,
                                    .has_undef_inputs = !options->no_undef_inputs,
                                    .has_poison_inputs = !options->no_poison_inputs,
-                                   .sweeps = way != WAY_EXACT,
-                                   .patience = way == WAY_SHORT_SWEEP ? SHORT_PATIENCE : 0,
                                    .opened_callees = &check->opened_callees,
                                    .vscale = check->vscale,
                                    .omission = check->omission,
@@ -148,7 +149,9 @@ Round run_round(Check *check, uint32_t source_bound, uint32_t target_bound, Effo
     Comparison comparisons[WAY_COUNT];
     bool is_spent[WAY_COUNT];
     for (Way way = 0; way < WAY_COUNT; way++) {
-        comparisons[way] = comparison_for(check, way, source_bound, target_bound);
+        comparisons[way] = comparison_of(check, source_bound, target_bound);
+        comparisons[way].encode.sweeps = way != WAY_EXACT;
+        comparisons[way].encode.patience = way == WAY_SHORT_SWEEP ? SHORT_PATIENCE : 0;
         is_spent[way] = way != WAY_EXACT && check->options->rung_is_off[RUNG_SWEEP];
     }
     bool is_large = check->target->value_count > LARGE_FUNCTION || check->opened_callees.count ||

@@ -5,6 +5,8 @@
 #include "semantics/prover/compare.h"
 
 #define CALLEES_ARE_REFINED "the functions that it calls are refined too"
+#define SOURCE_IS_ALWAYS_UNDEFINED \
+    "the source has undefined behaviour on every input, so any target refines it"
 
 typedef struct {
     Arena *results;
@@ -27,4 +29,7 @@ typedef struct {
 } Round;
 
 Verdict verdict_unknown(Check *check, const char *reason);
+Verdict verdict_of_proof(Check *check, const Encoding *encoding);
+/* An exact one, which is yet to be started. */
+Comparison comparison_of(Check *check, uint32_t source_bound, uint32_t target_bound);
 Round run_round(Check *check, uint32_t source_bound, uint32_t target_bound, Effort most);
