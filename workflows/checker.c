@@ -89,6 +89,7 @@ static Str check_job(void *context, Arena *scratch, uint32_t index) {
                                 "come from pairing the wrong ones",
                       .stats = verdict.stats,
                       .seconds = verdict.seconds};
+    if (!options.explains) verdict.lack = NULL;
     if (verdict.outcome == OUTCOME_INVALID)
         verdict.counterexample = with_own_places(scratch, verdict.counterexample);
     return answer_with(batch, scratch, job, &verdict);

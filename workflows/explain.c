@@ -109,7 +109,8 @@ static void add_parting(Text *out, const Format *format, const Counterexample *e
     const char *text;
     const Happening *call = example->target_happening ? example->target_happening : example->source_happening;
     bool is_late_event = call && !call->is_closed && call->deed.event >= FEW_ITERATIONS;
-    if (at.steps[TARGET] == NO_STEP && example->kind == KIND_CALL && !is_late_event) return;
+    bool is_told = example->kind == KIND_CALL ? !is_late_event : example->source.cycle || target->cycle;
+    if (at.steps[TARGET] == NO_STEP && is_told) return;
     if (at.steps[TARGET] != NO_STEP)
         text = arena_printf(arena, "first at %s%s: %s in the source, %s in the target",
                             show_subject(arena, &target->trace.items[at.steps[TARGET]].inst->value),
@@ -118,8 +119,6 @@ static void add_parting(Text *out, const Format *format, const Counterexample *e
                             show_step_value(arena, target, at.steps[TARGET]));
     else if (is_late_event)
         text = arena_printf(arena, "first at event %u", call->deed.event + 1);
-    else if (example->source.cycle || target->cycle)
-        return;
     else if (example->target_byte.object != NO_OBJECT)
         text = "in the memory that they leave";
     else if (target->ending == END_RETURN && example->source.ending == END_RETURN)

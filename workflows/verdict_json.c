@@ -72,6 +72,22 @@ static json_t *json_of_stats(const CheckStats *stats) {
     return json;
 }
 
+static json_t *json_of_relation(Arena *arena, const LoopRelation *relation) {
+    json_t *json = json_object(), *facts = json_array();
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        if (!relation->heads[side]) continue;
+        json_t *loop = json_object();
+        json_put(loop, "head", json_of_str(arena, relation->heads[side]->value.name));
+        json_put(loop, "peeled", json_integer(relation->peeled[side]));
+        json_put(loop, "iterations", json_integer(relation->iterations[side]));
+        json_put(json, side == SIDE_SOURCE ? "source" : "target", loop);
+    }
+    FOR_EACH (fact, &relation->facts) json_array_append_new(facts, json_of_text(arena, *fact));
+    json_put(json, "holds", facts);
+    json_put(json, "ends", json_of_text(arena, relation->ending));
+    return json;
+}
+
 void verdict_add_json(Text *out, const Job *job, const Verdict *verdict, const Format *format) {
     Arena *arena = out->arena;
     Outcome outcome = verdict->outcome;
@@ -97,6 +113,13 @@ void verdict_add_json(Text *out, const Job *job, const Verdict *verdict, const F
         json_put(json, "assumptions", assumptions);
     }
     json_put(json, "warning", json_of_text(arena, verdict->warning));
+    if (verdict->relations.count) {
+        json_t *loops = json_array();
+        FOR_EACH (relation, &verdict->relations)
+            json_array_append_new(loops, json_of_relation(arena, relation));
+        json_put(json, "loops", loops);
+    }
+    json_put(json, "lacks", json_of_text(arena, verdict->lack));
     json_put(json, "seconds", json_real(verdict->seconds));
     if (format->shows_stats) json_put(json, "stats", json_of_stats(&verdict->stats));
     if (outcome == OUTCOME_INVALID) json_put(json, "counterexample", json_of_counterexample(arena, verdict));

@@ -50,6 +50,30 @@ static const char *stats_of(Arena *arena, const Verdict *verdict) {
                         stats->sat_queries, stats->z3_queries, stats->z3_seconds, verdict->seconds);
 }
 
+/* "source %head (first 1 spelled out, then 4 at a time)". */
+static void add_side(Text *text, const LoopRelation *relation, Side side) {
+    text_printf(text, "%s %s", side == SIDE_SOURCE ? "source" : "target",
+                value_to_string(text->arena, &relation->heads[side]->value));
+    if (relation->peeled[side])
+        text_printf(text, " after %s", show_count(text->arena, relation->peeled[side], "iteration"));
+    if (relation->iterations[side] > 1)
+        text_printf(text, ", %u iterations at a time", relation->iterations[side]);
+}
+
+static void add_relation(Text *out, const LoopRelation *relation, const Format *format) {
+    Text title = {.arena = out->arena};
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        if (!relation->heads[side]) continue;
+        if (title.size) text_add(&title, STR(", beside "));
+        add_side(&title, relation, side);
+    }
+    if (!relation->heads[SIDE_SOURCE] || !relation->heads[SIDE_TARGET]) text_add(&title, STR(", alone"));
+    add_field(out, format, "loop", STYLE_STRONG, title.data);
+    FOR_EACH (fact, &relation->facts)
+        add_field(out, format, fact == relation->facts.items ? "holds" : "", STYLE_PLAIN, *fact);
+    if (relation->ending) add_field(out, format, "ends", STYLE_PLAIN, relation->ending);
+}
+
 void verdict_add_text(Text *out, const Job *job, const Verdict *verdict, const Format *format) {
     Arena *arena = out->arena;
     const char *detail = detail_of(arena, verdict);
@@ -64,5 +88,7 @@ void verdict_add_text(Text *out, const Job *job, const Verdict *verdict, const F
     if (verdict->outcome == OUTCOME_INVALID) explain_counterexample(out, job, verdict, format);
     FOR_EACH (assumption, &verdict->assumptions) add_field(out, format, "assumes", STYLE_PLAIN, *assumption);
     if (verdict->warning) add_field(out, format, "warning", STYLE_DOUBT, verdict->warning);
+    FOR_EACH (relation, &verdict->relations) add_relation(out, relation, format);
+    if (verdict->lack) add_field(out, format, "lacks", STYLE_DOUBT, verdict->lack);
     if (format->shows_stats) add_field(out, format, "stats", STYLE_FAINT, stats_of(arena, verdict));
 }
