@@ -105,6 +105,24 @@ static void guess_multiples(Lap *lap, const Counter *c) {
     }
 }
 
+/* A loop that takes several iterations at a time may have been left a multiple of that many. */
+static void guess_steps_left(Lap *lap, const Counter *c) {
+    Terms *t = lap->e->terms;
+    const Quantity *q = c->quantity;
+    uint64_t size = magnitude(c->by), power = size & -size;
+    Tests tests = lap->stage.extra && power > 1 ? tests_of(lap) : (Tests){0};
+    FOR_EACH (test, &tests) {
+        Term limit = test->lanes[1].bits;
+        uint32_t width = term_width(t, limit);
+        if (test->predicate > PREDICATE_NE || has_formals(lap->e, test->lanes[1]) ||
+            !mentions(lap->e, test->lanes[0].bits, q->formal.bits))
+            continue;
+        Term left = term_sub(t, limit, term_zext(t, q->formal.bits, width));
+        conjecture(lap, term_is_zero(t, term_and(t, left, term_u64(t, width, power - 1))),
+                   "%s is a multiple of %llu from %s", q->name, (unsigned long long)power, test->names[1]);
+    }
+}
+
 static Term scaled_distance(Lap *lap, const Counter *c, Extension extend, Term scale) {
     Terms *t = lap->e->terms;
     uint32_t width = term_width(t, scale);
@@ -250,6 +268,7 @@ void guess_recurrences(Lap *lap) {
     for (uint32_t i = 0; i < own; i++) {
         const Counter *a = &counters.items[i];
         if (!a->quantity->has_like) guess_multiples(lap, a);
+        if (!a->quantity->has_like) guess_steps_left(lap, a);
         /* The source's come first, as a model among them saves the most. */
         for (uint32_t j = counters.count; --j > i;)
             if (!a->quantity->has_like || j < own) guess_pair(lap, a, &counters.items[j]);

@@ -280,6 +280,9 @@ void guess_recurrences(Lap *lap);
 /* Once the quantities have their lanes at the head. */
 void assume_laws(Lap *lap);
 
+/* reduction.c */
+void guess_reductions(Lap *lap);
+
 /* relation.c */
 /* Drops those of the target's facts, from `first` on, that do not hold on the way in. */
 void sift_on_entry(Lap *lap, uint32_t first);

@@ -168,6 +168,7 @@ static void guess(Lap *lap) {
     if (!lap->is_guessed_at) return;
     uint32_t guesses = lap->stage.is_alone ? GUESS_NUMBERS | GUESS_CELLS : lap->e->options->plan->guesses;
     if (lap->stage.is_summed_up) guesses |= GUESS_NUMBERS;
+    if (guesses & GUESS_NUMBERS && lap->partner) guess_reductions(lap);
     if (guesses & GUESS_NUMBERS) guess_recurrences(lap);
     if (guesses & GUESS_NUMBERS) guess_bounds(lap);
     if (guesses & GUESS_CELLS) guess_unchanged_cells(lap);

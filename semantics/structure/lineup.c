@@ -166,6 +166,15 @@ static void offer_stages(Lister *l, const Block *head, bool ends_spelled_out) {
     if (edit.schedule.last_stage) offer(l, &edit, 1);
 }
 
+/* How many copies of its body seem to have come to stand before the loop. */
+static uint32_t likely_peeled(const Loop *source, const Loop *target) {
+    if (!source->deeds || target->deeds > source->deeds || target->deeds_before <= source->deeds_before)
+        return 0;
+    uint64_t hoisted = source->deeds - target->deeds, gained = target->deeds_before - source->deeds_before;
+    uint64_t copies = gained > hoisted ? (gained + source->deeds / 3) / source->deeds : 0;
+    return copies <= MAX_STRIDE ? (uint32_t)copies : 0;
+}
+
 static void list_for_copies(Lister *l, const Loop *target) {
     const Loop *source = l->family->source;
     Blocks heads = other_heads(l->arena, source, target),
@@ -178,17 +187,19 @@ static void list_for_copies(Lister *l, const Loop *target) {
     if (is_unrolled) offer_stages(l, head, false);
     if (strides.items[0] > 1) offer_source(l, head, (LoopStage){.extra = strides.items[0] - 1});
     if (head) offer_source(l, head, (LoopStage){0});
+    uint32_t copies = l->family->targets.count == 1 && !target_head ? likely_peeled(source, target) : 0;
+    if (copies) offer_source(l, head, (LoopStage){.peeled = copies});
     if (target_head) offer(l, (LoopEdit[]){{.loop = source}, {target, true, .head = target_head}}, 2);
     offer_source(l, NULL, (LoopStage){0});
     offer_stages(l, head, true);
     if (!is_unrolled) offer_stages(l, head, false);
-    offer_source(l, head, (LoopStage){.peeled = 1});
+    if (copies != 1) offer_source(l, head, (LoopStage){.peeled = 1});
     FOR_EACH (other, &heads)
         if (*other != head) offer_source(l, *other, (LoopStage){0});
     for (uint32_t i = 1; i < strides.count; i++)
         if (strides.items[i] > 1) offer_source(l, head, (LoopStage){.extra = strides.items[i] - 1});
     for (uint32_t peeled = 2; peeled <= MAX_PEELED; peeled++)
-        offer_source(l, head, (LoopStage){.peeled = peeled});
+        if (copies != peeled) offer_source(l, head, (LoopStage){.peeled = peeled});
     FOR_EACH (other, &target_heads)
         if (*other != target_head)
             offer(l, (LoopEdit[]){{.loop = source}, {target, true, .head = *other}}, 2);

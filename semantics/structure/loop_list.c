@@ -24,8 +24,16 @@ static void add_feature(Arena *arena, Loop *loop, uint64_t feature) {
     VEC_PUSH(arena, &loop->features, feature);
 }
 
+static uint64_t count_deeds(const Block *block) {
+    uint64_t deeds = block->last->operands.count > 1;
+    FOR_EACH_INSTRUCTION (inst, block)
+        deeds += inst->opcode == OP_LOAD || inst->opcode == OP_STORE || (inst->call && !inst_intrinsic(inst));
+    return deeds;
+}
+
 static void add_block(Arena *arena, Loop *loop, const Block *block) {
     const Layout *layout = &block->function->global.module->layout;
+    loop->deeds += count_deeds(block);
     if (!block->value.is_numbered) add_feature(arena, loop, name_hash(&block->value));
     FOR_EACH_INSTRUCTION (inst, block) {
         if (is_debug_call(inst)) continue;
@@ -69,10 +77,14 @@ static bool may_repeat(Arena *arena, const Cfg *cfg, const Region *cycle) {
 }
 
 static void add_loops(Arena *arena, Loops *loops, const Cfg *cfg, const Region *region, const Loop *outer) {
+    uint64_t deeds = 0;
     FOR_EACH (part, &region->parts) {
-        if (!part->parts.count) continue;
+        if (!part->parts.count) {
+            deeds += count_deeds(part->block);
+            continue;
+        }
         Loop *loop = NEW(arena, Loop);
-        *loop = (Loop){.region = part, .cfg = cfg, .outer = outer};
+        *loop = (Loop){.region = part, .cfg = cfg, .outer = outer, .deeds_before = deeds};
         loop->never_repeats = !may_repeat(arena, cfg, part);
         FOR_EACH (block, &part->members) add_block(arena, loop, *block);
         VEC_PUSH(arena, loops, loop);

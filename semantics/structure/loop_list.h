@@ -13,6 +13,7 @@ typedef struct Loop {
     IntMap has_feature;
     uint64_t text;                 /* a hash of its instructions */
     uint64_t size, effects, loads; /* instructions; bytes stored, and calls; bytes loaded */
+    uint64_t deeds, deeds_before;  /* its accesses, calls and tests, and those that lead up to it */
 } Loop;
 
 typedef VEC(Loop *) Loops;

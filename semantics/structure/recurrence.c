@@ -7,6 +7,7 @@ bool region_defines(const Region *cycle, const Value *value) {
 }
 
 static bool is_literal(const Value *value, int64_t *number) {
+    if (value->kind == VALUE_SPLAT) value = as_constant(value)->parts.items[0];
     if (value->kind != VALUE_INTEGER) return false;
     *number = bits_to_i64(as_constant(value)->bits);
     return true;
@@ -62,8 +63,7 @@ const Value *counter_under(const Region *cycle, const Value *value) {
     return NULL;
 }
 
-/* What the phi takes from inside the cycle, or from outside. */
-static const Value *incoming(const Region *cycle, const Instruction *phi, bool from_inside) {
+const Value *phi_input(const Region *cycle, const Instruction *phi, bool from_inside) {
     for (uint32_t i = 0; i + 1 < phi->operands.count; i += 2)
         if (region_holds(cycle, as_block(inst_operand(phi, i + 1))) == from_inside)
             return inst_operand(phi, i);
@@ -72,7 +72,7 @@ static const Value *incoming(const Region *cycle, const Instruction *phi, bool f
 
 Increment increment_of(const Region *cycle, const Instruction *phi) {
     Increment sum = {0};
-    const Value *next = phi->opcode == OP_PHI ? incoming(cycle, phi, true) : NULL;
+    const Value *next = phi->opcode == OP_PHI ? phi_input(cycle, phi, true) : NULL;
     sum.is_known = next && base_of(cycle, next, &sum) == &phi->value;
     return sum;
 }
@@ -93,7 +93,7 @@ static uint32_t trips_by(const Region *cycle, const Instruction *branch, uint32_
     const Instruction *phi = as_instruction(base_of(cycle, inst_operand(test, 0), &offset));
     if (!phi || phi->block != cycle->block || phi->value.type->width > 64) return 0;
     Increment step = increment_of(cycle, phi);
-    const Value *first = step.is_known ? incoming(cycle, phi, false) : NULL;
+    const Value *first = step.is_known ? phi_input(cycle, phi, false) : NULL;
     if (!first || !is_literal(first, &start) || step.amount || offset.amount) return 0;
     uint32_t width = phi->value.type->width;
     for (uint32_t trips = 1; trips <= limit; trips++) {

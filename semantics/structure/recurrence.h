@@ -11,6 +11,8 @@ typedef struct {
     const Value *amount; /* from outside the loop, or NULL */
 } Increment;
 
+/* What the phi takes from inside the cycle, or from outside. */
+const Value *phi_input(const Region *cycle, const Instruction *phi, bool from_inside);
 bool region_defines(const Region *cycle, const Value *value);
 Increment increment_of(const Region *cycle, const Instruction *phi);
 /* The phi at the head that the value is, but for sums and casts; or NULL. */
