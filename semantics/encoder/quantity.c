@@ -166,9 +166,23 @@ static SymValue carried_value(Lap *lap, const Instruction *inst) {
     return encode_phi(e, inst);
 }
 
+/* Once an iteration has gone by, a phi that always gets one value from outside the loop is that value. */
+static bool has_settled(const Lap *lap, const Instruction *phi) {
+    if (!lap->stage.peeled || phi->block != lap->region.block) return false;
+    const Value *next = phi_input(&lap->region, phi, true);
+    for (uint32_t i = 0; i + 1 < phi->operands.count; i += 2)
+        if (region_holds(&lap->region, as_block(inst_operand(phi, i + 1))) && inst_operand(phi, i) != next)
+            return false;
+    return next && !region_defines(&lap->region, next);
+}
+
 static void carry_value_into(Lap *lap, const Instruction *inst) {
     Encoder *e = lap->e;
     SymValue value = carried_value(lap, inst);
+    if (!value.count || has_settled(lap, inst)) {
+        define(e, inst, value);
+        return;
+    }
     Shape shape = scalars_of(e, inst->value.type);
     const char *name = value_name_on(e, &inst->value);
     for (uint32_t i = 0; i < value.count; i++) {
@@ -177,7 +191,6 @@ static void carry_value_into(Lap *lap, const Instruction *inst) {
         q->inst = inst;
         q->lane = i;
     }
-    if (!value.count) define(e, inst, value);
 }
 
 /* Whatever is live at the head was computed there, or in a block that dominates it. */

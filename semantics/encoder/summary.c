@@ -160,15 +160,16 @@ static void note_stream(Lap *lap, const Havoc *havoc, const Stream *stream) {
     }
     Term size = flat_number(e, s->size), has_not_moved = term_eq(t, stream->formal, stream->first);
     SymLane first = {.bits = stream->first, .object = stream->access->pointer.object};
-    conjecture(lap, term_or(t, has_not_moved, is_in_bounds(e, first, size)), "the first %s was in bounds",
-               name);
+    Fact *fact = conjecture(lap, term_or(t, has_not_moved, is_in_bounds(e, first, size)),
+                            "the first %s was in bounds", name);
+    if (fact) fact->is_firm = true;
     if (stream->access->inst->align)
         conjecture(lap, term_or(t, has_not_moved, is_aligned(e, first.bits, stream->access->inst->align)),
                    "the first %s was aligned", name);
     Term is_onward = s->number & GOES_DOWN ? term_ule(t, term_add(t, stream->formal, size), stream->first)
                                            : term_ule(t, stream->first, stream->formal);
-    Fact *fact = conjecture(lap, term_or(t, has_not_moved, is_onward), "the %s has only moved %s", name,
-                            s->number & GOES_DOWN ? "down" : "up");
+    fact = conjecture(lap, term_or(t, has_not_moved, is_onward), "the %s has only moved %s", name,
+                      s->number & GOES_DOWN ? "down" : "up");
     if (fact) fact->is_firm = true;
 }
 

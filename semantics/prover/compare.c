@@ -81,3 +81,16 @@ static Answer ask_of_runs(Comparison *c, Effort effort, bool is_cut) {
 Answer some_run_is_cut(Comparison *c, Effort effort) { return ask_of_runs(c, effort, true); }
 
 Answer some_run_ends(Comparison *c, Effort effort) { return ask_of_runs(c, effort, false); }
+
+bool source_can_always_fail(Comparison *c) {
+    Decider *d = &c->plain.decider;
+    Obligation obligation = {.facts = d->encoding->world.facts,
+                             .excuse = d->encoding->sides[SIDE_SOURCE].undefined};
+    if (d->encoding->is_swept || !(term_marks(d->terms, obligation.excuse) & MARK_SOURCE)) return false;
+    VEC_PUSH(d->arena, &obligation.failures, term_bool(d->terms, true));
+    d->effort = EFFORT_QUICK;
+    Rung before = c->stats->decided_by;
+    if (search(d, &obligation).answer.kind == ANSWER_UNSATISFIABLE) return true;
+    c->stats->decided_by = before;
+    return false;
+}

@@ -28,3 +28,5 @@ Finding comparison_run(Comparison *comparison, Effort effort);
 /* These ask about the inputs on which the source is defined. */
 Answer some_run_is_cut(Comparison *comparison, Effort effort);
 Answer some_run_ends(Comparison *comparison, Effort effort);
+/* Whether it is quick to show that on each input the source has choices that make it undefined. */
+bool source_can_always_fail(Comparison *comparison);

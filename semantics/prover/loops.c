@@ -8,7 +8,8 @@ enum { FIRST_BOUND = 2, USUAL_LAST_BOUND = 16, LAST_BOUND = 512 };
 enum { GROWTH = 8 };
 
 /* Of the time that is left when each starts. */
-static const double likeliest_share = 0.5, first_round_share = 0.2, search_share = 0.5, hardest_share = 0.6;
+static const double likeliest_share = 0.5, first_round_share = 0.2, search_share = 0.5, least_share = 0.6,
+                    hardest_share = 0.6;
 
 static double after_share(const Check *check, double share) {
     double now = clock_seconds();
@@ -52,16 +53,24 @@ static Verdict deepen(Check *check, Round round) {
     return round.verdict;
 }
 
-/* A bound of 1 says less than one of 2, but more than a time limit. */
-static Verdict unroll(Check *check, Round round) {
-    if (round.verdict.outcome == OUTCOME_UNKNOWN && !round.no_run_ends) {
-        Round once = has_fixed_bounds(check) ? round : run_round(check, 1, 1, EFFORT_BRIEF);
-        if (is_final(&once.verdict)) return once.verdict;
-        round = first_round(check, EFFORT_FULL, check->deadline);
-        if (round.verdict.outcome == OUTCOME_UNKNOWN && once.verdict.outcome == OUTCOME_BOUNDED &&
-            !round.verdict.is_our_fault)
-            return once.verdict;
-    }
+static bool is_open(const Round *round) {
+    return round->verdict.outcome == OUTCOME_UNKNOWN && !round->no_run_ends;
+}
+
+/* It says less than a bound of 2, but more than a time limit. */
+static Verdict least_round(Check *check, double deadline) {
+    double whole = check->deadline;
+    check->deadline = deadline;
+    check->counts_every_iteration = true;
+    Round round = run_round(check, 1, 1, EFFORT_BRIEF);
+    check->counts_every_iteration = false;
+    check->deadline = whole;
+    return round.verdict;
+}
+
+static Verdict unroll(Check *check, Round round, Verdict least) {
+    if (is_open(&round)) round = first_round(check, EFFORT_FULL, check->deadline);
+    if (is_open(&round) && least.outcome == OUTCOME_BOUNDED && !round.verdict.is_our_fault) return least;
     return has_fixed_bounds(check) ? round.verdict : deepen(check, round);
 }
 
@@ -73,13 +82,17 @@ static Verdict decide_by(Check *check, Induction *induction) {
     Round round = first_round(check, EFFORT_BRIEF, after_share(check, first_round_share));
     if (is_final(&round.verdict)) return round.verdict;
     if (induction_prove(induction, REACH_ALL, after_share(check, search_share), &verdict)) return verdict;
+    Verdict least = round.verdict;
+    if (is_open(&round) && !has_fixed_bounds(check))
+        least = least_round(check, after_share(check, least_share));
+    if (is_final(&least)) return least;
     if (!has_fixed_bounds(check) || round.verdict.outcome != OUTCOME_BOUNDED) {
         verdict = refute_by_long_runs(check, induction_leads(induction), after_share(check, search_share));
         if (verdict.outcome == OUTCOME_INVALID) return verdict;
     }
     if (induction_prove(induction, REACH_HARDEST, after_share(check, hardest_share), &verdict))
         return verdict;
-    verdict = unroll(check, round);
+    verdict = unroll(check, round, least);
     if (!is_final(&verdict)) verdict.lack = induction_lack(induction);
     return verdict;
 }

@@ -75,6 +75,11 @@ static Round compare_with(Check *check, Comparison *comparison, Effort effort, E
         return (Round){.verdict = is_late ? unknown_for(check, answer_out_of_time())
                                           : verdict_unknown(check, encoding->unsupported)};
     }
+    if (check->counts_every_iteration && source_can_always_fail(comparison)) {
+        Round round = {.verdict = verdict_of_proof(check, encoding)};
+        round.verdict.warning = SOURCE_IS_ALWAYS_UNDEFINED;
+        return round;
+    }
     Finding finding = comparison_run(comparison, effort);
     const uint32_t *bounds = comparison->encode.unroll;
     if (finding.answer.kind == ANSWER_UNSATISFIABLE)
@@ -119,7 +124,7 @@ Comparison comparison_of(Check *check, uint32_t source_bound, uint32_t target_bo
                         .options = options,
                         .stats = &check->stats,
                         .encode = {.unroll = {source_bound, target_bound},
-                                   .follows_constant_loops = true,
+                                   .follows_constant_loops = !check->counts_every_iteration,
                                    .has_undef_inputs = !options->no_undef_inputs,
                                    .has_poison_inputs = !options->no_poison_inputs,
                                    .opened_callees = &check->opened_callees,

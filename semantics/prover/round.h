@@ -18,7 +18,8 @@ typedef struct {
     StrMap opened_callees;
     uint32_t vscale;
     bool uses_vscale;
-    uint32_t long_run_vscale; /* under which scenarios for long runs were last made, or 0 */
+    uint32_t long_run_vscale;    /* under which scenarios for long runs were last made, or 0 */
+    bool counts_every_iteration; /* against the bound, those of a loop with a constant count too */
 } Check;
 
 /* What one bound gave, and whether a larger one may give more. */
