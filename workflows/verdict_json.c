@@ -77,7 +77,7 @@ static json_t *json_of_relation(Arena *arena, const LoopRelation *relation) {
     for (Side side = 0; side < SIDE_COUNT; side++) {
         if (!relation->heads[side]) continue;
         json_t *loop = json_object();
-        json_put(loop, "head", json_of_str(arena, relation->heads[side]->value.name));
+        json_put(loop, "head", json_of_text(arena, value_to_string(arena, &relation->heads[side]->value)));
         json_put(loop, "peeled", json_integer(relation->peeled[side]));
         json_put(loop, "iterations", json_integer(relation->iterations[side]));
         json_put(json, side == SIDE_SOURCE ? "source" : "target", loop);

@@ -22,7 +22,7 @@ done:
   ret void
 }
 
-; expect: bounded
+; expect: valid
 define void @tgt() {
 entry:
   %slot = alloca i8

@@ -1,4 +1,4 @@
-; A loop that may run past the bound is checked up to the bound.
+; A loop with any trip count is replaced by its last value.
 
 define i32 @src_product(i32 noundef %x, i32 noundef %n) {
 entry:
@@ -14,7 +14,7 @@ exit:
   ret i32 %more
 }
 
-; expect: bounded
+; expect: valid
 define i32 @tgt_product(i32 noundef %x, i32 noundef %n) {
   %r = mul i32 %x, %n
   ret i32 %r

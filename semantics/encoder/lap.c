@@ -307,6 +307,18 @@ static void excuse_stalls(Encoder *e) {
             if (!requirement->guess) *failure = term_and(e->terms, *failure, goes_on);
 }
 
+/* The prover would find the same, but could not say where. */
+static void insist_on_partners(Encoder *e) {
+    FOR_EACH (lap, &e->source->laps) {
+        Term is_entered = (*lap)->reached[AT_ENTRY];
+        if ((*lap)->stage.is_alone || (*lap)->is_taken || (*lap)->gates[AT_ENTRY].id ||
+            term_marks(e->terms, is_entered) & (MARK_SOURCE | MARK_OPEN))
+            continue;
+        Answer answer = lap_ask_briefly(*lap, term_and(e->terms, is_entered, term_not(e->terms, e->stalls)));
+        if (answer.model) give_up(*lap, answer, true, "no loop of the target runs beside it");
+    }
+}
+
 void finish_target_laps(Encoder *e) {
     for (uint32_t reads = UINT32_MAX; reads != e->reads.count + e->source->reads.count;) {
         reads = e->reads.count + e->source->reads.count;
@@ -314,6 +326,7 @@ void finish_target_laps(Encoder *e) {
         check_laps(e->source);
     }
     stop_if_outdated(e);
+    insist_on_partners(e);
     screen_kept_pointers(e);
     excuse_stalls(e);
     if (e->options->plan->explains) report_relations(e);

@@ -52,6 +52,7 @@ struct Induction {
     IntMap trials; /* by the lineups */
     VEC(Unfinished) unfinished;
     Standing best;
+    const Trial *best_trial;
     const char *lack;
     Leads leads;
     bool some_have_changed, loads_have_moved;
@@ -166,10 +167,12 @@ static Standing attempt(Induction *in, Trial *trial, const Tactic *tactic, Effor
     in->is_hopeless |= end == ATTEMPT_UNSUPPORTED && !in->lack;
     if (end == ATTEMPT_OPEN && effort < EFFORT_FULL)
         VEC_PUSH(in->arena, &in->unfinished, (Unfinished){trial, tactic});
-    bool is_plainest = !in->lack || standing.progress > in->best.progress || tactic->guesses;
+    bool is_plainest =
+        !in->lack || standing.progress > in->best.progress || (tactic->guesses && trial == in->best_trial);
     if (!in->is_proved && standing.progress >= in->best.progress && is_plainest &&
         (end != ATTEMPT_OPEN || !in->lack)) {
         in->best = standing;
+        in->best_trial = trial;
         in->lack = arena_printf(in->check->results, "%s", plan.lack);
     }
     if (end == ATTEMPT_FAILED && tactic->guesses) add_lead(in, &plan);
@@ -238,8 +241,9 @@ bool induction_prove(Induction *in, Reach reach, double deadline, Verdict *verdi
     Rung before = check->stats.decided_by;
     if (deadline < whole) check->deadline = deadline;
     if (reach == REACH_LIKELIEST) try_lineups(in, PLAIN_TACTICS);
+    if (reach == REACH_NEAR && !try_lineups(in, PLAIN_TACTICS).lacks_alignment)
+        try_lineups(in, USUAL_TACTICS);
     if (reach == REACH_ALL) {
-        if (!try_lineups(in, PLAIN_TACTICS).lacks_alignment) try_lineups(in, USUAL_TACTICS);
         climb(in, PLAIN_TACTICS);
         try_lineups(in, COUNT_OF(tactics));
         climb(in, USUAL_TACTICS);

@@ -8,6 +8,7 @@ typedef struct Induction Induction;
 
 typedef enum {
     REACH_LIKELIEST, /* one schedule, and the plainer relations */
+    REACH_NEAR,      /* that schedule, and the usual relations */
     REACH_ALL,       /* each schedule and relation, briefly */
     REACH_HARDEST,   /* all the time that is left for what was not refuted */
 } Reach;

@@ -8,8 +8,8 @@ enum { FIRST_BOUND = 2, USUAL_LAST_BOUND = 16, LAST_BOUND = 512 };
 enum { GROWTH = 8 };
 
 /* Of the time that is left when each starts. */
-static const double likeliest_share = 0.5, first_round_share = 0.2, search_share = 0.5, least_share = 0.6,
-                    hardest_share = 0.6;
+static const double likeliest_share = 0.5, first_round_share = 0.2, near_share = 0.3, runs_share = 0.3,
+                    search_share = 0.5, least_share = 0.6, hardest_share = 0.6;
 
 static double after_share(const Check *check, double share) {
     double now = clock_seconds();
@@ -74,6 +74,13 @@ static Verdict unroll(Check *check, Round round, Verdict least) {
     return has_fixed_bounds(check) ? round.verdict : deepen(check, round);
 }
 
+static bool is_refuted_by_runs(Check *check, const Induction *induction, const Round *round, double share,
+                               Verdict *verdict) {
+    if (has_fixed_bounds(check) && round->verdict.outcome == OUTCOME_BOUNDED) return false;
+    *verdict = refute_by_long_runs(check, induction_leads(induction), after_share(check, share));
+    return verdict->outcome == OUTCOME_INVALID;
+}
+
 /* Most pairs are right, and most wrong ones fail early, so the cheap ways to each verdict take turns. */
 static Verdict decide_by(Check *check, Induction *induction) {
     Verdict verdict;
@@ -81,16 +88,16 @@ static Verdict decide_by(Check *check, Induction *induction) {
         return verdict;
     Round round = first_round(check, EFFORT_BRIEF, after_share(check, first_round_share));
     if (is_final(&round.verdict)) return round.verdict;
-    if (induction_prove(induction, REACH_ALL, after_share(check, search_share), &verdict)) return verdict;
+    if (induction_prove(induction, REACH_NEAR, after_share(check, near_share), &verdict) ||
+        is_refuted_by_runs(check, induction, &round, runs_share, &verdict) ||
+        induction_prove(induction, REACH_ALL, after_share(check, search_share), &verdict))
+        return verdict;
     Verdict least = round.verdict;
-    if (is_open(&round) && !has_fixed_bounds(check))
+    if (least.outcome == OUTCOME_UNKNOWN && !has_fixed_bounds(check))
         least = least_round(check, after_share(check, least_share));
     if (is_final(&least)) return least;
-    if (!has_fixed_bounds(check) || round.verdict.outcome != OUTCOME_BOUNDED) {
-        verdict = refute_by_long_runs(check, induction_leads(induction), after_share(check, search_share));
-        if (verdict.outcome == OUTCOME_INVALID) return verdict;
-    }
-    if (induction_prove(induction, REACH_HARDEST, after_share(check, hardest_share), &verdict))
+    if (is_refuted_by_runs(check, induction, &round, runs_share, &verdict) ||
+        induction_prove(induction, REACH_HARDEST, after_share(check, hardest_share), &verdict))
         return verdict;
     verdict = unroll(check, round, least);
     if (!is_final(&verdict)) verdict.lack = induction_lack(induction);

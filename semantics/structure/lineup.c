@@ -59,6 +59,21 @@ static LoopEdit merged_with(const Loop *outer, const Loop *inner, bool is_in_tar
     return (LoopEdit){outer, is_in_target, .only_moves_head = true, .head = inner->region->block};
 }
 
+static bool leaves(const Loop *loop, const Block *block) {
+    FOR_EACH (next, &loop->cfg->successors[block->value.index])
+        if (!region_holds(loop->region, *next)) return true;
+    return false;
+}
+
+/* With its test at the end, its last lap shows all that the loop has done. */
+static void offer_rotated_alone(Lister *l) {
+    const Loop *loop = l->family->source;
+    const Block *head = loop->region->block;
+    FOR_EACH (next, &loop->cfg->successors[head->value.index])
+        if (loop->effects && leaves(loop, head) && *next != head && region_holds(loop->region, *next))
+            offer_source(l, *next, (LoopStage){.is_alone = true});
+}
+
 static void list_for_a_lost_loop(Lister *l, const Loops *sources) {
     const Loop *loop = l->family->source;
     offer_all_alone(l, 0, true);
@@ -67,6 +82,7 @@ static void list_for_a_lost_loop(Lister *l, const Loops *sources) {
         offer(l, (LoopEdit[]){{.loop = loop}, merged_with(loop, *inner, false)}, 2);
     }
     if (loop->outer) offer(l, (LoopEdit[]){{.loop = loop}, merged_with(loop->outer, loop, false)}, 2);
+    offer_rotated_alone(l);
     offer_ways_alone(l);
     offer_source(l, NULL, (LoopStage){0});
 }
@@ -93,12 +109,6 @@ static Blocks other_heads(Arena *arena, const Loop *loop, const Loop *other) {
     }
     if (heads.count > MAX_OTHER_HEADS) heads.count = MAX_OTHER_HEADS;
     return heads;
-}
-
-static bool leaves(const Loop *loop, const Block *block) {
-    FOR_EACH (next, &loop->cfg->successors[block->value.index])
-        if (!region_holds(loop->region, *next)) return true;
-    return false;
 }
 
 /* Whether the loop may be left from its head before the end of an iteration, and whether from a latch. */
@@ -161,8 +171,7 @@ static void offer_stages(Lister *l, const Block *head, bool ends_spelled_out) {
         stride = strides_between(l->family->source, targets->items[i]).items[0];
         edit.schedule.stages[i].extra = stride - 1;
     }
-    if (ends_spelled_out)
-        edit.schedule.stages[targets->count] = (LoopStage){.peeled = stride, .is_alone = true};
+    if (ends_spelled_out) edit.schedule.stages[targets->count] = (LoopStage){.peeled = stride};
     if (edit.schedule.last_stage) offer(l, &edit, 1);
 }
 

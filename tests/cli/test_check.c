@@ -12,8 +12,9 @@ static void the_exit_code_follows_the_verdict_and_the_requirement(void **state) 
     write_i8_pair(state, WRAPS, NO_WRAP);
     ASSERT_RAN(LOCKSTEP("check", "p.ll", "--require=none"), 1, "1 invalid");
     write_file("p.ll", COUNTING_LOOP("src", "%i") COUNTING_LOOP("tgt", "%x"));
-    ASSERT_RAN(LOCKSTEP("check", "p.ll"), 3, "bounded: @src");
-    ASSERT_RAN(LOCKSTEP("check", "p.ll", "--require=bounded"), 0, "1 bounded");
+    ASSERT_RAN(LOCKSTEP("check", "p.ll"), 0, "1 valid");
+    ASSERT_RAN(LOCKSTEP("check", "p.ll", "--skip-rung=induction"), 3, "bounded: @src");
+    ASSERT_RAN(LOCKSTEP("check", "p.ll", "--skip-rung=induction", "--require=bounded"), 0, "1 bounded");
     write_i8_pair(state, RETURNS_TWICE, WRAPS);
     ASSERT_RAN(LOCKSTEP("check", "p.ll", "--require=bounded"), 3, "unknown: @src");
     ASSERT_RAN(LOCKSTEP("check", "p.ll", "--require=none"), 0, "1 unknown");

@@ -110,6 +110,32 @@ static void an_endless_loop_is_named(void **state) {
     ASSERT_RAN(LOCKSTEP("run", "p.ll", "--fn=src"), 0, "never returns: a loop repeats for ever (p.ll:5)\n");
 }
 
+static void a_proof_shows_its_relation(void **state) {
+    write_file("p.ll", COUNTING_LOOP("src", "%i") COUNTING_LOOP("tgt", "%x"));
+    ASSERT_LACKS(LOCKSTEP("check", "p.ll").out, "holds");
+    Ran ran = LOCKSTEP("check", "p.ll", "--explain");
+    ASSERT_RAN(ran, 0, "loop source %loop, beside target %loop\n holds target %i refines source %i\n");
+    const json_t *json = json_lines(state, LOCKSTEP("check", "p.ll", "--explain", "--json"));
+    ASSERT_JSON(json, "0.loops.0.source.head", "%loop");
+    ASSERT_JSON(json, "0.loops.0.target.iterations", "1");
+    ASSERT_JSON(json, "0.loops.0.holds.0", "target %i refines source %i");
+}
+
+static void a_loop_that_is_not_proved_says_what_it_lacks(void **state) {
+    write_file("p.ll",
+               "define void @src(i32 noundef %x) {\nentry:\nbr label %loop\nloop:\n"
+               "%v = phi i32 [ %x, %entry ], [ %w, %loop ]\n%u = mul i32 %v, 5\n%w = add i32 %u, 1\n"
+               "%done = icmp eq i32 %w, 0\nbr i1 %done, label %exit, label %loop\nexit:\nret void\n}\n"
+               "define void @tgt(i32 noundef %x) {\nret void\n}\n");
+    Ran ran = LOCKSTEP("check", "p.ll", "--explain", "--unroll=2");
+    ASSERT_HAS(ran.out, "bounded");
+    ASSERT_HAS(ran.out, "at the source's loop at %loop, nothing shows that it ends");
+    const json_t *json = json_lines(state, LOCKSTEP("check", "p.ll", "--explain", "--unroll=2", "--json"));
+    ASSERT_JSON(json, "0.lacks",
+                "at the source's loop at %loop, nothing shows that it ends, and the other "
+                "function has no loop beside it");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_A_FOLDER(new_poison_is_traced_to_its_flag),
@@ -123,6 +149,8 @@ int main(void) {
         IN_A_FOLDER(a_long_run_is_cut_to_what_matters),
         IN_A_FOLDER(a_late_fault_names_its_iteration),
         IN_A_FOLDER(an_endless_loop_is_named),
+        IN_A_FOLDER(a_proof_shows_its_relation),
+        IN_A_FOLDER(a_loop_that_is_not_proved_says_what_it_lacks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,7 +5,8 @@ static void each_verdict_has_its_keys(void **state) {
     write_file("p.ll",
                I8_FUNCTION("src1", NO_WRAP) I8_FUNCTION("tgt1", WRAPS) COUNTING_LOOP("src2", "%i")
                    COUNTING_LOOP("tgt2", "%x") I8_FUNCTION("src3", RETURNS_TWICE) I8_FUNCTION("tgt3", WRAPS));
-    const json_t *json = json_lines(state, LOCKSTEP("check", "p.ll", "--json", "--unroll=3"));
+    const json_t *json =
+        json_lines(state, LOCKSTEP("check", "p.ll", "--json", "--unroll=3", "--skip-rung=induction"));
     assert_int_equal(json_array_size(json), 3);
     ASSERT_JSON(json, "0.function", "src1");
     ASSERT_JSON(json, "0.target_function", "tgt1");

@@ -50,7 +50,7 @@ static void a_pipeline_names_its_passes_as_opt_does(void **state) {
 static void a_pass_that_deletes_its_loop_gets_its_own_step(void **state) {
     write_file("f.ll", COUNTING_LOOP("f", "7"));
     ASSERT_RAN(OPT("--passes=loop(loop-deletion),simplifycfg"), 0, "@f, by loop-deletion");
-    ASSERT_RAN(OPT("--passes=loop(loop-deletion)", "--require=proof"), 3, "bounded: @f, by loop-deletion");
+    ASSERT_RAN(OPT("--passes=loop(loop-deletion)", "--require=proof"), 0, "valid: @f, by loop-deletion");
 }
 
 static void a_function_that_the_inliner_empties_is_no_miscompile(void **state) {
@@ -184,11 +184,12 @@ static void the_output_is_written_only_on_exit_0(void **state) {
     ASSERT_RAN(OPT(CODEGENPREPARE, "-o", "out.ll"), 1, "invalid");
     ASSERT_RAN(OPT("--passes=no-such-pass", "-o", "out.ll"), 2, "unknown pass name 'no-such-pass'");
     write_file("f.ll", COUNTING_LOOP("f", "7"));
-    ASSERT_RAN(OPT("--passes=loop-deletion", "--require=proof", "-o", "out.ll"), 3, "bounded");
+    ASSERT_RAN(OPT("--passes=loop-deletion", "--skip-rung=induction", "--require=proof", "-o", "out.ll"), 3,
+               "bounded");
     assert_string_equal(read_file(state, "out.ll"), "old");
 
     assert_true(chmod("out.ll", 0640) == 0 && symlink("out.ll", "link.ll") == 0);
-    Ran ran = OPT("--passes=loop-deletion", "--output=link.ll");
+    Ran ran = OPT("--passes=loop-deletion", "--skip-rung=induction", "--output=link.ll");
     ASSERT_RAN(ran, 0, "bounded");
     ASSERT_HAS(ran.err, "@f in 'link.ll' holds unproved work");
     assert_string_equal(read_file(state, "out.ll"),

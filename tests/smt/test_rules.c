@@ -91,7 +91,7 @@ static Bits value_of(Arena *arena, const TermNode *node, const Bits *values) {
     return operation_value(arena, node, operands);
 }
 
-static bool is_within(Range range, Wide value) { return range.low <= value && value <= range.high; }
+static bool is_within(Interval range, Wide value) { return range.low <= value && value <= range.high; }
 
 static bool facts_hold(const Facts *facts, Bits bits) {
     Wide value = wide_of(bits);
