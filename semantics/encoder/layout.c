@@ -1,6 +1,7 @@
 /* semantics/encoder/layout.c: what holds of all objects together: that they do not overlap, and what a replay
  * needs of them. It is costly and seldom matters, so it is built only when a model is to be judged. */
 #include "semantics/encoder/call.h"
+#include "semantics/encoder/lap.h"
 
 /* Past this many objects their pairs are left out, which loses proofs and no soundness. */
 enum { MAX_SEPARATED_OBJECTS = 64 };
@@ -48,6 +49,11 @@ static bool depends_on(Encoder *e, Term term, Term variable) {
     return depends;
 }
 
+/* What a lap takes over may have been computed from any address, which its term does not show. */
+static bool may_come_round(const Encoder *e, Term term) {
+    return e->laps.count && term.id >= e->laps.items[0]->start.terms;
+}
+
 void place_own_locals(Encoder *e) {
     Terms *t = e->terms;
     FOR_EACH (comparison, &e->local_comparisons) {
@@ -62,7 +68,8 @@ void place_own_locals(Encoder *e) {
         if (term_width(t, pointer.bits) < ROOMY_WIDTH ||
             !term_is_constant(t, term_sub(t, pointer.bits, local->bits), NULL))
             continue;
-        if (!term_marks(t, comparison->other) && !depends_on(e, comparison->other, local->placement))
+        if (!term_marks(t, comparison->other) && !may_come_round(e, comparison->other) &&
+            !depends_on(e, comparison->other, local->placement))
             world_add_fact(e->world, term_ne(t, pointer.bits, comparison->other));
     }
 }
