@@ -44,6 +44,7 @@ static void make_new_object(Encoder *e, SymCall *call) {
                        : term_and(t, e->reached, term_not(t, local.is_absent));
     local.is_read_only = term_bool(t, false);
     local.makers[e->side] = local.origin;
+    local.laps[e->side] = e->lap;
     Term no_size = flat_number(e, 0), wraps = term_uadd_overflows(t, local.address, size);
     local.size[SIDE_SOURCE] = local.size[SIDE_TARGET] = term_ite(t, wraps, no_size, size);
     VEC_PUSH(e->arena, &world->locals, local);
@@ -115,9 +116,11 @@ static SymValue result_under(Encoder *e, const SymCall *call, const SymCall *ans
 }
 
 static void note_new_object(Encoder *e, const SymCall *call, const SymCall *answering) {
-    FOR_EACH (local, &e->world->locals)
-        if (local->filler == answering && !local->makers[SIDE_TARGET])
-            local->makers[SIDE_TARGET] = &call->inst->value;
+    FOR_EACH (local, &e->world->locals) {
+        if (local->filler != answering || local->makers[SIDE_TARGET]) continue;
+        local->makers[SIDE_TARGET] = &call->inst->value;
+        local->laps[SIDE_TARGET] = e->lap;
+    }
 }
 
 /* The last match serves when none holds, which the requirements rule out. */

@@ -32,9 +32,8 @@ static KnownObject *counterpart(Encoder *e, LocalRequest request, uint64_t makin
     FOR_EACH (local, &e->world->locals) {
         if (local->makers[SIDE_TARGET] || !can_stand_for(e, local, request)) continue;
         if (pairing_of(e, SIDE_SOURCE, local->makings[SIDE_SOURCE]) != wish) continue;
-        if (request.storage == STORAGE_HEAP ? !is_beside(e->lap, local->lap)
-                                            : !chooses_as_often(e, local->lap))
-            continue;
+        const struct Lap *lap = local->laps[SIDE_SOURCE];
+        if (request.storage == STORAGE_HEAP ? !is_beside(e->lap, lap) : !chooses_as_often(e, lap)) continue;
         bool has_its_name =
             !request.maker->is_numbered && str_equal(local->origin->name, request.maker->name);
         uint32_t merit = 1U + term_same(local->size[SIDE_SOURCE], request.size) + 2U * has_its_name;
@@ -74,6 +73,7 @@ KnownObject *new_local(Encoder *e, LocalRequest request) {
     if (shared) {
         shared->makings[SIDE_TARGET] = making;
         shared->makers[SIDE_TARGET] = request.maker;
+        shared->laps[SIDE_TARGET] = e->lap;
         shared->size[SIDE_TARGET] = request.size;
         shared->align[SIDE_TARGET] = request.align;
         shared->exists = term_or(t, shared->exists, exists);
@@ -83,12 +83,12 @@ KnownObject *new_local(Encoder *e, LocalRequest request) {
     KnownObject local = {.size = {request.size, request.size},
                          .align = {request.align, request.align},
                          .exists = exists,
-                         .lap = e->lap,
                          .origin = request.maker};
     local.id = term_u64(t, OBJECT_WIDTH, (FIRST_LOCAL_OBJECT + world->locals.count) | kinds[request.storage]);
     local.is_read_only = local.is_absent = term_bool(t, false);
     local.makers[e->side] = request.maker;
     local.makings[e->side] = making;
+    local.laps[e->side] = e->lap;
     place_object(e, &local, request.maker->type);
     VEC_PUSH(e->arena, &world->locals, local);
     return &world->locals.items[world->locals.count - 1];

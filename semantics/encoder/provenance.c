@@ -74,8 +74,10 @@ bool is_made_in(const Lap *lap, uint32_t number) {
     if (number < first) return false;
     const KnownObject *local = &lap->e->world->locals.items[number - first];
     if (number - first >= lap->start.locals) return true;
-    for (const Lap *maker = local->lap; maker; maker = maker->outer)
-        if (maker == lap->partner) return true;
+    /* The target may make once, before its loop, what the source makes in each lap. */
+    Side side = local->makers[lap->e->side] ? lap->e->side : SIDE_SOURCE;
+    for (const Lap *maker = local->laps[side]; maker; maker = maker->outer)
+        if (maker == lap || maker == lap->partner) return true;
     return false;
 }
 

@@ -118,13 +118,13 @@ typedef struct {
     Term is_absent; /* an extern_weak global that is missing, or an allocation that failed */
     uint64_t align[SIDE_COUNT];
     const Value *origin;
-    const Value *makers[SIDE_COUNT]; /* of a local; NULL on a side that lacks it */
-    uint64_t makings[SIDE_COUNT];    /* name the maker and which of its executions */
-    const Value *contents;           /* the initializer of a constant, if it is final */
-    const struct SymCall *filler;    /* the call that made a local and gave it its contents */
-    const struct Lap *lap;           /* in which the source made a local */
-    bool has_markers[SIDE_COUNT];    /* of its lifetime */
-    bool keeps_its_contents;         /* they leave it only by loads */
+    const Value *makers[SIDE_COUNT];    /* of a local; NULL on a side that lacks it */
+    uint64_t makings[SIDE_COUNT];       /* name the maker and which of its executions */
+    const Value *contents;              /* the initializer of a constant, if it is final */
+    const struct SymCall *filler;       /* the call that made a local and gave it its contents */
+    const struct Lap *laps[SIDE_COUNT]; /* in which a local is made */
+    bool has_markers[SIDE_COUNT];       /* of its lifetime */
+    bool keeps_its_contents;            /* they leave it only by loads */
     bool may_share_address;
     bool is_in_one_module;
 } KnownObject;
