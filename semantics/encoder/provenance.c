@@ -134,6 +134,16 @@ void list_stored_objects(Havoc *havoc) {
     if (havoc->answer.escapees.count > MAX_STORED_OBJECTS) too_large(e, "too many objects escape");
 }
 
+/* A later lap would not know that its callees can reach the alloca. */
+static void require_out_of_reach(Lap *lap, Term object) {
+    Encoder *e = lap->e;
+    const Status *status = lap->states[AT_BACK].status;
+    Requirement requirement = {0};
+    require_not(e, &requirement, lap->reached[AT_BACK],
+                term_and(e->terms, has_escaped(e, status, object), is_live(e, status, object)));
+    require_later(lap, requirement, INDISPENSABLE_GUESS);
+}
+
 void learn_stored_objects(Lap *lap) {
     Encoder *e = lap->e;
     for (uint32_t i = lap->start.stored_pointers; i < e->stored_pointers.count; i++) {
@@ -150,9 +160,10 @@ void learn_stored_objects(Lap *lap) {
     }
     for (uint32_t i = first_local_number(e); i < special_object_count(e); i++) {
         Term object = special_object(e, i);
-        if (object.id && is_made_in(lap, i) &&
-            !term_is_true(e->terms, object_is_on_stack(e->terms, object)) &&
-            !term_is_false(e->terms, has_escaped(e, lap->states[AT_BACK].status, object)))
+        if (!object.id || !is_made_in(lap, i)) continue;
+        if (term_is_true(e->terms, object_is_on_stack(e->terms, object)))
+            require_out_of_reach(lap, object);
+        else if (!term_is_false(e->terms, has_escaped(e, lap->states[AT_BACK].status, object)))
             number_in_next_lap(lap, i);
     }
 }
