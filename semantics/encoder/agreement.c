@@ -120,6 +120,8 @@ static Answer compare_object(Lap *lap, Moment moment, Term object, uint64_t gues
         if (has_choices) fails = usually(e, (SymLane){.bits = fails}).bits;
         Answer answer = lap_ask(lap, fails);
         if (!answer.model) {
+            /* A later load takes several bytes under one choice. */
+            if (has_choices) choose_before_probing(e, &requirement);
             if (has_choices || answer.kind == ANSWER_UNKNOWN) require_later(lap, requirement, guess);
             return (Answer){0};
         }

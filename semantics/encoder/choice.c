@@ -98,7 +98,15 @@ SymValue argument_value(Encoder *e, uint32_t index) {
     return value;
 }
 
-typedef enum { RENEW_OPEN, RENEW_LOOK, RENEW_FIXED, RENEW_USUAL, RENEW_NEEDED, RENEW_WORST } Renewal;
+typedef enum {
+    RENEW_OPEN,
+    RENEW_LOOK,
+    RENEW_FIXED,
+    RENEW_USUAL,
+    RENEW_NEEDED,
+    RENEW_WORST,
+    RENEW_ONCE
+} Renewal;
 
 static bool is_open(const Encoder *e, Term term) { return term.id && term_marks(e->terms, term) & MARK_OPEN; }
 
@@ -123,6 +131,9 @@ static Term replacement(Encoder *e, SymChoice choice, Renewal renewal, uint64_t 
     if (renewal == RENEW_OPEN)
         return open_choice(e, width, choice, hash_combine(shape, !occasion_of_use(e)), occasion_of_use(e));
     if (renewal == RENEW_LOOK) return open_choice(e, width, choice, shape, e->occasion);
+    if (renewal == RENEW_ONCE)
+        return world_add_choice(e->world, width,
+                                term_marks(e->terms, choice.variable) & (MARK_SOURCE | MARK_TARGET), choice);
     return world_add_choice(e->world, width, renewal == RENEW_WORST ? 0 : side_mark(e), choice);
 }
 
@@ -175,6 +186,19 @@ SymLane usually(Encoder *e, SymLane lane) { return renewed(e, (SymValue){&lane, 
 
 Term at_worst(Encoder *e, Term term) {
     return renewed(e, (SymValue){&(SymLane){.bits = term}, 1}, RENEW_WORST).lanes[0].bits;
+}
+
+void choose_before_probing(Encoder *e, Requirement *requirement) {
+    VEC(SymLane) lanes = {0};
+    FOR_EACH (failure, &requirement->failures) VEC_PUSH(e->arena, &lanes, (SymLane){.bits = *failure});
+    FOR_EACH (pair, &requirement->counterparts)
+        VEC_PUSH(e->arena, &lanes, (SymLane){pair->source, pair->target, NO_TERM});
+    const SymLane *lane = renewed(e, (SymValue){lanes.items, lanes.count}, RENEW_ONCE).lanes;
+    FOR_EACH (failure, &requirement->failures) *failure = lane++->bits;
+    FOR_EACH (pair, &requirement->counterparts) {
+        *pair = (Counterpart){lane->bits, lane->poison};
+        lane++;
+    }
 }
 
 /* The same as `usually`, for a use that is undefined if the lane varies. */

@@ -240,6 +240,8 @@ SymValue pass_definition(Encoder *e, Definition *definition);
 SymLane usually(Encoder *e, SymLane lane);
 /* The term with each open choice, of either side, made once and by the adversary. */
 Term at_worst(Encoder *e, Term term);
+/* Makes each side's open choices once, so that the source's cannot follow the place that is probed. */
+void choose_before_probing(Encoder *e, Requirement *requirement);
 SymValue frozen(Encoder *e, SymValue value);
 /* Makes it undefined behaviour for the value to be poison or to vary, and gives what it otherwise is. */
 SymValue well_defined(Encoder *e, SymValue value);

@@ -119,6 +119,7 @@ struct Lap {
     Term gates[MOMENT_COUNT]; /* free, until the target says whether the source enters this stage or repeats
                                  it */
     Term offered;             /* that the run gets to the gate */
+    Term choice;              /* picks from the sets of values that the quantities are, or NO_TERM */
     Progress progress;
     /* How much there was at the head, and at the back edge. */
     Tally start, end;

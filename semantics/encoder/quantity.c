@@ -70,7 +70,9 @@ void make_arbitrary(Quantity *q) {
     Encoder *e = q->lap->e;
     SymLane entry = q->at[AT_ENTRY], *head = &q->at[AT_HEAD];
     bool varies = !q->is_defined && (lane_varies(e, entry) || lap_knows(q->lap, LESSON_VARIES, q->key));
-    Term choice = varies ? new_set_choice(e) : NO_TERM;
+    /* The lanes of one value may vary together. */
+    if (varies && !q->lap->choice.id) q->lap->choice = new_set_choice(e);
+    Term choice = varies ? q->lap->choice : NO_TERM;
     head->bits = unknown(e, q->name, term_width(e->terms, entry.bits), choice);
     head->poison = q->holder == HOLDS_STATE ? entry.poison : unknown(e, "lap.is_poison", 1, choice);
     if (entry.object.id)

@@ -34,18 +34,27 @@ static void leave_to_the_prover(Lap *lap, Breach breach, Moment moment) {
     if (moment == AT_ENTRY) breach.fact->proviso = term_not(lap->e->terms, breach.fails);
 }
 
-static void compare_sets(Lap *lap, const Fact *fact, Moment moment) {
+/* The lanes of one value share their choices, so the first fact about it compares them all in one look. */
+static void compare_sets(Lap *lap, const Fact *first, Moment moment) {
     Encoder *e = lap->e;
-    SymLane source = looked_at(e->source, single_lane(e, fact->origin->at[moment])).lanes[0];
-    SymLane target = looked_at(e, single_lane(e, fact->subject->at[moment])).lanes[0];
+    VEC(SymLane) sources = {0}, targets = {0};
+    Substitution lanes = lanes_at(lap, moment);
     Requirement requirement = {0};
-    require_refinement(e, &requirement, lap_guard(lap, moment), source, target, SAME_TAG);
-    if (fact->origin->cell) {
-        Substitution lanes = lanes_at(lap, moment);
-        require_not(e, &requirement, lap_guard(lap, moment),
-                    term_not(e->terms, instance_of(lap, &lanes, fact->origin->cell->is_aligned)));
+    FOR_EACH (fact, &lap->facts) {
+        if (!fact->defines || !is_of_sets(lap, fact) || fact->subject->inst != first->subject->inst) continue;
+        if (fact < first) return;
+        VEC_PUSH(e->arena, &sources, fact->origin->at[moment]);
+        VEC_PUSH(e->arena, &targets, fact->subject->at[moment]);
+        if (fact->origin->cell)
+            require_not(e, &requirement, lap_guard(lap, moment),
+                        term_not(e->terms, instance_of(lap, &lanes, fact->origin->cell->is_aligned)));
     }
-    require_later(lap, requirement, fact->key);
+    SymValue source = looked_at(e->source, (SymValue){sources.items, sources.count});
+    SymValue target = looked_at(e, (SymValue){targets.items, targets.count});
+    for (uint32_t i = 0; i < source.count; i++)
+        require_refinement(e, &requirement, lap_guard(lap, moment), source.lanes[i], target.lanes[i],
+                           SAME_TAG);
+    require_later(lap, requirement, first->key);
 }
 
 /* A quantity that has a model must fit it under each of its choices. */
