@@ -152,11 +152,12 @@ void forget_memory(Lap *lap) {
     if (!lap->freeing && lap_knows(lap, LESSON_FREES, 0)) {
         SymCall *freeing = NEW(e->arena, SymCall);
         *freeing = (SymCall){.key = new_key(e), .licences = MAY_FREE, .is_made_by_the_model = true};
+        freeing->may_free_held_objects = lap_knows(lap, LESSON_CALLS_FREE, 0);
         VEC_PUSH(e->arena, &freeing->matches, (Match){.call = freeing, .guard = term_bool(e->terms, true)});
         lap->freeing = freeing;
     }
     if (lap->freeing) let_call_free(e, lap->freeing);
-    e->has_freed |= lap->freeing != NULL;
+    e->has_freed |= lap->freeing || lap_knows(lap, LESSON_CALLS_FREE, 0);
 }
 
 void learn_effects(Lap *lap) {
@@ -170,6 +171,7 @@ void learn_effects(Lap *lap) {
         if (gains_objects || is_changed_since(e, head->memory, back->memory, object.id ? object : foreign))
             lap_learn(lap, LESSON_WRITES, number);
     }
+    if (lap->end.releases > lap->start.releases) lap_learn(lap, LESSON_CALLS_FREE, 0);
     if (!lap->freeing && (lap->survivors.count ||
                           !term_same(is_live(e, head->status, foreign), is_live(e, back->status, foreign))))
         lap_learn(lap, LESSON_FREES, 0);

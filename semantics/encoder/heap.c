@@ -123,6 +123,7 @@ static void release(Encoder *e, SymLane pointer, Term condition) {
     e->state.status = status_merged(e, term_and(t, condition, term_not(t, term_is_zero(t, pointer.bits))),
                                     e->state.status, before);
     e->has_freed = true;
+    e->releases++;
 }
 
 static SymLane reallocate(Encoder *e, const Call *call, const Allocator *allocator) {

@@ -160,7 +160,8 @@ typedef struct Encoder {
     struct Lap *lap; /* the innermost that is in hand */
     VEC(struct Lap *) laps;
     IntMap lap_counts;
-    Term stalls; /* that the run has taken the back edge of a lap that is alone */
+    uint32_t releases; /* how many calls of `free` and its like there have been */
+    Term stalls;       /* that the run has taken the back edge of a lap that is alone */
     Progress progress;
     uint64_t occasion, occasion_count; /* the first names the execution of an instruction that is in hand */
     VEC(LapResult) results;

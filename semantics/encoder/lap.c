@@ -23,7 +23,7 @@ Term lap_guard(const Lap *lap, Moment moment) {
 static Tally tally(const Encoder *e) {
     return (Tally){terms_count(e->terms),    e->world->locals.count, e->footprints.count,
                    e->results.count,         e->laps.count,          e->shared->closed_calls,
-                   e->stored_pointers.count, e->kept_pointers.count};
+                   e->stored_pointers.count, e->kept_pointers.count, e->releases};
 }
 
 static void mark_moment(Lap *lap, Moment moment) {

@@ -102,7 +102,7 @@ typedef struct {
 } Exception;
 
 typedef struct {
-    uint32_t terms, locals, footprints, results, laps, closed_calls, stored_pointers, kept_pointers;
+    uint32_t terms, locals, footprints, results, laps, closed_calls, stored_pointers, kept_pointers, releases;
 } Tally;
 
 struct Lap {
@@ -144,6 +144,7 @@ typedef enum {
     LESSON_STORED,
     LESSON_WRITES,
     LESSON_FREES,
+    LESSON_CALLS_FREE,
     LESSON_CHANGES_STATE,
     LESSON_BYTES_VARY,
     LESSON_OWN_MEMORY,

@@ -165,7 +165,8 @@ static Term frees(Encoder *e, const SymCall *call, Term object) {
     Term reaches = call_reaches(e, call, object, MAY_FREE);
     if (term_is_false(t, reaches)) return reaches;
     Term does = world_apply(e->world, GIVES_FREEING, 1, call->key, object_base(t, object), NO_TERM);
-    Term may = term_and(t, is_on_heap(e, object), term_not(t, is_held_by_the_caller(e, object)));
+    Term may = is_on_heap(e, object);
+    if (!call->may_free_held_objects) may = term_and(t, may, term_not(t, is_held_by_the_caller(e, object)));
     Term result = term_and(t, term_and(t, reaches, may), does);
     VEC_PUSH(e->arena, &e->encoding->freeings, (Freeing){call, object, result});
     return result;

@@ -91,6 +91,7 @@ struct SymCall {
     Side side;
     Term reached, key;
     bool keeps_objects_at_null; /* a pointer that it leaves in memory may have address 0 and an object */
+    bool may_free_held_objects; /* those of dereferenceable arguments */
     bool is_made_by_the_model;  /* the interpreter knows no such call */
     State before;
     VEC(Escapee) escapees;
