@@ -230,10 +230,8 @@ static void run_laps(Lap *lap, bool has_gates) {
     Encoder *e = lap->e;
     const Region *region = &lap->region;
     Edges passed = {0};
-    Term gates[MOMENT_COUNT] = {0};
-    for (Moment moment = AT_ENTRY; has_gates && moment <= AT_BACK; moment += AT_BACK)
-        lap->gates[moment] = gates[moment] = term_variable(e->terms, "lap.gate", 1, 0);
-    start_visit(e, through_gate(e, region, gates[AT_ENTRY], &passed));
+    if (has_gates) lap->gates[AT_ENTRY] = term_variable(e->terms, "lap.gate", 1, 0);
+    start_visit(e, through_gate(e, region, lap->gates[AT_ENTRY], &passed));
     e->frame->block = region->block;
     mark_moment(lap, AT_ENTRY);
     if (e->side == SIDE_TARGET && !lap->stage.is_alone && !find_partner(lap)) return;
@@ -241,7 +239,9 @@ static void run_laps(Lap *lap, bool has_gates) {
     encode_steps(e, first_past_phis(region->block));
     encode_parts(e, region, 1);
     spell_out(e, region, lap->stage.extra);
-    close_lap(lap, through_gate(e, region, gates[AT_BACK], &passed));
+    /* It is made within the lap, so that no fact takes it for a constant. */
+    if (has_gates) lap->gates[AT_BACK] = term_variable(e->terms, "lap.gate", 1, 0);
+    close_lap(lap, through_gate(e, region, lap->gates[AT_BACK], &passed));
     e->frame->pending[region->block->value.index] = passed;
 }
 

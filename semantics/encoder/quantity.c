@@ -265,7 +265,10 @@ static Term expressed_within(Lap *lap, Term term, uint32_t depth) {
     Terms *t = lap->e->terms;
     TermNode node = term_node(t, term);
     if (node.marks & MARK_OPEN || depth > MAX_EXPRESSION_DEPTH) return NO_TERM;
-    if (term.id < lap->start.terms || node.kind == TERM_CONSTANT) return term;
+    if (node.kind == TERM_CONSTANT) return term;
+    /* The source's lap is older than the target's, but changes with it. */
+    if (term.id < lap->start.terms)
+        return !lap->partner || term_same(expressed(lap->partner, term), term) ? term : NO_TERM;
     uint64_t known = intmap_get(&lap->expressions, term.id);
     if (known) return known == NOT_EXPRESSED ? NO_TERM : (Term){(uint32_t)known};
     Gives gives = world_meaning(lap->e->world, node);
