@@ -80,8 +80,9 @@ static SymValue start_invariant(Encoder *e, const Call *call) {
 }
 
 SymValue encode_invariant_marker(Encoder *e, const Call *call) {
+    /* The next lap would not know of it. */
+    if (e->lap) refuse(e, "llvm.invariant.start or llvm.invariant.end in a loop");
     if (inst_intrinsic(call->inst) == INTRINSIC_INVARIANT_START) return start_invariant(e, call);
-    if (e->lap) refuse(e, "llvm.invariant.end in a loop");
     FOR_EACH (invariant, &e->invariants)
         if (!invariant->group)
             invariant->holds = term_and(e->terms, invariant->holds, term_not(e->terms, e->reached));
