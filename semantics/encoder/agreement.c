@@ -183,7 +183,8 @@ void adopt_memory(Lap *lap) {
     FOR_EACH (exception, &lap->exceptions) {
         bool is_adopted = false;
         FOR_EACH (havoc, &lap->adopted)
-            is_adopted |= term_is_true(e->terms, havoc_covers(e, *havoc, exception->cell->span.place.object));
+            is_adopted |=
+                !term_is_false(e->terms, havoc_covers(e, *havoc, exception->cell->span.place.object));
         if (is_adopted) forget_cell(lap, exception);
     }
     lap->freeing = lap->partner->freeing;
