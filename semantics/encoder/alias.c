@@ -184,7 +184,7 @@ void declare_scopes(Encoder *e, const Instruction *inst) {
     if (e->lap)
         VEC_PUSH(e->arena, &e->scope_declarations,
                  (ScopeDeclaration){((const MetadataValue *)inst_operand(inst, 0))->node, e->frame->number,
-                                    e->lap});
+                                    e->lap, e->reached});
 }
 
 static bool has_scope(const Scopes *scopes, uint32_t scope) {
@@ -199,12 +199,13 @@ static uint32_t declared_scope(Encoder *e, const ScopeDeclaration *declaration, 
     return (uint32_t)intmap_get(&table_of(e)->number_of_node, key);
 }
 
-static bool is_declared_beside(Encoder *target, uint32_t scope, const struct Lap *source_lap) {
+static Term is_declared_beside(Encoder *target, uint32_t scope, const struct Lap *source_lap) {
+    Term is_declared = term_bool(target->terms, false);
     FOR_EACH (declaration, &target->scope_declarations)
         for (uint32_t i = 0; i < declaration->scopes->fields.count; i++)
             if (declared_scope(target, declaration, i) == scope && is_beside(declaration->lap, source_lap))
-                return true;
-    return false;
+                is_declared = term_or(target->terms, is_declared, declaration->reached);
+    return is_declared;
 }
 
 static bool is_in_scope(const AliasClass *alias, uint32_t scope) {
@@ -212,14 +213,19 @@ static bool is_in_scope(const AliasClass *alias, uint32_t scope) {
 }
 
 void check_scopes_of_laps(Encoder *e) {
+    Terms *t = e->terms;
     FOR_EACH (declaration, &e->source->scope_declarations)
         for (uint32_t i = 0; i < declaration->scopes->fields.count; i++) {
             uint32_t scope = declared_scope(e, declaration, i);
             bool is_used = false;
             FOR_EACH (footprint, &e->footprints) is_used |= is_in_scope(footprint->alias, scope);
             FOR_EACH (call, &e->behaviour->calls) is_used |= is_in_scope((*call)->alias, scope);
-            if (is_used && !is_declared_beside(e, scope, declaration->lap))
+            if (!is_used) continue;
+            Term is_declared = is_declared_beside(e, scope, declaration->lap);
+            if (term_is_false(t, is_declared))
                 refuse(e, "a scope that the target does not declare in the same loop");
+            doubt_if(e, term_and(t, declaration->reached, term_not(t, term_or(t, is_declared, e->stalls))),
+                     "a scope that the target declares in fewer iterations");
         }
 }
 

@@ -108,6 +108,7 @@ typedef struct {
     const Metadata *scopes;
     uint32_t frame;
     const struct Lap *lap;
+    Term reached;
 } ScopeDeclaration;
 
 enum { LAST_USES = 3 };
