@@ -113,7 +113,9 @@ static bool is_stored_before(const Lap *lap, StoredPointer stored) {
         StoredPointer earlier = lap->e->stored_pointers.items[i];
         if (earlier.container == stored.container && earlier.object == stored.object) return true;
     }
-    return lap_knows(lap, LESSON_STORED, pair_key(stored.container, stored.object));
+    for (; lap; lap = lap->outer)
+        if (lap_knows(lap, LESSON_STORED, pair_key(stored.container, stored.object))) return true;
+    return false;
 }
 
 void list_stored_objects(Havoc *havoc) {
@@ -153,7 +155,8 @@ void learn_stored_objects(Lap *lap) {
             is_stored_before(lap, stored))
             continue;
         uint64_t subject = pair_key(stored.container, stored.object);
-        if (lap->havocs.count || e->side == SIDE_SOURCE)
+        bool has_inner_laps = lap->end.laps > lap->start.laps + 1;
+        if (lap->havocs.count || has_inner_laps || e->side == SIDE_SOURCE)
             lap_learn(lap, LESSON_STORED, subject);
         else
             remember(e, lesson_key(lap, LESSON_STORED, subject));
