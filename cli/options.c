@@ -169,7 +169,7 @@ static const Option table[] = {
     {"solver-memory", "MB", FOR_CHECKING, set_count, AT(settings.solver_megabytes), "the limit for each solver (default 1024)", 1, 1 << 24},
     {"stats", NULL, FOR_CHECKING, set_switch, AT(settings.format.shows_stats), "show which rung decided, and the work done"},
     {"explain", NULL, FOR_CHECKING, set_switch, AT(settings.options.explains), "show the relation that proves each loop, or what it lacks"},
-    {"skip-rung", "RUNG,...", FOR_CHECKING, skip_rungs, .help = "turn off any of identical,rewriter,samples,bdd,sat,z3"},
+    {"skip-rung", "RUNG,...", FOR_CHECKING, skip_rungs, .help = "turn off any of identical,rewriter,samples,bdd,sat,sweep,z3,induction"},
     {"dump-smt", "DIR", FOR_CHECKING, set_text, AT(settings.smt_folder), "write each Z3 query to a file in DIR"},
     {"json", NULL, FOR_ALL, set_switch, AT(settings.format.is_json), "JSON Lines on standard output, and nothing else there"},
     {"color", "auto|always|never", FOR_CHECKING | FOR_RUN, set_choice, AT(color), "auto: only on a terminal, and not with NO_COLOR"},

@@ -8,26 +8,28 @@ static uint32_t first_local_number(const Encoder *e) { return FIRST_SPECIAL_OBJE
 
 uint32_t special_object_count(const Encoder *e) { return first_local_number(e) + e->world->locals.count; }
 
+static uint32_t argument_with(const Encoder *e, uint32_t input) {
+    uint32_t argument = 0;
+    while (e->world->first_inputs.items[argument + 1] <= input) argument++;
+    return argument;
+}
+
 Term special_object(Encoder *e, uint32_t number) {
     if (number < FIRST_SPECIAL_OBJECT) return number == NO_PROVENANCE ? no_object(e) : NO_TERM;
     if (number >= first_local_number(e)) {
         const KnownObject *local = &e->world->locals.items[number - first_local_number(e)];
         return local->makers[e->side] ? local->id : NO_TERM;
     }
-    const uint32_t *firsts = e->world->first_inputs.items;
-    uint32_t input = number - FIRST_SPECIAL_OBJECT, argument = 0;
-    while (firsts[argument + 1] <= input) argument++;
+    uint32_t input = number - FIRST_SPECIAL_OBJECT, argument = argument_with(e, input);
     if (!e->shared->argument_marks[argument]) return NO_TERM;
-    return usually(e, e->entered[argument].lanes[input - firsts[argument]]).object;
+    return usually(e, e->entered[argument].lanes[input - e->world->first_inputs.items[argument]]).object;
 }
 
 Term private_object(Encoder *e, uint32_t number) {
     Term object = number < FIRST_SPECIAL_OBJECT ? NO_TERM : special_object(e, number);
     if (!object.id || number >= first_local_number(e)) return object;
-    return term_is_false(e->terms,
-                         term_is_zero(e->terms, term_extract(e->terms, object, BASE_WIDTH, VIEW_WIDTH)))
-               ? object
-               : NO_TERM;
+    uint32_t marks = e->shared->argument_marks[argument_with(e, number - FIRST_SPECIAL_OBJECT)];
+    return marks % (1U << IDENTITY_WIDTH) ? object : NO_TERM;
 }
 
 static void add_number(Encoder *e, ObjectNumbers *numbers, uint32_t number) {
