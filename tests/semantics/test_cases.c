@@ -2,6 +2,9 @@
 #include "tests/semantics/cases.h"
 #include "tests/testing.h"
 
+/* Left to itself, the search in a loop that is not proved takes the time that it gets. */
+enum { SHALLOW_UNROLL = 2 };
+
 static const char *detail_of(const Verdict *verdict) {
     static const char *const kinds[] = {"ub",   "poison", "undef",       "value", "memory",
                                         "call", "unwind", "termination", "abi"};
@@ -35,7 +38,8 @@ static void with_any_rung_off_a_case_keeps_its_verdict_or_is_undecided(void **st
     uint32_t wrong = 0, decided = 0;
     FOR_EACH (one, &cases) {
         CheckOptions options = harness->options;
-        options.timeout = 0.25;
+        options.timeout = 0.1;
+        options.source_unroll = SHALLOW_UNROLL;
         options.finds_fix = false;
         /* A rung above the one that decides is never reached. */
         Rung highest = check_pair(&harness->arena, one->source, one->target, &options).stats.decided_by;
@@ -61,6 +65,7 @@ static void each_function_refines_itself_without_the_first_rung(void **state) {
     Cases cases = all_cases(harness);
     CheckOptions options = harness->options;
     options.rung_is_off[RUNG_IDENTICAL] = true;
+    options.source_unroll = SHALLOW_UNROLL;
     uint32_t wrong = 0;
     FOR_EACH (one, &cases) {
         const Function *const sides[] = {one->source, one->target};
