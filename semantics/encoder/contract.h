@@ -27,7 +27,7 @@ void encode_exits(Encoder *e, const Frame *frame);
 void require_same_exits(Encoder *e);
 /* That the target has so far written a byte through a dead_on_unwind or dead_on_return argument which the
  * source leaves alive. */
-Term kills_more_bytes(Encoder *target);
+Term kills_more_bytes(Encoder *e);
 
 /* outlasting.c. Each doubts the target only. */
 /* Comes at an exit. */

@@ -81,7 +81,7 @@ SymValue join_returns(Encoder *e, const Frame *frame);
 void encode_loop(Encoder *e, const Region *region);
 /* These come after each side's whole function. */
 void finish_source_laps(Encoder *source);
-void finish_target_laps(Encoder *target);
+void finish_target_laps(Encoder *e);
 
 /* unwind.c */
 /* Sends the exception in flight on from `inst`, to its pad or out of the frame. */

@@ -60,7 +60,7 @@ static bool find_partner(Lap *lap) {
     Lap *likeliest = NULL;
     /* Those that are taken come last, as only copies of one loop share a partner. */
     for (uint32_t i = 0, count = e->source->laps.count; i < 2 * count; i++) {
-        Lap **source = &e->source->laps.items[i % count];
+        Lap **source = &e->source->laps.items[i < count ? i : i - count];
         if ((*source)->stage.is_alone || (*source)->is_taken != (i >= count) ||
             term_is_false(e->terms, term_eq(e->terms, e->state.events, (*source)->states[AT_ENTRY].events)))
             continue;

@@ -294,7 +294,7 @@ void enter_relation(Lap *lap);
 void close_relation(Lap *lap);
 
 /* report.c */
-void report_relations(Encoder *target);
+void report_relations(Encoder *e);
 
 /* progress.c */
 /* What is promised of a run that stays in the loop for ever. */

@@ -179,7 +179,7 @@ bool alias_class_is_typed(const AliasClass *alias);
 bool alias_class_is_grouped(const AliasClass *alias);
 void declare_scopes(Encoder *e, const Instruction *inst);
 /* Doubts a scope that starts anew in each lap of the source, and not of the target. */
-void check_scopes_of_laps(Encoder *target);
+void check_scopes_of_laps(Encoder *e);
 
 /* footprint.c */
 Term footprints_overlap(Encoder *e, const Footprint *a, const Footprint *b);

@@ -11,7 +11,8 @@ static uint64_t operation_hash(const Instruction *inst) {
     uint64_t hash =
         hash_combine(pair_key(inst->opcode, inst->predicate), pair_key(scalar->kind, scalar->width));
     FOR_EACH (operand, &inst->operands) {
-        if (as_global(*operand)) hash = hash_combine(hash, name_hash(*operand));
+        if (value_is_among(*operand, VALUE_VARIABLE, VALUE_IFUNC))
+            hash = hash_combine(hash, name_hash(*operand));
         if ((*operand)->kind == VALUE_INTEGER)
             hash = hash_combine(hash, bits_hash(as_constant(*operand)->bits));
     }
