@@ -17,6 +17,8 @@ enum {
     FOR_ALL = FOR_CHECKING | FOR_RUN | FOR_VERIFY,
 };
 
+#define RUNG_NAMES "identical,rewriter,samples,bdd,sat,sweep,z3,induction"
+
 typedef struct Option Option;
 
 /* One flag as it was typed. */
@@ -119,8 +121,7 @@ static bool skip_rungs(const Use *use) {
     FOR_EACH (name, &names) {
         Rung rung = RUNG_IDENTICAL;
         while (rung < RUNG_COUNT && strcmp(rung_name(rung), *name) != 0) rung++;
-        if (rung == RUNG_COUNT)
-            return refuse(use, "any of identical,rewriter,samples,bdd,sat,sweep,z3,induction");
+        if (rung == RUNG_COUNT) return refuse(use, "any of " RUNG_NAMES);
         use->options->settings.options.rung_is_off[rung] = true;
     }
     return true;
@@ -169,7 +170,7 @@ static const Option table[] = {
     {"solver-memory", "MB", FOR_CHECKING, set_count, AT(settings.solver_megabytes), "the limit for each solver (default 1024)", 1, 1 << 24},
     {"stats", NULL, FOR_CHECKING, set_switch, AT(settings.format.shows_stats), "show which rung decided, and the work done"},
     {"explain", NULL, FOR_CHECKING, set_switch, AT(settings.options.explains), "show the relation that proves each loop, or what it lacks"},
-    {"skip-rung", "RUNG,...", FOR_CHECKING, skip_rungs, .help = "turn off any of identical,rewriter,samples,bdd,sat,sweep,z3,induction"},
+    {"skip-rung", "RUNG,...", FOR_CHECKING, skip_rungs, .help = "turn off any of " RUNG_NAMES},
     {"dump-smt", "DIR", FOR_CHECKING, set_text, AT(settings.smt_folder), "write each Z3 query to a file in DIR"},
     {"json", NULL, FOR_ALL, set_switch, AT(settings.format.is_json), "JSON Lines on standard output, and nothing else there"},
     {"color", "auto|always|never", FOR_CHECKING | FOR_RUN, set_choice, AT(color), "auto: only on a terminal, and not with NO_COLOR"},

@@ -67,6 +67,10 @@ void read_contracts(Encoder *source, Encoder *target) {
     }
 }
 
+bool argument_has_view(const Encoder *e, uint32_t argument) {
+    return e->shared->argument_marks[argument] % (1U << IDENTITY_WIDTH);
+}
+
 Term is_based_on(Encoder *e, Term object, uint32_t argument) {
     return term_eq(e->terms, object_tag(e->terms, object), term_u64(e->terms, TAG_WIDTH, argument + 1));
 }
@@ -185,7 +189,7 @@ SymValue enter_argument(Encoder *e, const Argument *argument) {
         value.lanes[i].object =
             term_concat(t, term_u64(t, OBJECT_WIDTH - BASE_WIDTH, marks >> BASE_WIDTH), base);
     }
-    if (marks % (1U << IDENTITY_WIDTH) && e->side == SIDE_SOURCE)
+    if (argument_has_view(e, index) && e->side == SIDE_SOURCE)
         VEC_PUSH(e->arena, &e->shared->views, usually(e, value.lanes[0]).object);
     e->encoding->is_approximate |= marks != 0;
     value = under_promises(e, value, type, promised_by(&argument->attrs), NULL);

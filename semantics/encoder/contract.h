@@ -18,6 +18,8 @@ void give_away(Encoder *e, Term object, Term condition);
 void doubt_giving_away(Encoder *e, Term object, Term condition, Licences any);
 void look_at_address(Encoder *e, SymLane pointer, bool only_at_nullness);
 Term is_based_on(Encoder *e, Term object, uint32_t argument);
+/* Whether what is accessed through the argument is memory of its own. */
+bool argument_has_view(const Encoder *e, uint32_t argument);
 /* NULL if the side's argument lacks it. */
 const Attr *argument_promise(const Encoder *side, uint32_t argument, AttrKind kind);
 

@@ -275,7 +275,7 @@ void check_footprints(Encoder *e) {
         const Attr *ranges = argument_promise(e, i, ATTR_INITIALIZES),
                    *before = argument_promise(e->source, i, ATTR_INITIALIZES);
         if (ranges && !ranges_are_within(ranges, before)) check_new_initializes(e, i, ranges);
-        bool has_view = e->shared->argument_marks[i] % (1U << IDENTITY_WIDTH);
+        bool has_view = argument_has_view(e, i);
         if (argument_promise(e, i, ATTR_NOALIAS) && !has_view && !argument_promise(e, i, ATTR_BYVAL))
             check_new_noalias(e, i);
     }

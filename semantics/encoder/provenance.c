@@ -28,8 +28,7 @@ Term special_object(Encoder *e, uint32_t number) {
 Term private_object(Encoder *e, uint32_t number) {
     Term object = number < FIRST_SPECIAL_OBJECT ? NO_TERM : special_object(e, number);
     if (!object.id || number >= first_local_number(e)) return object;
-    uint32_t marks = e->shared->argument_marks[argument_with(e, number - FIRST_SPECIAL_OBJECT)];
-    return marks % (1U << IDENTITY_WIDTH) ? object : NO_TERM;
+    return argument_has_view(e, argument_with(e, number - FIRST_SPECIAL_OBJECT)) ? object : NO_TERM;
 }
 
 static void add_number(Encoder *e, ObjectNumbers *numbers, uint32_t number) {
@@ -205,8 +204,7 @@ const char *special_object_name(Encoder *e, uint32_t number) {
         return arena_printf(e->arena, "local %u (%s)", number - first_local_number(e) + 1,
                             value_to_string(e->arena, maker));
     }
-    uint32_t argument = 0;
-    while (e->world->first_inputs.items[argument + 1] <= number - FIRST_SPECIAL_OBJECT) argument++;
+    uint32_t argument = argument_with(e, number - FIRST_SPECIAL_OBJECT);
     return arena_printf(e->arena, "the memory of %s",
                         value_to_string(e->arena, &e->function->arguments.items[argument]->value));
 }
