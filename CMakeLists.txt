@@ -32,6 +32,7 @@ function(lockstep_library name)
   file(GLOB sources CONFIGURE_DEPENDS *.c)
   add_library(lockstep_${name} STATIC ${sources})
   target_link_libraries(lockstep_${name} PUBLIC ${ARGN})
+  set_property(GLOBAL APPEND PROPERTY LOCKSTEP_LIBRARIES lockstep_${name})
 endfunction()
 
 # Makes each test_*.c of the current folder a cmocka program. The folder's other sources are their helpers.
@@ -56,7 +57,7 @@ function(lockstep_tests area)
   endforeach()
 endfunction()
 
-foreach(folder base ir smt semantics workflows cli)
+foreach(folder base ir smt semantics passes workflows cli)
   add_subdirectory(${folder})
 endforeach()
 

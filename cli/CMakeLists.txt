@@ -1,6 +1,8 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(lockstep ${sources})
-target_link_libraries(lockstep PRIVATE lockstep_workflows)
+# Whole, so that a name which two folders define is an error, and never a silent choice.
+get_property(libraries GLOBAL PROPERTY LOCKSTEP_LIBRARIES)
+target_link_libraries(lockstep PRIVATE -Wl,--whole-archive ${libraries} -Wl,--no-whole-archive)
 target_compile_definitions(lockstep PRIVATE LOCKSTEP_VERSION="${PROJECT_VERSION}")
 set_target_properties(lockstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS lockstep)

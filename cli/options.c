@@ -40,6 +40,7 @@ struct Option {
     uint32_t least, most;
     char letter;
     bool takes_one_dash; /* as it does in the LLVM tool that it comes from */
+    bool is_llvms_too;   /* with --with, it goes to that opt */
 };
 
 static void *field_of(const Use *use) { return (char *)use->options + use->option->field; }
@@ -140,10 +141,17 @@ static bool ignore(const Use *use) { return use != NULL; }
 
 /* clang-format off */
 static const Option table[] = {
-    {"with", "PROGRAM", FOR_OPT, set_text, AT(with), "the LLVM opt to run, such as opt-22"},
-    {"passes", "PIPELINE", FOR_OPT, forward, .help = "the passes, in opt's syntax; or -O1, -O2, -O3", LLVM_STYLE},
+    {"with", "PROGRAM", FOR_OPT, set_text, AT(with), "run this LLVM opt, such as opt-22, in place of lockstep's passes"},
+    {"passes", "PIPELINE", FOR_OPT, forward, .help = "the passes, in opt's syntax; or -O1, -O2; or list", LLVM_STYLE},
     {"output", "FILE", FOR_OPT, set_text, AT(output), "write the result as text, only on exit 0", .letter = 'o'},
     {"save-steps", "DIR", FOR_OPT, set_text, AT(steps_folder), "write the module after step N to DIR/step-N.ll"},
+    {"on-invalid", "stop|undo", FOR_OPT, set_choice, AT(settings.on_invalid), "undo: keep the function as it was before the pass, and go on"},
+    {"on-unproved", "keep|undo", FOR_OPT, set_choice, AT(settings.on_unproved), "the same, for a step that is bounded or unknown"},
+    {"save-pair", "DIR", FOR_OPT, set_text, AT(pair_folder), "where a miscompiled pair goes (default: under TMPDIR)"},
+    {"inject", "FAULT,...", FOR_OPT, add_names, AT(faults), "make a pass repeat a known mistake; list describes them"},
+    {"no-validate", NULL, FOR_OPT, set_switch, AT(skips_checks), "run the passes without the checker"},
+    {"print-changed", NULL, FOR_OPT, set_switch, AT(prints_changes), "show each function that a step changed, on standard error", LLVM_STYLE, .is_llvms_too = true},
+    {"time-passes", NULL, FOR_OPT, set_switch, AT(times_passes), "show the time that each pass and its checks took", LLVM_STYLE, .is_llvms_too = true},
     {"mtriple", "TRIPLE", FOR_OPT, forward, LLVM_STYLE},
     {"mcpu", "CPU", FOR_OPT, forward, LLVM_STYLE},
     {"mattr", "FEATURES", FOR_OPT, forward, LLVM_STYLE},
@@ -209,7 +217,8 @@ static bool handle_unknown(Arena *arena, CommandBit command, const Typed *typed,
                            Diag *diag) {
     Suggestion suggestion = {.word = typed->name};
     for (const Option *option = table; option < table + COUNT_OF(table); option++)
-        if (option->commands & command) suggestion_consider(&suggestion, option->name);
+        if (option->commands & command && !(option->is_llvms_too && options->with))
+            suggestion_consider(&suggestion, option->name);
     /* Flags of opt that resemble ours can be given with one dash, as can -stats, which both have. */
     bool is_ours = suggestion.best && !suggestion.distance && !str_equal(typed->name, STR("stats"));
     if (command == FOR_OPT && (!suggestion.best || (!typed->has_two_dashes && !is_ours))) {
@@ -228,11 +237,18 @@ static bool is_flag(const char *word) {
     return word[0] == '-' && word[1] && !is_number;
 }
 
+static bool names_a_stock_opt(char *const *words) {
+    for (; *words && strcmp(*words, "--") != 0; words++)
+        if (strcmp(*words, "--with") == 0 || str_starts_with(str_of(*words), STR("--with="))) return true;
+    return false;
+}
+
 bool options_parse(Arena *arena, CommandBit command, char *const *words, Options *options, Diag *diag) {
     *options = (Options){.max_steps = DEFAULT_MAX_STEPS};
     options->settings = (CheckSettings){.options.timeout = DEFAULT_TIMEOUT_SECONDS,
                                         .solver_megabytes = DEFAULT_SOLVER_MEGABYTES,
                                         .requirement = command == FOR_CHECK ? REQUIRE_PROOF : REQUIRE_NONE};
+    if (names_a_stock_opt(words)) options->with = "";
     for (bool has_flags = true; *words; words++) {
         if (has_flags && strcmp(*words, "--") == 0) {
             has_flags = false;
@@ -244,7 +260,7 @@ bool options_parse(Arena *arena, CommandBit command, char *const *words, Options
         }
         Typed typed = take_apart(*words);
         const Option *option = find_option(&typed);
-        if (!option || !(option->commands & command)) {
+        if (!option || !(option->commands & command) || (option->is_llvms_too && options->with)) {
             if (!handle_unknown(arena, command, &typed, options, diag)) return false;
             continue;
         }

@@ -9,13 +9,14 @@ typedef enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
 
 typedef struct {
     Words operands;
-    Words forwarded; /* to the stock opt */
+    Words forwarded; /* to the stock opt, or to be read as the choice of lockstep's own passes */
+    Words faults;
     CheckSettings settings;
     Pairing pairing;
     ColorChoice color;
-    const char *with, *output, *steps_folder, *function;
+    const char *with, *output, *steps_folder, *pair_folder, *function;
     uint32_t max_steps;
-    bool wants_help, prints_module, traces;
+    bool wants_help, prints_module, traces, skips_checks, prints_changes, times_passes;
 } Options;
 
 /* Reads the words that follow the command's name. False after an error. */

@@ -3,5 +3,5 @@ find_path(JANSSON_INCLUDE_DIR jansson.h REQUIRED)
 find_library(JANSSON_LIBRARY NAMES libjansson.a jansson REQUIRED)
 
 lockstep_library(workflows lockstep_prover lockstep_structure lockstep_replay lockstep_interpreter lockstep_smt
-                 lockstep_ir ${JANSSON_LIBRARY})
+                 lockstep_manager lockstep_ir ${JANSSON_LIBRARY})
 target_include_directories(lockstep_workflows SYSTEM PUBLIC ${JANSSON_INCLUDE_DIR})

@@ -21,10 +21,13 @@ typedef struct {
     bool has_lost_a_file;
 } Batch;
 
-/* An answer is this, followed by the text to print. */
+/* An answer is this, then the indices of the opened callees among the target's globals, then the text to
+ * print. */
 typedef struct {
     Outcome outcome;
-    bool is_our_fault, has_lost_a_file;
+    bool is_our_fault, has_lost_a_file, is_undone;
+    double seconds;
+    uint32_t opened_count;
 } AnswerHead;
 
 bool checker_start(Checker *checker, Arena *arena, const CheckSettings *settings, FILE *out, Diag *diag) {
@@ -56,15 +59,32 @@ static void dump_query(void *context, Str script) {
     arena_free(&scratch);
 }
 
+static bool is_undone(const CheckSettings *settings, const Job *job, Outcome outcome) {
+    if (!job->source || outcome == OUTCOME_VALID) return false;
+    return outcome == OUTCOME_INVALID ? settings->on_invalid == ON_INVALID_UNDO
+                                      : settings->on_unproved == ON_UNPROVED_UNDO;
+}
+
 static Str answer_with(const Batch *batch, Arena *arena, const Job *job, const Verdict *verdict) {
     AnswerHead *head = NEW(arena, AnswerHead);
     head->outcome = verdict->outcome;
     head->is_our_fault = verdict->outcome == OUTCOME_UNKNOWN && verdict->is_our_fault;
     head->has_lost_a_file = batch->has_lost_a_file;
-    Text answer = {.arena = arena};
+    head->seconds = verdict->seconds;
+    Job judged = *job;
+    head->is_undone = judged.is_undone = is_undone(batch->checker->settings, job, verdict->outcome);
+    Text answer = {.arena = arena}, opened = {.arena = arena};
+    if (verdict->opened_callees.count && job->target)
+        FOR_EACH (function, &job->target->global.module->functions) {
+            const Value *callee = &(*function)->global.value;
+            if (!strmap_get(&verdict->opened_callees, callee->name)) continue;
+            text_add(&opened, (Str){(const char *)&callee->index, sizeof callee->index});
+            head->opened_count++;
+        }
     text_add(&answer, (Str){(const char *)head, sizeof *head});
+    text_add(&answer, text_str(&opened));
     const Format *format = &batch->checker->settings->format;
-    (format->is_json ? verdict_add_json : verdict_add_text)(&answer, job, verdict, format);
+    (format->is_json ? verdict_add_json : verdict_add_text)(&answer, &judged, verdict, format);
     return text_str(&answer);
 }
 
@@ -101,6 +121,8 @@ static void count_verdict(Checker *checker, const Job *job, AnswerHead head) {
     Arena *arena = checker->arena;
     checker->job_count++;
     checker->outcome_counts[head.outcome]++;
+    checker->undone_counts[head.outcome] += head.is_undone;
+    if (checker->stops_at_invalid && head.outcome == OUTCOME_INVALID) checker->last_step = job->step;
     checker->has_failed |= head.is_our_fault;
     checker->has_lost_a_file |= head.has_lost_a_file;
     if (job->is_reversed) return;
@@ -109,7 +131,9 @@ static void count_verdict(Checker *checker, const Job *job, AnswerHead head) {
         function = NEW(arena, Unproved);
         strmap_put(arena, &checker->functions, str_copy(arena, job->subject->value.name), function);
     }
-    if ((head.outcome != OUTCOME_BOUNDED && head.outcome != OUTCOME_UNKNOWN) || function->steps++) return;
+    if ((head.outcome != OUTCOME_BOUNDED && head.outcome != OUTCOME_UNKNOWN) || head.is_undone ||
+        function->steps++)
+        return;
     function->shown = value_to_string(arena, &job->subject->value);
     function->first_pass = job->pass ? str_copy(arena, str_of(job->pass)).data : NULL;
     VEC_PUSH(arena, &checker->unproved, function);
@@ -125,9 +149,23 @@ static void deliver(void *context, uint32_t index, Str answer, const char *failu
     }
     AnswerHead head;
     memcpy(&head, answer.data, sizeof head);
-    count_verdict(batch->checker, job, head);
-    fwrite(answer.data + sizeof head, 1, answer.size - sizeof head, batch->checker->out);
-    fflush(batch->checker->out);
+    answer = str_after(answer, sizeof head);
+    Finding finding = {.outcome = head.outcome, .is_undone = head.is_undone, .seconds = head.seconds};
+    for (uint32_t i = 0, callee; i < head.opened_count; i++, answer = str_after(answer, sizeof callee)) {
+        memcpy(&callee, answer.data, sizeof callee);
+        VEC_PUSH(&batch->arena, &finding.opened_callees,
+                 job->target->global.module->globals.items[callee]->value.name);
+    }
+    Checker *checker = batch->checker;
+    count_verdict(checker, job, head);
+    fwrite(answer.data, 1, answer.size, checker->out);
+    fflush(checker->out);
+    if (checker->observe) checker->observe(checker->observer, job, &finding);
+}
+
+static bool is_wanted(void *context, uint32_t index) {
+    const Batch *batch = context;
+    return !batch->checker->last_step || batch->jobs->items[index].step <= batch->checker->last_step;
 }
 
 void checker_run(Checker *checker, const Jobs *jobs) {
@@ -141,7 +179,7 @@ void checker_run(Checker *checker, const Jobs *jobs) {
         deliver(&batch, 0, check_job(&batch, &batch.arena, 0), NULL);
         stop_solver(&batch);
     } else {
-        Tasks tasks = {jobs->count, &batch, check_job, stop_solver, deliver};
+        Tasks tasks = {jobs->count, &batch, check_job, stop_solver, deliver, is_wanted};
         workers_run(&tasks, settings->workers ? settings->workers : core_count());
     }
     arena_free(&batch.arena);
@@ -161,12 +199,18 @@ void checker_summarize(const Checker *checker, uint32_t step_count) {
         add_styled(&line, format, outcome_style(outcome), outcome_name(outcome));
         separator = ", ";
     }
+    uint32_t undone = 0;
+    for (Outcome outcome = OUTCOME_VALID; outcome <= OUTCOME_INVALID; outcome++)
+        undone += checker->undone_counts[outcome];
+    if (undone) text_printf(&line, "; %u undone", undone);
     fprintf(checker->out, "%s (%.3f s)\n", line.data, clock_seconds() - checker->started);
     fflush(checker->out);
 }
 
 Status checker_status(const Checker *checker) {
-    const uint32_t *counts = checker->outcome_counts;
+    uint32_t counts[OUTCOME_INVALID + 1];
+    for (Outcome outcome = OUTCOME_VALID; outcome <= OUTCOME_INVALID; outcome++)
+        counts[outcome] = checker->outcome_counts[outcome] - checker->undone_counts[outcome];
     Requirement requirement = checker->settings->requirement;
     if (counts[OUTCOME_INVALID]) return STATUS_INVALID;
     if (checker->has_failed) return STATUS_OUR_FAULT;

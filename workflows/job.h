@@ -11,6 +11,7 @@ typedef struct {
     const char *pass;                /* or NULL */
     uint32_t step;
     bool may_be_interprocedural, is_reversed;
+    bool is_undone; /* set once the verdict has taken the change back */
 } Job;
 
 typedef VEC(Job) Jobs;

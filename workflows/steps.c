@@ -42,7 +42,9 @@ static bool are_printed_alike(const Function *a, const Function *b) {
 
 /* What the tool says of its own work adds verdicts, and never takes one away. */
 static bool needs_verdict(const Job *job, Change change) {
-    if (scope_names(change.scope, job->subject->value.name)) return true;
+    Str name = job->subject->value.name;
+    if (change.changed ? strmap_get(change.changed, name) != NULL : scope_names(change.scope, name))
+        return true;
     if (functions_are_same(job->source, job->target) != SAMENESS_NONE) return false;
     /* The reader adds attributes to the declarations of intrinsics, which is no change to their callers. */
     return job->step > 0 || !are_printed_alike(job->source, job->target);
@@ -105,14 +107,15 @@ static void add_jobs(Steps *steps, const Module *before, const Module *after, Ch
                    .as_written = module_definition(steps->input, name),
                    .pass = change.pass,
                    .step = steps->count,
-                   .may_be_interprocedural = steps->count > 0 && !scope_is_one_function(change.scope)};
+                   .may_be_interprocedural =
+                       steps->count > 0 && !change.changed && !scope_is_one_function(change.scope)};
         if (pairing_selects(steps->pairing, name) && fill_job(steps, &job, after, change))
             VEC_PUSH(&steps->jobs_arena, &steps->jobs, job);
     }
 }
 
-static void check_gathered(Steps *steps) {
-    if (steps->jobs.count) checker_run(steps->checker, &steps->jobs);
+void steps_check(Steps *steps) {
+    if (steps->jobs.count && !steps->checker->last_step) checker_run(steps->checker, &steps->jobs);
     FOR_EACH (arena, &steps->earlier_arenas) arena_free(arena);
     arena_free(&steps->jobs_arena);
     steps->earlier_arenas = (Arenas){0};
@@ -120,7 +123,7 @@ static void check_gathered(Steps *steps) {
     steps->bytes_held = 0;
 }
 
-static void take_over(Steps *steps, Arena *arena, const Module *module) {
+void steps_resume(Steps *steps, Arena *arena, const Module *module) {
     steps->bytes_held += arena->reserved;
     VEC_PUSH(&steps->jobs_arena, &steps->earlier_arenas, steps->latest_arena);
     steps->latest = module;
@@ -130,16 +133,16 @@ static void take_over(Steps *steps, Arena *arena, const Module *module) {
 
 void steps_start(Steps *steps, Arena *arena, const Module *input, const Module *first) {
     add_jobs(steps, input, first, (Change){.pass = "parse"});
-    take_over(steps, arena, first);
+    steps_resume(steps, arena, first);
 }
 
 void steps_add(Steps *steps, Arena *arena, const Module *next, Change change) {
     steps->count++;
     add_jobs(steps, steps->latest, next, change);
-    take_over(steps, arena, next);
+    steps_resume(steps, arena, next);
     if (steps->jobs.count < BATCH_JOBS && steps->bytes_held < BATCH_BYTES) return;
     steps->checker->always_forks = true;
-    check_gathered(steps);
+    steps_check(steps);
 }
 
 void steps_finish(Steps *steps) {
@@ -152,6 +155,6 @@ void steps_finish(Steps *steps) {
                        .pass = emptied->pass,
                        .step = emptied->step});
     }
-    check_gathered(steps);
+    steps_check(steps);
     arena_free(&steps->latest_arena);
 }

@@ -9,7 +9,14 @@
 typedef struct {
     const char *pass;
     Str scope; /* as in a Dump */
+    const StrMap
+        *changed; /* or instead, the functions that one of lockstep's passes changed, each on its own */
 } Change;
+
+typedef struct {
+    Str output;          /* the module that the passes left, as text */
+    uint32_t step_count; /* the runs of a pass that changed it */
+} OptResult;
 
 /* An unused function that lost its body, which is right if it goes too. */
 typedef struct {
@@ -38,5 +45,9 @@ typedef struct {
  * where it shows a change. Both functions take over `arena`, which holds the new module and the change. */
 void steps_start(Steps *steps, Arena *arena, const Module *input, const Module *first);
 void steps_add(Steps *steps, Arena *arena, const Module *next, Change change);
+/* Goes on from another module, without a step. It takes over `arena` too. */
+void steps_resume(Steps *steps, Arena *arena, const Module *module);
+/* Checks the steps that have been gathered. */
+void steps_check(Steps *steps);
 /* Checks what remains, and frees the modules. */
 void steps_finish(Steps *steps);

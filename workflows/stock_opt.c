@@ -5,7 +5,6 @@
 #include "workflows/load.h"
 #include "workflows/numbering.h"
 #include "workflows/pass_names.h"
-#include "workflows/steps.h"
 #include "workflows/survey.h"
 
 /* Below this, printing the module around every pass costs less than running opt twice. */
@@ -50,7 +49,7 @@ static Status take_dump(Session *session, const Dump *dump) {
     }
     session->latest_text = dump->text;
     if (step)
-        steps_add(steps, arena, module, (Change){pass, dump->scope});
+        steps_add(steps, arena, module, (Change){.pass = pass, .scope = dump->scope});
     else
         steps_start(steps, arena, module_retargeted(session->arena, steps->input, module), module);
     return STATUS_OK;
@@ -115,8 +114,7 @@ static void pin_numbers(Arena *arena, Input *input) {
     if (module) *input = (Input){.module = module, .for_tools = source->text};
 }
 
-Status stock_opt_run(Arena *arena, const StockOpt *opt, Checker *checker, StockOptResult *result,
-                     Diag *diag) {
+Status stock_opt_run(Arena *arena, const StockOpt *opt, Checker *checker, OptResult *result, Diag *diag) {
     Input input;
     if (!input_load(arena, opt->input_path, opt->program, &input, diag) ||
         !defines_a_function(input.module, diag) || !pairing_fits(opt->pairing, input.module, diag) ||

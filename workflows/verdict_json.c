@@ -99,6 +99,7 @@ void verdict_add_json(Text *out, const Job *job, const Verdict *verdict, const F
     json_put(json, "pass", json_of_text(arena, job->pass));
     if (job->pass) json_put(json, "step", json_integer(job->step));
     json_put(json, "verdict", json_string(outcome_name(outcome)));
+    if (job->is_undone) json_put(json, "undone", json_true());
     if (outcome == OUTCOME_INVALID)
         json_put(json, "kind", json_string(kind_names[verdict->counterexample->kind]));
     if (outcome == OUTCOME_BOUNDED) json_put(json, "bound", json_integer(verdict->bound));

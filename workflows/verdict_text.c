@@ -90,5 +90,7 @@ void verdict_add_text(Text *out, const Job *job, const Verdict *verdict, const F
     if (verdict->warning) add_field(out, format, "warning", STYLE_DOUBT, verdict->warning);
     FOR_EACH (relation, &verdict->relations) add_relation(out, relation, format);
     if (verdict->lack) add_field(out, format, "lacks", STYLE_DOUBT, verdict->lack);
+    if (job->is_undone)
+        add_field(out, format, "undone", STYLE_DOUBT, "the function stays as it was before this step");
     if (format->shows_stats) add_field(out, format, "stats", STYLE_FAINT, stats_of(arena, verdict));
 }

@@ -119,7 +119,7 @@ void workers_run(const Tasks *tasks, uint32_t worker_count) {
     pool.results = NEW_ARRAY(&pool.arena, Result, tasks->count);
     for (uint32_t i = 0; i < pool.worker_count; i++)
         pool.busy[i] = (struct pollfd){.fd = -1, .events = POLLIN};
-    for (uint32_t delivered = 0; delivered < tasks->count;) {
+    for (uint32_t delivered = 0; delivered < tasks->count && tasks->is_wanted(tasks->context, delivered);) {
         uint32_t at_work = assign_tasks(&pool);
         const Result *next = &pool.results[delivered];
         if (next->is_ready)
@@ -129,7 +129,9 @@ void workers_run(const Tasks *tasks, uint32_t worker_count) {
         else
             pool.results[pool.assigned++] = (Result){.is_ready = true, .failure = "it could not be started"};
     }
-    for (uint32_t i = 0; i < pool.worker_count; i++)
+    for (uint32_t i = 0; i < pool.worker_count; i++) {
+        if (pool.busy[i].fd >= 0) kill(pool.workers[i].process, SIGKILL);
         if (pool.workers[i].process) dismiss(&pool, &pool.workers[i]);
+    }
     arena_free(&pool.arena);
 }

@@ -15,6 +15,8 @@ typedef struct {
     void (*retire)(void *context);
     /* In the parent, for each task in turn. `failure` is NULL, or says how the task's worker was lost. */
     void (*deliver)(void *context, uint32_t task, Str answer, const char *failure);
+    /* In the parent, before each delivery. False ends the run, and drops the tasks that are left. */
+    bool (*is_wanted)(void *context, uint32_t task);
 } Tasks;
 
 /* A worker that is lost costs the one task that it had, and is replaced. */

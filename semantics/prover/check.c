@@ -29,6 +29,7 @@ static Verdict open_callees(Check *check) {
         for (size_t j = 0; j < i; j++) is_new &= sizes[j] != sizes[i];
         if (!is_new) continue;
         Verdict verdict = decide_loops(check);
+        verdict.opened_callees = check->opened_callees;
         if (verdict.outcome == OUTCOME_VALID || verdict.outcome == OUTCOME_INVALID || verdict.is_our_fault)
             return verdict;
         if (!i || verdict.outcome < best.outcome) best = verdict;

@@ -52,6 +52,7 @@ typedef struct {
         *fix; /* if not NULL, the pair is proved valid without this flag, attribute or metadata */
     LoopRelations relations; /* of a proof by induction, if it was to be explained */
     const char *lack;        /* or NULL: what kept an induction from a proof */
+    StrMap opened_callees;   /* by name, those whose bodies a proof read */
     CheckStats stats;
     double seconds;
 } Verdict;

@@ -18,8 +18,11 @@ static const struct {
     {"semantics/replay/", {"base/", "ir/", "semantics/interpreter/"}},
     {"semantics/encoder/", {"base/", "ir/", "smt/", "semantics/structure/"}},
     {"semantics/prover/", {"base/", "ir/", "smt/", "semantics/"}},
-    {"workflows/", {"base/", "ir/", "smt/", "semantics/"}},
-    {"cli/", {"base/", "ir/", "smt/", "semantics/", "workflows/"}},
+    {"passes/edit/", {"base/", "ir/"}},
+    {"passes/analysis/", {"base/", "ir/", "passes/edit/"}},
+    {"passes/", {"base/", "ir/"}},
+    {"workflows/", {"base/", "ir/", "smt/", "semantics/", "passes/manager/"}},
+    {"cli/", {"base/", "ir/", "smt/", "semantics/", "passes/manager/", "workflows/"}},
 };
 
 static bool starts_with(const char *text, const char *prefix) {
@@ -41,6 +44,8 @@ static void the_rule_keeps_the_layers_apart(void **state) {
     assert_true(may_include("smt/solver.c", "z3.h"));
     assert_false(may_include("semantics/prover/check.c", "z3.h"));
     assert_false(may_include("semantics/interpreter/memory.c", "semantics/encoder/world.h"));
+    assert_false(may_include("semantics/encoder/alias.c", "passes/analysis/alias.h"));
+    assert_false(may_include("passes/transform/dse.c", "semantics/structure/library.h"));
     assert_false(may_include("unlisted/file.c", "base/text.h"));
 }
 

@@ -1,0 +1,3 @@
+foreach(folder edit analysis combine transform manager)
+  add_subdirectory(${folder})
+endforeach()

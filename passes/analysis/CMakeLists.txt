@@ -1,0 +1,1 @@
+lockstep_library(analysis lockstep_edit)

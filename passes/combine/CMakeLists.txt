@@ -1,0 +1,1 @@
+lockstep_library(combine lockstep_analysis)

@@ -1,0 +1,1 @@
+lockstep_library(edit lockstep_ir m)

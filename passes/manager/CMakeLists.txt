@@ -1,0 +1,1 @@
+lockstep_library(manager lockstep_transform)

@@ -1,0 +1,1 @@
+lockstep_library(transform lockstep_combine)
