@@ -17,7 +17,7 @@ enum {
     FOR_ALL = FOR_CHECKING | FOR_RUN | FOR_VERIFY,
 };
 
-#define RUNG_NAMES "identical,rewriter,samples,bdd,sat,sweep,z3,induction"
+#define RUNG_NAMES "identical,pace,rewriter,samples,bdd,sat,sweep,z3,induction"
 
 typedef struct Option Option;
 

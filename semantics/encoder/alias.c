@@ -2,21 +2,7 @@
  * is the same for two modules. */
 #include "semantics/encoder/control.h"
 #include "semantics/encoder/memory.h"
-
-enum { MAX_TYPE_DEPTH = 256 };
-
-typedef struct TypeNode TypeNode;
-
-typedef struct {
-    const TypeNode *type;
-    uint64_t offset;
-} Member;
-
-/* A scalar has its parent as its one member, and a root has none. */
-struct TypeNode {
-    VEC(Member) members;
-    const TypeNode *root;
-};
+#include "semantics/structure/type_tag.h"
 
 typedef struct {
     uint32_t scope, domain;
@@ -25,69 +11,28 @@ typedef struct {
 typedef VEC(Scope) Scopes;
 
 struct AliasClass {
-    Member tag; /* its type is NULL if there is none */
+    TypeTag tag;
     Scopes scopes, avoided;
     bool is_invariant, is_grouped;
 };
 
 typedef struct AliasTable {
-    StrMap types, classes, names;
-    IntMap type_of_node, number_of_node, name_counts[SIDE_COUNT];
+    TagTable tags;
+    StrMap classes, names;
+    IntMap number_of_node, name_counts[SIDE_COUNT];
     VEC(const AliasClass *) all;
 } AliasTable;
 
 static AliasTable *table_of(Encoder *e) {
-    if (!e->shared->aliases) e->shared->aliases = NEW(e->arena, AliasTable);
+    if (!e->shared->aliases)
+        e->shared->aliases =
+            arena_copy(e->arena, &(AliasTable){.tags.arena = e->arena}, 1, sizeof(AliasTable));
     return e->shared->aliases;
-}
-
-static uint64_t number_in(const Metadata *node) {
-    bool is_number = node && node->kind == METADATA_VALUE && node->value->kind == VALUE_INTEGER;
-    return is_number ? bits_clamped(as_constant(node->value)->bits) : 0;
 }
 
 static bool is_string(const Metadata *node) { return node && node->kind == METADATA_STRING; }
 
 static void add_bytes(Text *key, const void *data, size_t size) { text_add(key, (Str){data, size}); }
-
-static const TypeNode *type_node(Encoder *e, const Metadata *node, uint32_t depth) {
-    AliasTable *table = table_of(e);
-    const TypeNode *known = intmap_get_pointer(&table->type_of_node, (uintptr_t)node);
-    if (known) return known;
-    bool is_named =
-        node && node->kind == METADATA_TUPLE && (!node->fields.count || is_string(metadata_field(node, 0)));
-    if (!is_named || depth > MAX_TYPE_DEPTH) refuse(e, "this form of !tbaa");
-    TypeNode *type = NEW(e->arena, TypeNode);
-    Text key = {.arena = e->arena};
-    text_printf(&key, "%u.", node->fields.count / 2);
-    for (uint32_t i = 1; i < node->fields.count; i += 2) {
-        Member member = {type_node(e, metadata_field(node, i), depth + 1),
-                         number_in(metadata_field(node, i + 1))};
-        VEC_PUSH(e->arena, &type->members, member);
-        add_bytes(&key, &member, sizeof member);
-    }
-    if (node->fields.count) text_add(&key, metadata_field(node, 0)->text);
-    type->root = type->members.count ? type->members.items[0].type->root : type;
-    if (strmap_get(&table->types, text_str(&key))) type = strmap_get(&table->types, text_str(&key));
-    strmap_put(e->arena, &table->types, text_str(&key), type);
-    intmap_put_pointer(e->arena, &table->type_of_node, (uintptr_t)node, type);
-    return type;
-}
-
-static bool reaches(Member from, Member to) {
-    while (from.type != to.type) {
-        const Member *next = NULL;
-        FOR_EACH (member, &from.type->members)
-            if (!next || member->offset <= from.offset) next = member;
-        if (!next) return false;
-        from = (Member){next->type, next->offset <= from.offset ? from.offset - next->offset : 0};
-    }
-    return from.offset == to.offset || to.type->members.count <= 1;
-}
-
-static bool types_are_apart(Member a, Member b) {
-    return a.type && b.type && a.type->root == b.type->root && !reaches(a, b) && !reaches(b, a);
-}
 
 /* The Nth node of a name in one module is taken for the Nth in the other. Any such guess is sound. */
 static uint32_t number_of(Encoder *e, const Metadata *node, Str name) {
@@ -133,10 +78,9 @@ static Scopes read_scopes(Encoder *e, const Metadata *list, Text *key) {
 
 static void read_tag(Encoder *e, AliasClass *alias, const Metadata *tag) {
     if (!tag) return;
-    bool is_scalar = is_string(metadata_field(tag, 0));
-    alias->tag = (Member){type_node(e, is_scalar ? tag : metadata_field(tag, 0), 0),
-                          is_scalar ? 0 : number_in(metadata_field(tag, 2))};
-    alias->is_invariant |= !is_scalar && number_in(metadata_field(tag, 3)) == 1;
+    alias->tag = type_tag_read(&table_of(e)->tags, tag);
+    if (!alias->tag.type) refuse(e, "this form of !tbaa");
+    alias->is_invariant |= type_tag_is_constant(tag);
 }
 
 static const AliasClass *interned(Encoder *e, AliasClass alias, Text *key) {
@@ -241,7 +185,7 @@ static bool avoids(const AliasClass *a, const AliasClass *b) {
 }
 
 bool promise_to_be_apart(const AliasClass *a, const AliasClass *b) {
-    return a && b && (types_are_apart(a->tag, b->tag) || avoids(a, b) || avoids(b, a));
+    return a && b && (type_tags_are_apart(a->tag, b->tag) || avoids(a, b) || avoids(b, a));
 }
 
 bool alias_class_implies(Encoder *e, const AliasClass *strong, const AliasClass *weak) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ir/ir.h"
+#include "semantics/structure/side.h"
 #include "smt/walk.h"
 
 /* One integer, float or pointer. Only a pointer has an `object`; its bits are its address. */
@@ -20,8 +21,6 @@ typedef struct {
     SymLane *lanes;
     uint32_t count;
 } SymValue;
-
-typedef enum { SIDE_SOURCE, SIDE_TARGET, SIDE_COUNT } Side;
 
 enum {
     MARK_SOURCE = 1, /* a choice of the source, which the prover may instantiate */

@@ -1,1 +1,1 @@
-lockstep_library(prover lockstep_encoder lockstep_replay)
+lockstep_library(prover lockstep_encoder lockstep_replay lockstep_pace)

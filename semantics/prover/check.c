@@ -2,6 +2,7 @@
 #include "semantics/prover/check.h"
 
 #include "base/clock.h"
+#include "semantics/pace/pace.h"
 #include "semantics/prover/caveat.h"
 #include "semantics/prover/loops.h"
 #include "semantics/structure/identical.h"
@@ -9,11 +10,13 @@
 
 /* The search for a fix gets one part in this many of the time limit. */
 enum { FIX_SHARE = 10 };
+/* Up to this many values, the other rungs are quick too, and tell more. */
+enum { SMALL_FUNCTION = 12 };
 enum { USUAL_LAST_VSCALE = 4, LAST_VSCALE = 16 };
 
 const char *rung_name(Rung rung) {
-    static const char *const names[RUNG_COUNT] = {"none", "identical", "rewriter", "samples",  "bdd",
-                                                  "sat",  "sweep",     "z3",       "induction"};
+    static const char *const names[RUNG_COUNT] = {"none", "identical", "pace",  "rewriter", "samples",
+                                                  "bdd",  "sat",       "sweep", "z3",       "induction"};
     return names[rung];
 }
 
@@ -78,18 +81,20 @@ static const PoisonOrigin *find_fix(const Check *check, const PoisonOrigin *orig
     return is_proved_briefly(&again) ? origin : NULL;
 }
 
-static Verdict climb(Check *check) {
+static bool is_proved_by_text(Check *check, Rung rung, Verdict *verdict) {
+    if (check->options->rung_is_off[rung]) return false;
+    Sameness sameness =
+        (rung == RUNG_PACE ? functions_keep_pace : functions_are_same)(check->source, check->target);
+    if (sameness == SAMENESS_NONE) return false;
+    *verdict = (Verdict){.outcome = OUTCOME_VALID};
+    check->stats.decided_by = rung;
+    if (sameness == SAMENESS_BUT_FOR_CALLEES)
+        VEC_PUSH(check->results, &verdict->assumptions, CALLEES_ARE_REFINED);
+    return true;
+}
+
+static Verdict decide_by_meaning(Check *check) {
     const CheckOptions *options = check->options;
-    Sameness sameness = options->rung_is_off[RUNG_IDENTICAL]
-                            ? SAMENESS_NONE
-                            : functions_are_same(check->source, check->target);
-    if (sameness != SAMENESS_NONE) {
-        Verdict verdict = {.outcome = OUTCOME_VALID};
-        check->stats.decided_by = RUNG_IDENTICAL;
-        if (sameness == SAMENESS_BUT_FOR_CALLEES)
-            VEC_PUSH(check->results, &verdict.assumptions, CALLEES_ARE_REFINED);
-        return verdict;
-    }
     const char *change = interface_change(check->results, check->source, check->target);
     if (change) return verdict_unknown(check, change);
     Verdict verdict = try_each_vscale(check);
@@ -104,6 +109,20 @@ static Verdict climb(Check *check) {
         check->stats.decided_by = RUNG_REWRITER;
     if (options->no_undef_inputs) VEC_PUSH(check->results, &verdict.assumptions, "no argument is undef");
     if (options->no_poison_inputs) VEC_PUSH(check->results, &verdict.assumptions, "no argument is poison");
+    return verdict;
+}
+
+static Verdict climb(Check *check) {
+    bool paces_first = !check->options->explains && (check->source->value_count > SMALL_FUNCTION ||
+                                                     check->target->value_count > SMALL_FUNCTION);
+    Verdict verdict;
+    if (is_proved_by_text(check, RUNG_IDENTICAL, &verdict) ||
+        (paces_first && is_proved_by_text(check, RUNG_PACE, &verdict)))
+        return verdict;
+    verdict = decide_by_meaning(check);
+    bool is_open =
+        verdict.outcome == OUTCOME_BOUNDED || (verdict.outcome == OUTCOME_UNKNOWN && !verdict.is_our_fault);
+    if (is_open && !paces_first) is_proved_by_text(check, RUNG_PACE, &verdict);
     return verdict;
 }
 

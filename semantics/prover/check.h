@@ -12,6 +12,7 @@ typedef enum { OUTCOME_VALID, OUTCOME_BOUNDED, OUTCOME_UNKNOWN, OUTCOME_INVALID 
 typedef enum {
     RUNG_NONE,
     RUNG_IDENTICAL,
+    RUNG_PACE,
     RUNG_REWRITER,
     RUNG_SAMPLES,
     RUNG_BDD,
@@ -57,7 +58,8 @@ typedef struct {
     double seconds;
 } Verdict;
 
-/* "identical", "rewriter", "samples", "bdd", "sat", "sweep", "z3", "induction"; "none" for RUNG_NONE. */
+/* "identical", "pace", "rewriter", "samples", "bdd", "sat", "sweep", "z3", "induction"; "none" for RUNG_NONE.
+ */
 const char *rung_name(Rung rung);
 
 /* Both functions are defined, in one module or in two. The verdict lives in `results`. */

@@ -12,7 +12,7 @@ typedef struct {
     const Value *source, *target;
 } Pair;
 
-typedef struct {
+struct Matcher {
     Arena arena;
     const Function *source, *target;
     IntMap partner_of_source, partner_of_target; /* of local values and metadata nodes, by address */
@@ -20,9 +20,10 @@ typedef struct {
     StrMap equal_nodes;
     VEC(Pair) blocks, globals, phis; /* met so far, and each compared in its turn */
     uint32_t depth;
-    bool has_defined_callee;
+    bool has_defined_callee, is_spoilt;
     bool wants_only_addresses; /* of functions */
-} Matcher;
+    bool leaves_bodies;        /* to the caller */
+};
 
 typedef enum { PAIRING_NEW, PAIRING_KNOWN, PAIRING_CLASH } Pairing;
 
@@ -64,6 +65,9 @@ static bool same_metadata(Matcher *m, const Metadata *a, const Metadata *b) {
         same = str_equal(a->fields.items[i].label, b->fields.items[i].label) &&
                same_metadata(m, a->fields.items[i].node, b->fields.items[i].node);
     m->depth--;
+    /* The nodes were paired on trust, which a later question must not inherit. */
+    if (!same) m->equal_nodes = (StrMap){0};
+    m->is_spoilt |= !same && has_identity(a);
     return same;
 }
 
@@ -218,7 +222,8 @@ static bool same_instruction(Matcher *m, const Instruction *a, const Instruction
 /* Another function's blocks are not paired here, so they go by name. */
 static bool same_block_address(Matcher *m, const Constant *a, const Constant *b) {
     const Value *block = a->parts.items[1], *other = b->parts.items[1];
-    if (as_function(a->parts.items[0]) == m->source && as_function(b->parts.items[0]) == m->target)
+    if (!m->leaves_bodies && as_function(a->parts.items[0]) == m->source &&
+        as_function(b->parts.items[0]) == m->target)
         return meet_block(m, block, other);
     return meet_global(m, a->parts.items[0], b->parts.items[0]) && str_equal(block->name, other->name);
 }
@@ -304,20 +309,44 @@ static bool settle(Matcher *m) {
     }
 }
 
+static bool same_heads(Matcher *m) {
+    const Function *source = m->source, *target = m->target;
+    return layouts_match(&source->global.module->layout, &target->global.module->layout) &&
+           same_signature(source, target) && str_equal(source->collector, target->collector) &&
+           attachments_follow(m, &source->global.metadata, &target->global.metadata) &&
+           same_optional(m, source->personality, target->personality) &&
+           same_optional(m, source->prefix, target->prefix) &&
+           same_optional(m, source->prologue, target->prologue);
+}
+
+Sameness matcher_finish(Matcher *m, bool all_matched) {
+    bool same = all_matched && settle(m) && !m->is_spoilt;
+    arena_free(&m->arena);
+    if (!same) return SAMENESS_NONE;
+    return m->has_defined_callee ? SAMENESS_BUT_FOR_CALLEES : SAMENESS_WHOLE;
+}
+
 Sameness functions_are_same(const Function *source, const Function *target) {
     Matcher m = {.source = source, .target = target};
-    const Module *before = source->global.module, *after = target->global.module;
-    bool same = layouts_match(&before->layout, &after->layout) && same_signature(source, target) &&
-                str_equal(source->collector, target->collector) &&
-                attachments_follow(&m, &source->global.metadata, &target->global.metadata) &&
-                same_optional(&m, source->personality, target->personality) &&
-                same_optional(&m, source->prefix, target->prefix) &&
-                same_optional(&m, source->prologue, target->prologue) &&
-                meet_block(&m, &source->blocks.items[0]->value, &target->blocks.items[0]->value) &&
-                settle(&m);
-    arena_free(&m.arena);
-    if (!same) return SAMENESS_NONE;
-    return m.has_defined_callee ? SAMENESS_BUT_FOR_CALLEES : SAMENESS_WHOLE;
+    return matcher_finish(&m, same_heads(&m) && meet_block(&m, &source->blocks.items[0]->value,
+                                                           &target->blocks.items[0]->value));
+}
+
+Matcher *matcher_start(Arena *arena, const Function *source, const Function *target) {
+    Matcher *m = arena_copy(arena, &(Matcher){.source = source, .target = target, .leaves_bodies = true}, 1,
+                            sizeof *m);
+    if (same_heads(m)) return m;
+    matcher_finish(m, false);
+    return NULL;
+}
+
+bool matcher_same_operation(Matcher *m, const Instruction *source, const Instruction *target) {
+    return same_operation(source, target) && source->operands.count == target->operands.count &&
+           attachments_follow(m, &source->metadata, &target->metadata);
+}
+
+bool matcher_same_constant(Matcher *m, const Value *source, const Value *target) {
+    return same_value(m, source, target);
 }
 
 bool globals_are_same(const Global *source, const Global *target) {

@@ -64,7 +64,7 @@ static void each_function_refines_itself_without_the_first_rung(void **state) {
     Harness *harness = *state;
     Cases cases = all_cases(harness);
     CheckOptions options = harness->options;
-    options.rung_is_off[RUNG_IDENTICAL] = true;
+    options.rung_is_off[RUNG_IDENTICAL] = options.rung_is_off[RUNG_PACE] = true;
     options.source_unroll = SHALLOW_UNROLL;
     uint32_t wrong = 0;
     FOR_EACH (one, &cases) {

@@ -46,7 +46,7 @@ static void check_mutants(Harness *harness, uint32_t features, uint32_t size) {
     Random random = {hash_combine(features, seed ? strtoull(seed, NULL, 10) : 0)};
     RandomOptions options = {.features = features, .size = size};
     CheckOptions check = harness->options;
-    check.rung_is_off[RUNG_IDENTICAL] = true;
+    check.rung_is_off[RUNG_IDENTICAL] = check.rung_is_off[RUNG_PACE] = true;
     /* These may run until the deadline. */
     check.rung_is_off[RUNG_SAT] = check.rung_is_off[RUNG_SWEEP] = check.rung_is_off[RUNG_Z3] = !seed;
     /* Many mutants with calls or copies use all the time that they get, and stay unknown. */

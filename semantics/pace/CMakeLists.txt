@@ -1,0 +1,1 @@
+lockstep_library(pace lockstep_structure)

@@ -1,0 +1,263 @@
+/* semantics/pace/pace.c: follows the paths, and joins them where they meet, until nothing more is learnt. */
+#include "semantics/pace/pace.h"
+
+#include "semantics/pace/walk.h"
+#include "semantics/structure/opening.h"
+
+enum { MAX_FORK_DEPTH = 256 };
+
+/* A place on each side, where paths are joined. */
+typedef struct Junction {
+    Cursor cursors[SIDE_COUNT];
+    VEC(const Symbol **) slots; /* the source's that are live, and then the target's */
+    uint32_t source_count;
+    Knowledge knowledge;
+    uint64_t order;
+    bool is_pending;
+} Junction;
+
+static void add_live_slots(Walk *walk, Junction *junction, const Frame *frame, const Instruction *at,
+                           uint32_t unwritten) {
+    Slots live = live_before(walk->arena, frame->body, at);
+    FOR_EACH (slot, &live)
+        if (*slot != unwritten) VEC_PUSH(walk->arena, &junction->slots, &frame->values[*slot]);
+}
+
+static Junction *junction_at(Walk *walk, const Path *path) {
+    const Cursor *source = &path->cursors[SIDE_SOURCE], *target = &path->cursors[SIDE_TARGET];
+    const void *const place[] = {source->frame, source->at, target->at};
+    Str key = {(const char *)place, sizeof place};
+    Junction *junction = strmap_get(&walk->junctions, key);
+    if (junction) return junction;
+    junction = NEW(walk->arena, Junction);
+    strmap_put(walk->arena, &walk->junctions, str_copy(walk->arena, key), junction);
+    *junction = (Junction){.cursors = {*source, *target}};
+    const Instruction *outermost = source->at;
+    for (const Frame *frame = source->frame; frame->caller; frame = frame->caller) {
+        outermost = frame->call;
+        add_live_slots(walk, junction, frame->caller, frame->call->next, frame->call->value.index);
+    }
+    add_live_slots(walk, junction, source->frame, source->at, UINT32_MAX);
+    junction->source_count = junction->slots.count;
+    add_live_slots(walk, junction, target->frame, target->at, UINT32_MAX);
+    junction->order = pair_key(walk->positions[outermost->block->value.index], walk->junctions.count);
+    return junction;
+}
+
+/* A value of the target takes the symbol of one of the source's that it refines, so that the join keeps the
+ * two together. */
+static void tie_target_to_source(Walk *walk, const Path *path, Knowledge *arrived, uint32_t source_count) {
+    Reasoner reasoner = reasoner_for(walk, path);
+    const Symbol **values = arrived->values;
+    bool *is_tied = NEW_ARRAY(walk->arena, bool, arrived->count);
+    for (uint32_t i = source_count; i < arrived->count; i++)
+        for (uint32_t j = 0; j < source_count && !is_tied[i]; j++)
+            if (!is_tied[j] && values[i] == values[j]) is_tied[i] = is_tied[j] = true;
+    for (uint32_t i = source_count; i < arrived->count; i++)
+        for (uint32_t j = 0; j < 2 * source_count && !is_tied[i]; j++) {
+            uint32_t other = j % source_count;
+            if (is_tied[other] != (j >= source_count) ||
+                (is_tied[other] && values[other]->kind == SYMBOL_CONSTANT) ||
+                !symbol_refines(&reasoner, values[other], values[i]))
+                continue;
+            values[i] = values[other];
+            is_tied[i] = is_tied[other] = true;
+        }
+}
+
+static void arrive(Walk *walk, const Path *path) {
+    for (uint64_t loops = path->cursors[SIDE_TARGET].loops; loops; loops &= loops - 1)
+        walk->promises[__builtin_ctzll(loops)] &= path->cursors[SIDE_SOURCE].loops;
+    Junction *junction = junction_at(walk, path);
+    Knowledge arrived = {NEW_ARRAY(walk->arena, const Symbol *, junction->slots.count), junction->slots.count,
+                         path->facts, path->contents};
+    for (uint32_t i = 0; i < arrived.count; i++) arrived.values[i] = *junction->slots.items[i];
+    walk->work += arrived.count;
+    tie_target_to_source(walk, path, &arrived, junction->source_count);
+    if (!junction->knowledge.values)
+        junction->knowledge = arrived;
+    else if (!knowledge_join(&walk->table, &junction->knowledge, &arrived, &walk->work))
+        return;
+    if (!junction->is_pending) VEC_PUSH(walk->arena, &walk->pending, junction);
+    junction->is_pending = true;
+}
+
+static void follow(Walk *walk, Path path);
+
+static void follow_fork(Walk *walk, Path path, const Block *source, const Block *target) {
+    uint32_t mark = walk->trail.count;
+    walk->has_failed |= ++walk->fork_depth > MAX_FORK_DEPTH;
+    enter_block(walk, &path, SIDE_SOURCE, source);
+    if (target) enter_block(walk, &path, SIDE_TARGET, target);
+    follow(walk, path);
+    walk->fork_depth--;
+    while (walk->trail.count > mark) {
+        Overwrite last = walk->trail.items[--walk->trail.count];
+        *last.slot = last.value;
+    }
+}
+
+static void fork_at_branch(Walk *walk, Path path) {
+    const Cursor *source = &path.cursors[SIDE_SOURCE];
+    const Instruction *inst = source->at;
+    const Symbol *chooser = symbol_of(walk, SIDE_SOURCE, source->frame, inst_operand(inst, 0));
+    const Reasoner before = reasoner_for(walk, &path);
+    Reasoner otherwise = before;
+    bool is_switch = inst->opcode == OP_SWITCH;
+    if (is_switch) learn_different(&otherwise, chooser, NULL);
+    for (uint32_t i = is_switch ? 3 : 1; i < inst->operands.count - !is_switch && !walk->has_failed; i += 2) {
+        const Symbol *label = is_switch
+                                  ? symbol_constant(&walk->table, SIDE_SOURCE, inst_operand(inst, i - 1))
+                                  : symbol_integer(&walk->table, bits_from_u64(NULL, 1, 1));
+        walk->has_failed |= label->kind != SYMBOL_INTEGER;
+        if (walk->has_failed || (is_switch && is_known_to_differ(&before, chooser, label))) continue;
+        Reasoner taken = before;
+        learn_equal(&taken, chooser, label);
+        learn_different(&otherwise, chooser, label);
+        path.facts = taken.facts;
+        follow_fork(walk, path, as_block(inst_operand(inst, i)), NULL);
+    }
+    path.facts = otherwise.facts;
+    follow_fork(walk, path, as_block(inst_operand(inst, is_switch ? 1 : 2)), NULL);
+}
+
+/* An address stands for the block of that name. */
+static void fork_at_effect(Walk *walk, Path path) {
+    const Instruction *source = path.cursors[SIDE_SOURCE].at, *target = path.cursors[SIDE_TARGET].at;
+    walk->has_ended |= source->opcode == OP_RET || source->opcode == OP_RESUME;
+    for (uint32_t i = 0; i < source->operands.count && !walk->has_failed; i++) {
+        const Block *first = as_block(inst_operand(source, i)), *second = as_block(inst_operand(target, i));
+        if (!first || !second) continue;
+        walk->has_failed |=
+            source->opcode == OP_INDIRECTBR && !str_equal(first->value.name, second->value.name);
+        follow_fork(walk, path, first, second);
+    }
+}
+
+/* Runs both sides as far as they go without a fork or an effect. */
+static void catch_up(Walk *walk, Path *path) {
+    do {
+        run_alone(walk, path, SIDE_SOURCE);
+        run_alone(walk, path, SIDE_TARGET);
+    } while (!walk->has_failed && open_call(walk, path));
+}
+
+/* Gives whether this path goes on, rather than ends, forks or joins others. */
+static bool advance(Walk *walk, Path *path) {
+    const Cursor *source = &path->cursors[SIDE_SOURCE], *target = &path->cursors[SIDE_TARGET];
+    bool forks = source->at->opcode == OP_BR || source->at->opcode == OP_SWITCH,
+         target_waits = waits_for_offer(target->at);
+    if (target_waits && !forks) {
+        walk->has_failed |= !speculate_offer(walk, path);
+        return true;
+    }
+    if (path->may_meet_others && source->has_moved && target->has_moved && !target_waits) {
+        arrive(walk, path);
+        return false;
+    }
+    if (forks) {
+        fork_at_branch(walk, *path);
+        return false;
+    }
+    walk->has_failed |= !effects_match(walk, path);
+    walk->has_ended |= never_returns(source->at);
+    if (op_info[source->at->opcode].form == FORM_TERMINATOR) fork_at_effect(walk, *path);
+    if (!source->at->next || never_returns(source->at) || walk->has_failed) return false;
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        path->cursors[side].at = path->cursors[side].at->next;
+        path->cursors[side].has_moved = true;
+    }
+    return true;
+}
+
+static void follow(Walk *walk, Path path) {
+    do catch_up(walk, &path);
+    while (!walk->has_failed && path.cursors[SIDE_SOURCE].at->opcode != OP_UNREACHABLE &&
+           advance(walk, &path));
+}
+
+static Junction *take_earliest(Walk *walk) {
+    Junction **earliest = walk->pending.items;
+    FOR_EACH (junction, &walk->pending)
+        if ((*junction)->order < (*earliest)->order) earliest = junction;
+    Junction *taken = *earliest;
+    *earliest = walk->pending.items[--walk->pending.count];
+    taken->is_pending = false;
+    return taken;
+}
+
+static void follow_from(Walk *walk, const Junction *junction) {
+    Path path = {.facts = junction->knowledge.facts, .contents = junction->knowledge.contents};
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        path.cursors[side] = (Cursor){junction->cursors[side].frame, junction->cursors[side].at, false,
+                                      loops_around(&junction->cursors[side])};
+    for (uint32_t i = 0; i < junction->slots.count; i++)
+        *junction->slots.items[i] = junction->knowledge.values[i];
+    walk->trail.count = 0;
+    follow(walk, path);
+}
+
+static uint32_t count_allocas(const Function *function) {
+    uint32_t count = 0;
+    FOR_EACH_INSTRUCTION (inst, function->blocks.items[0]) count += is_fixed_alloca(inst);
+    return count;
+}
+
+static bool start(Walk *walk, const Function *source, const Function *target, Path *path) {
+    const Function *const functions[] = {source, target};
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        const Body *body =
+            is_out_of_scope(functions[side], side)
+                ? NULL
+                : body_read(walk->arena, functions[side],
+                            side == SIDE_SOURCE && count_allocas(source) > count_allocas(target));
+        if (!body || body->has_stray_marker || body->promised_loop_count > COUNT_OF(walk->promises))
+            return false;
+        walk->tops[side] = frame_new(walk, body, NULL, NULL);
+        path->cursors[side] =
+            (Cursor){.frame = walk->tops[side], .at = functions[side]->blocks.items[0]->first};
+    }
+    const Frame *top = walk->tops[SIDE_SOURCE];
+    for (uint32_t i = 0; i < source->arguments.count; i++)
+        top->values[i] = walk->tops[SIDE_TARGET]->values[i] =
+            symbol_fresh(&walk->table, SYMBOL_ARGUMENT, &source->arguments.items[i]->value);
+    for (uint32_t i = 0; i < top->body->cell_types.count; i++)
+        top->values[source->value_count + i] = symbol_undef(&walk->table, top->body->cell_types.items[i]);
+    walk->positions = NEW_ARRAY(walk->arena, uint32_t, source->blocks.count);
+    for (uint32_t i = 0; i < top->body->cfg.order.count; i++)
+        walk->positions[top->body->cfg.order.items[i]->value.index] = i;
+    walk->loop_count = top->body->promised_loop_count;
+    walk->inlined = callees_to_open(walk->arena, source, target, OPEN_CHANGED);
+    memset(walk->promises, 0xff, sizeof walk->promises);
+    return true;
+}
+
+/* A run that stays in a promised loop of the target for ever must be undefined in the source too. */
+static bool promises_are_earned(const Walk *walk, const Function *source) {
+    if (attrs_have(&source->global.attrs, ATTR_MUSTPROGRESS) ||
+        attrs_have(&source->global.attrs, ATTR_WILLRETURN))
+        return true;
+    for (size_t i = 0; i < COUNT_OF(walk->promises); i++)
+        if (!walk->promises[i]) return false;
+    return true;
+}
+
+Sameness functions_keep_pace(const Function *source, const Function *target) {
+    Arena arena = {0};
+    Matcher *matcher = matcher_start(&arena, source, target);
+    Walk walk = {.arena = &arena,
+                 .layout = &source->global.module->layout,
+                 .table = {.arena = &arena, .matcher = matcher},
+                 .tags = {.arena = &arena},
+                 .work_limit = LEAST_WORK};
+    Path path = {0};
+    walk.has_failed = !matcher || !start(&walk, source, target, &path);
+    if (!walk.has_failed) follow(&walk, path);
+    while (!walk.has_failed && walk.pending.count) follow_from(&walk, take_earliest(&walk));
+    /* A source that is always undefined is left to the rungs that say so. */
+    bool is_proved = !walk.has_failed && !walk.table.has_clash && (walk.has_ended || walk.junctions.count) &&
+                     promises_are_earned(&walk, source);
+    Sameness sameness = matcher ? matcher_finish(matcher, is_proved) : SAMENESS_NONE;
+    arena_free(&arena);
+    return sameness;
+}

@@ -1,0 +1,109 @@
+/* semantics/pace/walk.h: the state of the walk, which its three files share.
+ *
+ * Between two effects each side runs on by itself. The source leads: where it branches, the path forks and
+ * learns the condition, and the target may branch only on what has been learnt. What can trap or choose, such
+ * as a load, a division or a freeze, the target may do only once the source has done it since the last
+ * effect. Where paths meet, and both sides have moved, they are joined; so an endless run of one side is an
+ * endless run of the other. */
+#pragma once
+
+#include "semantics/pace/body.h"
+#include "semantics/pace/join.h"
+
+/* In steps, comparisons and joined symbols. */
+enum { LEAST_WORK = 20000, WORK_PER_SLOT = 4000, MAX_WORK = 100000000 };
+
+/* One place in the source's tree of calls; the target has only one. */
+typedef struct Frame {
+    struct Frame *caller;
+    const Instruction *call;
+    const Body *body;
+    const Symbol **values; /* by slot */
+    IntMap callees;
+    uint32_t depth, first_loop; /* the second is the bit of its first promised loop */
+    uint64_t outer_loops;
+} Frame;
+
+typedef struct {
+    Frame *frame;
+    const Instruction *at;
+    /* Since the last junction: */
+    bool has_moved;
+    uint64_t loops; /* the promised loops that it has stayed in */
+} Cursor;
+
+/* Something that the source has done since the last effect, and that the target may do once. */
+typedef struct Offer {
+    const Instruction *inst;
+    const Frame *frame;
+    const Symbol **operands, *result;
+    const struct Offer *older;
+} Offer;
+
+typedef struct {
+    Cursor cursors[SIDE_COUNT];
+    const Fact *facts;
+    const Content *contents;
+    const Offer *offers;
+    bool may_meet_others;
+} Path;
+
+typedef struct {
+    const Symbol **slot, *value;
+} Overwrite;
+
+typedef struct {
+    const Symbol *symbol;
+    const Local *local;
+    bool is_of_callee, is_paired;
+} StackObject;
+
+typedef struct {
+    Arena *arena;
+    const Layout *layout;
+    SymbolTable table;
+    TagTable tags;
+    uint64_t work, work_limit;
+    VEC(Overwrite) trail;       /* by which a fork is undone */
+    VEC(StackObject *) objects; /* of the source, in the order in which it has come to use them */
+    Frame *tops[SIDE_COUNT];
+    StrMap inlined, junctions; /* the names of the callees that may be looked into */
+    IntMap bodies;
+    VEC(struct Junction *) pending;
+    uint32_t *positions; /* of the source's blocks, in reverse postorder */
+    uint32_t loop_count, fork_depth;
+    uint64_t promises[64]; /* for each promised loop of the target, those of the source that it stays in */
+    bool has_failed, has_ended;
+} Walk;
+
+static inline Reasoner reasoner_for(Walk *walk, const Path *path) {
+    return (Reasoner){&walk->table, path->facts, &walk->work};
+}
+
+/* step.c: one side on its own. */
+Frame *frame_new(Walk *walk, const Body *body, Frame *caller, const Instruction *call);
+uint64_t loops_around(const Cursor *cursor);
+void assign(Walk *walk, const Symbol **slot, const Symbol *value);
+const Symbol *symbol_of(Walk *walk, Side side, Frame *frame, const Value *value);
+void enter_block(Walk *walk, Path *path, Side side, const Block *block);
+/* Runs the side until it needs the other, or the path has to fork. */
+void run_alone(Walk *walk, Path *path, Side side);
+/* Whether the target's instruction, which its cursor is at, does what the source's did with these operands.
+ */
+bool does_the_same(Walk *walk, const Path *path, const Frame *frame, const Instruction *source,
+                   const Symbol *const *operands);
+const Symbol **operands_of(Walk *walk, Side side, Frame *frame, const Instruction *inst);
+Spot spot_of(Walk *walk, Frame *frame, const Instruction *access);
+/* Lets the target do, for a result that means nothing, what the source has not offered. False if that may be
+ * undefined. */
+bool speculate_offer(Walk *walk, Path *path);
+bool waits_for_offer(const Instruction *inst);
+
+/* effect.c: both sides together. */
+/* Enters the source's call if the target has it inlined. */
+bool open_call(Walk *walk, Path *path);
+/* Whether anything but the instructions bears on what the function does. */
+bool is_out_of_scope(const Function *function, Side side);
+/* Gives both results one variable, and leaves the cursors where they are. */
+bool effects_match(Walk *walk, Path *path);
+bool never_returns(const Instruction *inst);

@@ -1,0 +1,1 @@
+lockstep_tests(passes lockstep_manager semantics_test_helpers)
