@@ -155,7 +155,7 @@ typedef struct Encoder {
     StrMap heap_families;
     bool has_stored_pointer; /* to the stack, whose address a load may then reveal */
     Term reads_what_it_may_only_write;
-    bool has_freed, looks_at_locals;
+    bool has_freed, looks_at_locals, has_cast_into_aperture;
 
     /* Of an induction. */
     struct Lap *lap; /* the innermost that is in hand */

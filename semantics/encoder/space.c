@@ -110,6 +110,24 @@ static Term null_bits(Encoder *e, const Type *type) {
     return term_i64(e->terms, scalar_width(e, type), has_aperture(e, type->address_space) ? -1 : 0);
 }
 
+/* A flat step can leave the aperture where a step in the space itself wraps, but no object of the space does.
+ */
+static void keep_object_to_aperture(Encoder *e, SymLane pointer, uint32_t space) {
+    Terms *t = e->terms;
+    Extent extent = world_extent(e->world, e->side, pointer.object);
+    Term start = term_concat(t, aperture(e, space), term_u64(t, APERTURE_WIDTH, 0)),
+         room = flat_number(e, UINT64_C(1) << APERTURE_WIDTH);
+    Term offset = term_sub(t, extent.address, start);
+    Term fits = term_and(t, term_ult(t, offset, room), term_ult(t, extent.size, term_sub(t, room, offset)));
+    Term strays =
+        term_and(t, term_not(t, term_or(t, fits, pointer.poison)), term_ne(t, pointer.object, no_object(e)));
+    /* The function itself may have cast any pointer into the space. */
+    if (e->has_cast_into_aperture)
+        doubt_if(e, strays, "an object that lies outside the aperture of its pointer's address space");
+    else
+        undefined_if(e, strays);
+}
+
 SymLane cast_address_space(Encoder *e, SymLane pointer, const Type *from, const Type *to) {
     Terms *t = e->terms;
     uint32_t width = scalar_width(e, to);
@@ -124,6 +142,8 @@ SymLane cast_address_space(Encoder *e, SymLane pointer, const Type *from, const 
         bool leaves = has_aperture(e, from->address_space) && is_flat(e, to->address_space);
         if (!leaves && !(is_flat(e, from->address_space) && has_aperture(e, to->address_space)))
             refuse(e, "a cast from address space %u to %u", from->address_space, to->address_space);
+        e->has_cast_into_aperture |= !leaves;
+        if (leaves && e->side == SIDE_SOURCE) keep_object_to_aperture(e, pointer, from->address_space);
     } else {
         Term spaces = term_u64(t, 64, pair_key(from->address_space, to->address_space));
         null = world_apply(e->world, GIVES_CAST_NULL, width, spaces, NO_TERM, NO_TERM);

@@ -2,7 +2,7 @@
 
 #include "semantics/pace/body.h"
 
-enum { MAX_CONTENTS = 96, MAX_EXACT_OFFSET = 1 << 14 };
+enum { MAX_CONTENTS = 96, MAX_STEPS = 16, MAX_EXACT_OFFSET = 1 << 14 };
 
 /* An address, as a number of bytes past one that cannot be taken apart. */
 typedef struct {
@@ -11,22 +11,23 @@ typedef struct {
     bool stays_near; /* each step is small, and forward */
 } Anchor;
 
-static Anchor position_of(const Layout *layout, const Symbol *address) {
-    Anchor position = {address, 0, true};
-    for (; symbol_is(position.base, OP_GETELEMENTPTR); position.base = position.base->operands[0]) {
-        const Symbol *gep = position.base;
+static Anchor anchor_of(const Layout *layout, const Symbol *address) {
+    Anchor anchor = {address, 0, true};
+    for (uint32_t steps = 0; steps < MAX_STEPS && symbol_is(anchor.base, OP_GETELEMENTPTR);
+         steps++, anchor.base = anchor.base->operands[0]) {
+        const Symbol *gep = anchor.base;
         const Type *type = gep->operation->element_type;
         uint64_t offset = 0;
         for (uint32_t i = 1; i < gep->count; i++) {
             if (gep->operands[i]->kind != SYMBOL_INTEGER ||
                 !add_index_offset(layout, &type, i == 1, gep->operands[i]->bits, &offset))
-                return position;
-            position.stays_near &= bits_clamped(gep->operands[i]->bits) < MAX_EXACT_OFFSET &&
-                                   !bits_is_negative(gep->operands[i]->bits) && offset < MAX_EXACT_OFFSET;
+                return anchor;
+            anchor.stays_near &= bits_clamped(gep->operands[i]->bits) < MAX_EXACT_OFFSET &&
+                                 !bits_is_negative(gep->operands[i]->bits) && offset < MAX_EXACT_OFFSET;
         }
-        position.offset += offset;
+        anchor.offset += offset;
     }
-    return position;
+    return anchor;
 }
 
 /* Both have been accessed, so neither is poison, and either refines the other only if they are equal. */
@@ -37,10 +38,10 @@ static bool have_one_base(const Reasoner *reasoner, Anchor a, Anchor b) {
 }
 
 const Symbol *content_at(const Reasoner *reasoner, const Layout *layout, const Content *contents, Spot spot) {
-    Anchor wanted = position_of(layout, spot.address);
-    for (; contents; contents = contents->older, ++*reasoner->work) {
+    Anchor wanted = anchor_of(layout, spot.address);
+    for (uint32_t i = 0; contents && i < MAX_CONTENTS; i++, contents = contents->older, ++*reasoner->work) {
         if (contents->spot.type != spot.type) continue;
-        Anchor held = position_of(layout, contents->spot.address);
+        Anchor held = anchor_of(layout, contents->spot.address);
         if (held.offset == wanted.offset && have_one_base(reasoner, held, wanted)) return contents->value;
     }
     return NULL;
@@ -71,7 +72,7 @@ static bool are_apart(const Reasoner *reasoner, const Layout *layout, Spot held,
     if (!written.address) return false;
     if (roots_differ(root_of(held.address), root_of(written.address))) return true;
     if (!written.type) return false;
-    Anchor a = position_of(layout, held.address), b = position_of(layout, written.address);
+    Anchor a = anchor_of(layout, held.address), b = anchor_of(layout, written.address);
     if (!have_one_base(reasoner, a, b)) return type_tags_are_apart(held.tag, written.tag);
     uint16_t distance = (uint16_t)(b.offset - a.offset);
     return distance >= layout_store_size(layout, held.type) &&
@@ -92,12 +93,10 @@ const Content *contents_after_write(const Reasoner *reasoner, const Layout *layo
 }
 
 bool is_always_loadable(const Layout *layout, const Symbol *address, const Type *type, uint64_t align) {
-    Anchor position = position_of(layout, address);
-    const Instruction *alloca = position.base->kind == SYMBOL_OBJECT
-                                    ? (const Instruction *)position.base->spellings[SIDE_SOURCE]
-                                    : NULL;
-    return alloca && !alloca->operands.count && position.stays_near && !type->holds_scalable &&
-           align <= alloca->align && position.offset % align == 0 &&
-           position.offset + layout_store_size(layout, type) <=
-               layout_alloc_size(layout, alloca->element_type);
+    Anchor anchor = anchor_of(layout, address);
+    const Instruction *alloca =
+        anchor.base->kind == SYMBOL_OBJECT ? (const Instruction *)anchor.base->spellings[SIDE_SOURCE] : NULL;
+    return alloca && !alloca->operands.count && anchor.stays_near && !type->holds_scalable &&
+           align <= alloca->align && anchor.offset % align == 0 &&
+           anchor.offset + layout_store_size(layout, type) <= layout_alloc_size(layout, alloca->element_type);
 }

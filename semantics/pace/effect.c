@@ -146,7 +146,7 @@ static void note_writes(Walk *walk, Path *path, const Symbol *const *operands) {
          is_transfer = intrinsic >= INTRINSIC_MEMCPY && intrinsic <= INTRINSIC_MEMSET_INLINE;
     Spot written = {0};
     if (inst->opcode == OP_STORE && is_plain(inst)) {
-        written = spot_of(walk, frame, inst);
+        written = spot_of(walk, SIDE_SOURCE, frame, inst);
     } else if (is_marker || is_transfer) {
         uint32_t position = is_marker ? inst->call->argument_count - 1 : 0;
         const Local *local = local_under(frame->body, inst_operand(inst, position));
@@ -161,12 +161,14 @@ static void note_writes(Walk *walk, Path *path, const Symbol *const *operands) {
 }
 
 bool effects_match(Walk *walk, Path *path) {
-    Cursor *source = &path->cursors[SIDE_SOURCE];
-    const Symbol **operands = operands_of(walk, SIDE_SOURCE, source->frame, source->at);
-    if (!does_the_same(walk, path, source->frame, source->at, operands)) return false;
-    note_writes(walk, path, operands);
+    Offer source = deed_at(walk, path, SIDE_SOURCE), target = deed_at(walk, path, SIDE_TARGET);
+    if ((path->debts && (source.inst->opcode != OP_STORE || !is_plain(source.inst))) ||
+        !does_the_same(walk, path, &source, &target))
+        return false;
+    note_writes(walk, path, source.operands);
     path->offers = NULL;
-    if (source->at->value.type->kind == TYPE_VOID) return true;
+    for (Side side = 0; side < SIDE_COUNT; side++) path->cursors[side].decisions = NULL;
+    if (source.inst->value.type->kind == TYPE_VOID) return true;
     const Symbol *result = symbol_fresh(&walk->table, SYMBOL_VARIABLE, NULL);
     for (Side side = 0; side < SIDE_COUNT; side++)
         assign(walk, &path->cursors[side].frame->values[path->cursors[side].at->value.index], result);

@@ -15,10 +15,14 @@ static const Symbol *boolean(SymbolTable *table, bool truth) {
     return symbol_integer(table, bits_from_u64(NULL, 1, truth));
 }
 
+Fact *fact_new(Arena *arena, Fact fact) {
+    ((Symbol *)fact.subject)->is_subject = true;
+    return arena_copy(arena, &fact, 1, sizeof fact);
+}
+
 static void add_fact(Reasoner *reasoner, const Symbol *subject, const Symbol *number, bool differs) {
     if (subject->kind != SYMBOL_INTEGER)
-        reasoner->facts = arena_copy(reasoner->table->arena,
-                                     &(Fact){subject, number, differs, reasoner->facts}, 1, sizeof(Fact));
+        reasoner->facts = fact_new(reasoner->table->arena, (Fact){subject, number, differs, reasoner->facts});
 }
 
 void learn_different(Reasoner *reasoner, const Symbol *subject, const Symbol *number) {
@@ -149,10 +153,11 @@ static const Symbol *number_by_facts(Question *q, Side side, const Symbol *symbo
     bool is_test =
         symbol_is(symbol, OP_ICMP) && symbol->operation->width && (side == SIDE_SOURCE || !symbol->flags);
     uint32_t age = 0;
-    for (const Fact *fact = q->reasoner->facts; fact; fact = fact->older)
+    for (const Fact *fact = symbol->is_subject ? q->reasoner->facts : NULL; fact;
+         fact = fact->older, ++*q->reasoner->work)
         if (fact->subject == symbol && !fact->differs) return fact->number;
-    for (const Fact *fact = symbol->operation ? q->reasoner->facts : NULL; fact && q->budget;
-         fact = fact->older, age++) {
+    for (const Fact *fact = symbol->operation ? q->reasoner->facts : NULL;
+         fact && q->budget && (is_test || age < RECENT_FACTS); fact = fact->older, age++) {
         uint32_t reach = age < RECENT_FACTS ? depth : 0,
                  truths = is_test ? truths_by(q, fact, symbol, reach) : CAN_BE_EITHER;
         if (truths != CAN_BE_EITHER) return boolean(q->reasoner->table, truths == CAN_BE_TRUE);

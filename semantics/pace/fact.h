@@ -17,6 +17,7 @@ typedef struct {
     uint64_t *work; /* counts up */
 } Reasoner;
 
+Fact *fact_new(Arena *arena, Fact fact);
 void learn_equal(Reasoner *reasoner, const Symbol *subject, const Symbol *number);
 /* With no number, that it is well defined. */
 void learn_different(Reasoner *reasoner, const Symbol *subject, const Symbol *number);

@@ -83,10 +83,8 @@ static const Fact *joined_facts(Join *join, const Fact *olds, const Fact *news) 
             new = new->older;
         join->has_weakened |= !new;
         if (!new) continue;
-        Fact *fact = arena_copy(
-            join->table->arena,
-            &(Fact){joined(join, olds->subject, new->subject, 0), olds->number, olds->differs, NULL}, 1,
-            sizeof *fact);
+        Fact *fact = fact_new(join->table->arena, (Fact){joined(join, olds->subject, new->subject, 0),
+                                                         olds->number, olds->differs, NULL});
         *end = fact;
         end = &fact->older;
     }

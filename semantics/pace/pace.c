@@ -87,6 +87,7 @@ static void follow(Walk *walk, Path path);
 static void follow_fork(Walk *walk, Path path, const Block *source, const Block *target) {
     uint32_t mark = walk->trail.count;
     walk->has_failed |= ++walk->fork_depth > MAX_FORK_DEPTH;
+    for (Side side = 0; side < SIDE_COUNT; side++) path.cursors[side].decisions = NULL;
     enter_block(walk, &path, SIDE_SOURCE, source);
     if (target) enter_block(walk, &path, SIDE_TARGET, target);
     follow(walk, path);
@@ -151,7 +152,7 @@ static bool advance(Walk *walk, Path *path) {
         walk->has_failed |= !speculate_offer(walk, path);
         return true;
     }
-    if (path->may_meet_others && source->has_moved && target->has_moved && !target_waits) {
+    if (path->may_meet_others && source->has_moved && target->has_moved && !target_waits && !path->debts) {
         arrive(walk, path);
         return false;
     }
@@ -189,8 +190,9 @@ static Junction *take_earliest(Walk *walk) {
 static void follow_from(Walk *walk, const Junction *junction) {
     Path path = {.facts = junction->knowledge.facts, .contents = junction->knowledge.contents};
     for (Side side = 0; side < SIDE_COUNT; side++)
-        path.cursors[side] = (Cursor){junction->cursors[side].frame, junction->cursors[side].at, false,
-                                      loops_around(&junction->cursors[side])};
+        path.cursors[side] = (Cursor){.frame = junction->cursors[side].frame,
+                                      .at = junction->cursors[side].at,
+                                      .loops = loops_around(&junction->cursors[side])};
     for (uint32_t i = 0; i < junction->slots.count; i++)
         *junction->slots.items[i] = junction->knowledge.values[i];
     walk->trail.count = 0;

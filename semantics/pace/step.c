@@ -2,6 +2,8 @@
 #include "semantics/pace/walk.h"
 #include "semantics/structure/annotation.h"
 
+enum { MAX_OFFERS = 256 };
+
 Frame *frame_new(Walk *walk, const Body *body, Frame *caller, const Instruction *call) {
     Frame *frame = NEW(walk->arena, Frame);
     *frame = (Frame){.caller = caller,
@@ -48,10 +50,23 @@ static bool can_pair(Walk *walk, const StackObject *object, const Local *local) 
             matcher_same_constant(walk->table.matcher, inst_operand(source, 0), inst_operand(target, 0)));
 }
 
-/* Any pairing that is one to one is sound. The likeliest is with the first that the source has used, or else
- * has. */
+/* The source's alloca in the same place, if it has as many that stay in memory; or NULL. */
+static const Local *local_in_same_place(const Body *source, const Body *target, const Local *local) {
+    const Local *found = NULL;
+    uint32_t count = 0;
+    FOR_EACH (own, &source->locals)
+        if (!(*own)->is_in_cells && count++ < target->locals.count &&
+            target->locals.items[count - 1] == local)
+            found = *own;
+    return count == target->locals.count ? found : NULL;
+}
+
+/* Any pairing that is one to one is sound. Failing the same place, the likeliest is with the first that the
+ * source has used, or else has. */
 static const Symbol *paired_object(Walk *walk, const Local *local) {
     Frame *top = walk->tops[SIDE_SOURCE];
+    const Local *likeliest = local_in_same_place(top->body, walk->tops[SIDE_TARGET]->body, local);
+    if (likeliest) source_object(walk, top, likeliest);
     for (uint32_t i = 0, unused = 0; i < walk->objects.count || unused < top->body->locals.count;) {
         if (i == walk->objects.count) {
             const Local *own = top->body->locals.items[unused++];
@@ -60,7 +75,7 @@ static const Symbol *paired_object(Walk *walk, const Local *local) {
             continue;
         }
         StackObject *object = walk->objects.items[i++];
-        if (!can_pair(walk, object, local)) continue;
+        if ((likeliest && object->local != likeliest) || !can_pair(walk, object, local)) continue;
         object->is_paired = true;
         return object->symbol;
     }
@@ -77,7 +92,7 @@ const Symbol *symbol_of(Walk *walk, Side side, Frame *frame, const Value *value)
                                : (frame->values[value->index] = paired_object(walk, local));
 }
 
-const Symbol **operands_of(Walk *walk, Side side, Frame *frame, const Instruction *inst) {
+static const Symbol **operands_of(Walk *walk, Side side, Frame *frame, const Instruction *inst) {
     const Symbol **operands = NEW_ARRAY(walk->arena, const Symbol *, inst->operands.count);
     for (uint32_t i = 0; i < inst->operands.count; i++)
         if (inst_operand(inst, i)->kind != VALUE_BLOCK)
@@ -162,13 +177,13 @@ static const Symbol *computed_result(Walk *walk, const Instruction *inst, const 
                         inst->call ? inst->call->argument_count : inst->operands.count);
 }
 
-Spot spot_of(Walk *walk, Frame *frame, const Instruction *access) {
+Spot spot_of(Walk *walk, Side side, Frame *frame, const Instruction *access) {
     const Value *pointer = inst_operand(access, access->opcode == OP_STORE);
     const Type *type = access->opcode == OP_STORE ? inst_operand(access, 0)->type : access->value.type;
     const Local *local = local_under(frame->body, pointer);
     bool is_measurable =
         !type->holds_scalable && layout_pointer(walk->layout, pointer->type->address_space).index_width >= 16;
-    return (Spot){symbol_of(walk, SIDE_SOURCE, frame, pointer),
+    return (Spot){symbol_of(walk, side, frame, pointer),
                   is_measurable ? symbol_type(&walk->table, type) : NULL,
                   type_tag_read(&walk->tags, attachments_find(&access->metadata, STR("tbaa"))),
                   local && local->is_sealed ? local->inst : NULL};
@@ -182,8 +197,7 @@ static bool may_make_poison(const Instruction *load) {
             attachments_find(metadata, STR("align")));
 }
 
-static const Symbol *loaded(Walk *walk, Path *path, Frame *frame, const Instruction *load) {
-    Spot spot = spot_of(walk, frame, load);
+static const Symbol *loaded(Walk *walk, Path *path, Spot spot, const Instruction *load) {
     Reasoner reasoner = reasoner_for(walk, path);
     bool is_followed = spot.type && !may_make_poison(load);
     const Symbol *value = is_followed ? content_at(&reasoner, walk->layout, path->contents, spot) : NULL;
@@ -193,58 +207,75 @@ static const Symbol *loaded(Walk *walk, Path *path, Frame *frame, const Instruct
     return value;
 }
 
-static const Symbol *offer(Walk *walk, Path *path, const Instruction *inst) {
-    Frame *frame = path->cursors[SIDE_SOURCE].frame;
-    const Symbol **operands = operands_of(walk, SIDE_SOURCE, frame, inst);
-    const Symbol *result = inst->opcode == OP_LOAD ? loaded(walk, path, frame, inst)
-                           : op_info[inst->opcode].form == FORM_BINARY
-                               ? computed_result(walk, inst, operands)
-                               : symbol_fresh(&walk->table, SYMBOL_VARIABLE, NULL);
-    path->offers =
-        arena_copy(walk->arena, &(Offer){inst, frame, operands, result, path->offers}, 1, sizeof(Offer));
-    return result;
+Offer deed_at(Walk *walk, const Path *path, Side side) {
+    const Cursor *cursor = &path->cursors[side];
+    return (Offer){.inst = cursor->at,
+                   .frame = cursor->frame,
+                   .operands = operands_of(walk, side, cursor->frame, cursor->at)};
 }
 
-bool does_the_same(Walk *walk, const Path *path, const Frame *frame, const Instruction *source,
-                   const Symbol *const *operands) {
-    const Cursor *cursor = &path->cursors[SIDE_TARGET];
-    const Instruction *target = cursor->at;
+bool does_the_same(Walk *walk, const Path *path, const Offer *source, const Offer *target) {
+    const Instruction *first = source->inst, *second = target->inst;
     /* In a callee, `tail` promises less: it speaks of that callee's allocas alone. */
-    if (source->opcode != target->opcode || source->operands.count != target->operands.count ||
-        (frame->caller && target->flags & FLAG_TAIL))
+    if (first->opcode != second->opcode || first->operands.count != second->operands.count ||
+        (source->frame->caller && second->flags & FLAG_TAIL))
         return false;
     Reasoner reasoner = reasoner_for(walk, path);
-    for (uint32_t i = 0; i < source->operands.count; i++) {
-        const Value *operand = inst_operand(target, i);
-        if ((operand->kind == VALUE_BLOCK) != !operands[i] ||
-            symbol_type(&walk->table, operand->type) !=
-                symbol_type(&walk->table, inst_operand(source, i)->type))
+    for (uint32_t i = 0; i < first->operands.count; i++) {
+        if (symbol_type(&walk->table, inst_operand(first, i)->type) !=
+            symbol_type(&walk->table, inst_operand(second, i)->type))
             return false;
-        if (operands[i] &&
-            !symbol_refines(&reasoner, operands[i], symbol_of(walk, SIDE_TARGET, cursor->frame, operand)))
+        if (source->operands[i] && !symbol_refines(&reasoner, source->operands[i], target->operands[i]))
             return false;
     }
-    return matcher_same_operation(walk->table.matcher, source, target);
+    return matcher_same_operation(walk->table.matcher, first, second);
+}
+
+static const Offer *with(Arena *arena, const Offer *offers, Offer added) {
+    added.older = offers;
+    return arena_copy(arena, &added, 1, sizeof added);
 }
 
 static const Offer *without(Arena *arena, const Offer *offers, const Offer *taken) {
-    const Offer *rest = NULL, **end = &rest;
-    for (; offers != taken; offers = offers->older) {
-        Offer *copy = arena_copy(arena, offers, 1, sizeof *offers);
-        *end = copy;
-        end = &copy->older;
-    }
-    *end = taken->older;
+    return offers == taken ? offers->older : with(arena, without(arena, offers->older, taken), *offers);
+}
+
+static const Offer *unpaid(Walk *walk, const Path *path, const Offer *debts, const Offer *payment) {
+    const Offer *rest = NULL;
+    /* A debt's place was taken to lie in no sealed alloca. */
+    if (!debts || payment->inst->opcode != OP_LOAD ||
+        spot_of(walk, SIDE_SOURCE, path->cursors[SIDE_SOURCE].frame, payment->inst).sealed)
+        return debts;
+    for (; debts; debts = debts->older)
+        if (!does_the_same(walk, path, payment, debts)) rest = with(walk->arena, rest, *debts);
     return rest;
 }
 
-/* NULL if there is none. */
+static const Symbol *offer(Walk *walk, Path *path) {
+    Offer deed = deed_at(walk, path, SIDE_SOURCE);
+    const Instruction *inst = deed.inst;
+    deed.result =
+        inst->opcode == OP_LOAD
+            ? loaded(walk, path, spot_of(walk, SIDE_SOURCE, path->cursors[SIDE_SOURCE].frame, inst), inst)
+        : op_info[inst->opcode].form == FORM_BINARY ? computed_result(walk, inst, deed.operands)
+                                                    : symbol_fresh(&walk->table, SYMBOL_VARIABLE, NULL);
+    path->debts = unpaid(walk, path, path->debts, &deed);
+    path->offers = with(walk->arena, path->offers, deed);
+    return deed.result;
+}
+
+/* NULL if there is none. One that involves a choice is good for one use. */
 static const Symbol *take_offer(Walk *walk, Path *path) {
-    const Offer *oldest = NULL;
-    for (const Offer *offered = path->offers; offered; offered = offered->older, walk->work++)
-        if (does_the_same(walk, path, offered->frame, offered->inst, offered->operands)) oldest = offered;
-    if (oldest) path->offers = without(walk->arena, path->offers, oldest);
-    return oldest ? oldest->result : NULL;
+    Offer deed = deed_at(walk, path, SIDE_TARGET);
+    bool chooses = deed.inst->opcode != OP_LOAD && op_info[deed.inst->opcode].form != FORM_BINARY;
+    const Offer *taken = NULL;
+    uint32_t age = 0;
+    for (const Offer *offered = path->offers; offered && age < MAX_OFFERS && (chooses || !taken);
+         offered = offered->older, age++)
+        if (does_the_same(walk, path, offered, &deed)) taken = offered;
+    walk->work += age;
+    if (taken && chooses) path->offers = without(walk->arena, path->offers, taken);
+    return taken ? taken->result : NULL;
 }
 
 static void finish(Walk *walk, Cursor *cursor, const Symbol *result) {
@@ -253,19 +284,28 @@ static void finish(Walk *walk, Cursor *cursor, const Symbol *result) {
     cursor->has_moved = true;
 }
 
-bool speculate_offer(Walk *walk, Path *path) {
-    Cursor *cursor = &path->cursors[SIDE_TARGET];
-    const Instruction *inst = cursor->at;
-    if (kind_of(inst) != STEP_OFFER || op_info[inst->opcode].form == FORM_BINARY ||
-        inst_intrinsic(inst) == INTRINSIC_ASSUME || (inst->call && !is_bare_call(inst)))
-        return false;
+static bool is_harmless(Walk *walk, const Offer *deed) {
+    const Instruction *inst = deed->inst;
     FOR_EACH (attachment, &inst->metadata)
         if (attachment_role(attachment) != ROLE_HINT) return false;
-    if (inst->opcode == OP_LOAD &&
-        !is_always_loadable(walk->layout, symbol_of(walk, SIDE_TARGET, cursor->frame, inst_operand(inst, 0)),
-                            inst->value.type, inst->align))
-        return false;
-    finish(walk, cursor, symbol_fresh(&walk->table, SYMBOL_VARIABLE, NULL));
+    if (inst->opcode == OP_LOAD)
+        return is_always_loadable(walk->layout, deed->operands[0], inst->value.type, inst->align);
+    return op_info[inst->opcode].form != FORM_BINARY && inst_intrinsic(inst) != INTRINSIC_ASSUME &&
+           (!inst->call || is_bare_call(inst));
+}
+
+bool speculate_offer(Walk *walk, Path *path) {
+    Cursor *cursor = &path->cursors[SIDE_TARGET];
+    Offer deed = deed_at(walk, path, SIDE_TARGET);
+    if (is_harmless(walk, &deed)) {
+        finish(walk, cursor, symbol_fresh(&walk->table, SYMBOL_VARIABLE, NULL));
+        return true;
+    }
+    if (deed.inst->opcode != OP_LOAD) return false;
+    Spot spot = spot_of(walk, SIDE_TARGET, cursor->frame, deed.inst);
+    spot.sealed = NULL;
+    path->debts = with(walk->arena, path->debts, deed);
+    finish(walk, cursor, loaded(walk, path, spot, deed.inst));
     return true;
 }
 
@@ -309,6 +349,9 @@ static const Block *destination(Walk *walk, Path *path, Side side) {
     const Cursor *cursor = &path->cursors[side];
     const Instruction *inst = cursor->at;
     if (inst->opcode == OP_BR && inst->operands.count == 1) return as_block(inst_operand(inst, 0));
+    walk->has_failed |= side == SIDE_SOURCE && path->debts;
+    for (const Decision *decision = cursor->decisions; decision; decision = decision->older)
+        if (decision->branch == inst && decision->frame == cursor->frame) return NULL;
     Reasoner reasoner = reasoner_for(walk, path);
     const Symbol *chooser = symbol_of(walk, side, cursor->frame, inst_operand(inst, 0)),
                  *number = known_number(&reasoner, side, chooser);
@@ -335,6 +378,9 @@ static bool step(Walk *walk, Path *path, Side side) {
     const Instruction *inst = cursor->at;
     if (inst->opcode == OP_BR || inst->opcode == OP_SWITCH) {
         const Block *next = destination(walk, path, side);
+        if (next && inst->operands.count > 1)
+            cursor->decisions = arena_copy(walk->arena, &(Decision){cursor->frame, inst, cursor->decisions},
+                                           1, sizeof(Decision));
         if (next) enter_block(walk, path, side, next);
         return next;
     }
@@ -347,7 +393,7 @@ static bool step(Walk *walk, Path *path, Side side) {
     const Symbol *result = NULL;
     if (kind == STEP_FUNCTION)
         result = computed_result(walk, inst, operands_of(walk, side, cursor->frame, inst));
-    if (kind == STEP_OFFER) result = side == SIDE_SOURCE ? offer(walk, path, inst) : take_offer(walk, path);
+    if (kind == STEP_OFFER) result = side == SIDE_SOURCE ? offer(walk, path) : take_offer(walk, path);
     if (!result && kind != STEP_NOTHING) return false;
     finish(walk, cursor, result);
     return true;

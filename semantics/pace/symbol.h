@@ -29,6 +29,7 @@ typedef struct Symbol {
     uint32_t id;
     const Operation *operation;
     Flags flags;
+    bool is_subject; /* of a fact, on any path */
     uint32_t count;
     const struct Symbol **operands;
     Bits bits;

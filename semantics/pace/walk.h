@@ -11,7 +11,7 @@
 #include "semantics/pace/join.h"
 
 /* In steps, comparisons and joined symbols. */
-enum { LEAST_WORK = 20000, WORK_PER_SLOT = 4000, MAX_WORK = 100000000 };
+enum { LEAST_WORK = 20000, WORK_PER_SLOT = 4000, MAX_WORK = 30000000 };
 
 /* One place in the source's tree of calls; the target has only one. */
 typedef struct Frame {
@@ -24,9 +24,18 @@ typedef struct Frame {
     uint64_t outer_loops;
 } Frame;
 
+typedef struct Decision {
+    const Frame *frame;
+    const Instruction *branch;
+    const struct Decision *older;
+} Decision;
+
 typedef struct {
     Frame *frame;
     const Instruction *at;
+    /* Since the last fork or effect. It stops at one of these again, or it would run all of a loop with a
+     * constant count. */
+    const Decision *decisions;
     /* Since the last junction: */
     bool has_moved;
     uint64_t loops; /* the promised loops that it has stayed in */
@@ -45,6 +54,8 @@ typedef struct {
     const Fact *facts;
     const Content *contents;
     const Offer *offers;
+    /* The target's loads that the source has yet to do, with no branch and only plain stores between. */
+    const Offer *debts;
     bool may_meet_others;
 } Path;
 
@@ -88,14 +99,12 @@ const Symbol *symbol_of(Walk *walk, Side side, Frame *frame, const Value *value)
 void enter_block(Walk *walk, Path *path, Side side, const Block *block);
 /* Runs the side until it needs the other, or the path has to fork. */
 void run_alone(Walk *walk, Path *path, Side side);
-/* Whether the target's instruction, which its cursor is at, does what the source's did with these operands.
+/* What a side's cursor is at, with its operands. */
+Offer deed_at(Walk *walk, const Path *path, Side side);
+bool does_the_same(Walk *walk, const Path *path, const Offer *source, const Offer *target);
+Spot spot_of(Walk *walk, Side side, Frame *frame, const Instruction *access);
+/* Lets the target do what the source has not offered: a load as a debt, or anything that cannot be undefined.
  */
-bool does_the_same(Walk *walk, const Path *path, const Frame *frame, const Instruction *source,
-                   const Symbol *const *operands);
-const Symbol **operands_of(Walk *walk, Side side, Frame *frame, const Instruction *inst);
-Spot spot_of(Walk *walk, Frame *frame, const Instruction *access);
-/* Lets the target do, for a result that means nothing, what the source has not offered. False if that may be
- * undefined. */
 bool speculate_offer(Walk *walk, Path *path);
 bool waits_for_offer(const Instruction *inst);
 
