@@ -3,6 +3,14 @@
 
 typedef VEC(Match) Matches;
 
+static uint32_t count_sites_with_memory(const Function *function) {
+    uint32_t count = 0;
+    FOR_EACH (block, &function->blocks)
+        FOR_EACH_INSTRUCTION (inst, *block)
+            count += inst->call && attrs_have(&inst->call->attrs, ATTR_MEMORY);
+    return count;
+}
+
 /* A call that gained or lost an attribute is still of the source's kind. */
 static void settle_kind(Encoder *e, SymCall *call) {
     bool has_kind[2] = {false, false};
@@ -10,6 +18,10 @@ static void settle_kind(Encoder *e, SymCall *call) {
     FOR_EACH (source, &e->source->behaviour->calls)
         if (calls_may_be_alike(e, *source, call, &alike)) has_kind[(*source)->is_closed] = true;
     if (!has_kind[call->is_closed] && has_kind[!call->is_closed]) call->is_closed = !call->is_closed;
+    if (has_kind[0] && has_kind[1] &&
+        count_sites_with_memory(e->function) != count_sites_with_memory(e->source->function))
+        doubt_if(e, term_bool(e->terms, true),
+                 "which of the source's calls one with other attributes stands for");
 }
 
 static Matches candidates_for(Encoder *e, const SymCall *call) {

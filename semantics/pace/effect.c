@@ -2,9 +2,6 @@
  * call. */
 #include "semantics/pace/walk.h"
 #include "semantics/structure/annotation.h"
-#include "semantics/structure/opening.h"
-
-enum { MAX_CALL_DEPTH = 6 };
 
 static bool has_unmodelled_attr(const AttrSet *set) {
     FOR_EACH (attr, set)
@@ -50,75 +47,6 @@ bool is_out_of_scope(const Function *function, Side side) {
     return head_is_unmodelled(function);
 }
 
-/* An intrinsic that is not known may speak of the frame that it stands in. */
-static bool depends_on_its_frame(const Function *callee) {
-    FOR_EACH (block, &callee->blocks)
-        FOR_EACH_INSTRUCTION (inst, *block)
-            if (inst_intrinsic(inst) == INTRINSIC_OTHER || inst->flags & FLAG_MUSTTAIL ||
-                inst->opcode == OP_INDIRECTBR || (inst->opcode == OP_ALLOCA && !is_fixed_alloca(inst)))
-                return true;
-    return callee->personality || callee->collector.size;
-}
-
-static bool means_the_same_in(const Function *callee, const Function *caller) {
-    FOR_EACH (attr, &callee->global.attrs)
-        if ((attr_role(attr) == ROLE_SETTING || attr_role(attr) == ROLE_PROCESSOR) &&
-            !has_alike(&caller->global.attrs, attr))
-            return false;
-    FOR_EACH (argument, &callee->arguments)
-        if (attrs_have(&(*argument)->attrs, ATTR_BYVAL)) return false;
-    return !changed_setting(&callee->global.attrs, &caller->global.attrs, ROLE_SETTING);
-}
-
-/* NULL if it cannot be looked into. */
-static const Body *body_to_open(Walk *walk, const Instruction *call, const Function *callee) {
-    const Function *top = walk->tops[SIDE_SOURCE]->body->function;
-    for (uint32_t i = 0; i < call->call->argument_count; i++)
-        if (attrs_have(&call->call->argument_attrs[i], ATTR_BYVAL)) return NULL;
-    if (call->call->bundles.count || call->flags & FLAG_MUSTTAIL || !call_can_be_opened(call, callee))
-        return NULL;
-    const Body *body = intmap_get_pointer(&walk->bodies, (uintptr_t)callee);
-    if (body) return body;
-    if (is_out_of_scope(callee, SIDE_SOURCE) || depends_on_its_frame(callee) ||
-        !means_the_same_in(callee, top))
-        return NULL;
-    body = body_read(walk->arena, callee, false);
-    if (!body || body->has_stray_marker ||
-        (body->has_cycle && attrs_have(&top->global.attrs, ATTR_MUSTPROGRESS) &&
-         !attrs_have(&callee->global.attrs, ATTR_MUSTPROGRESS)))
-        return NULL;
-    intmap_put_pointer(walk->arena, &walk->bodies, (uintptr_t)callee, (void *)body);
-    return body;
-}
-
-/* The promises of the call and of the callee are ignored, which only asks more of the target. */
-bool open_call(Walk *walk, Path *path) {
-    Cursor *cursor = &path->cursors[SIDE_SOURCE];
-    const Instruction *call = cursor->at, *other = path->cursors[SIDE_TARGET].at;
-    const Function *callee = call->opcode == OP_CALL ? as_function(call_callee(call)) : NULL;
-    if (!callee || !strmap_get(&walk->inlined, callee->global.value.name) ||
-        cursor->frame->depth == MAX_CALL_DEPTH)
-        return false;
-    if (other->call && as_function(call_callee(other)) &&
-        str_equal(call_callee(other)->name, callee->global.value.name))
-        return false;
-    Frame *frame = intmap_get_pointer(&cursor->frame->callees, (uintptr_t)call);
-    if (!frame) {
-        const Body *body = body_to_open(walk, call, callee);
-        if (!body) return false;
-        frame = frame_new(walk, body, cursor->frame, call);
-        frame->first_loop = walk->loop_count;
-        walk->loop_count += body->promised_loop_count;
-        intmap_put_pointer(walk->arena, &cursor->frame->callees, (uintptr_t)call, frame);
-    }
-    for (uint32_t i = 0; i < callee->arguments.count; i++)
-        assign(walk, &frame->values[i], symbol_of(walk, SIDE_SOURCE, cursor->frame, inst_operand(call, i)));
-    cursor->frame = frame;
-    cursor->at = callee->blocks.items[0]->first;
-    cursor->has_moved = true;
-    return true;
-}
-
 static const Attr *attr_of_call(const Instruction *call, AttrKind kind) {
     const Function *callee = as_function(call_callee(call));
     const Attr *attr = attrs_find(&call->call->attrs, kind);
@@ -160,8 +88,24 @@ static void note_writes(Walk *walk, Path *path, const Symbol *const *operands) {
     if (written.type) path->contents = contents_with(walk->arena, path->contents, written, operands[0]);
 }
 
+static bool cannot_unwind(const Instruction *call) {
+    Intrinsic intrinsic = inst_intrinsic(call);
+    return (intrinsic > INTRINSIC_OTHER && intrinsic != INTRINSIC_GUARD) || attr_of_call(call, ATTR_NOUNWIND);
+}
+
+static const Instruction *without_destinations(Arena *arena, const Instruction *invoke) {
+    Instruction *call = arena_copy(arena, invoke, 1, sizeof *invoke);
+    call->opcode = OP_CALL;
+    call->operands.count = call_first_block(invoke);
+    return call;
+}
+
 bool effects_match(Walk *walk, Path *path) {
     Offer source = deed_at(walk, path, SIDE_SOURCE), target = deed_at(walk, path, SIDE_TARGET);
+    if (source.frame->catcher && source.inst->opcode == OP_CALL) {
+        if (target.inst->opcode != OP_INVOKE && !cannot_unwind(source.inst)) return false;
+        if (target.inst->opcode == OP_INVOKE) target.inst = without_destinations(walk->arena, target.inst);
+    }
     if ((path->debts && (source.inst->opcode != OP_STORE || !is_plain(source.inst))) ||
         !does_the_same(walk, path, &source, &target))
         return false;

@@ -35,7 +35,8 @@ static Junction *junction_at(Walk *walk, const Path *path) {
     const Instruction *outermost = source->at;
     for (const Frame *frame = source->frame; frame->caller; frame = frame->caller) {
         outermost = frame->call;
-        add_live_slots(walk, junction, frame->caller, frame->call->next, frame->call->value.index);
+        add_live_slots(walk, junction, frame->caller, frame->call->next ? frame->call->next : frame->call,
+                       frame->call->value.index);
     }
     add_live_slots(walk, junction, source->frame, source->at, UINT32_MAX);
     junction->source_count = junction->slots.count;
@@ -135,17 +136,27 @@ static void fork_at_effect(Walk *walk, Path path) {
     }
 }
 
+static void unwind_from_callee(Walk *walk, Path path) {
+    Cursor *source = &path.cursors[SIDE_SOURCE];
+    const Instruction *invoke = source->frame->catcher->call, *target = path.cursors[SIDE_TARGET].at;
+    source->frame = source->frame->catcher->caller;
+    source->at = invoke;
+    path.may_meet_others = true;
+    follow_fork(walk, path, as_block(inst_operand(invoke, invoke->operands.count - 1)),
+                as_block(inst_operand(target, target->operands.count - 1)));
+}
+
 /* Runs both sides as far as they go without a fork or an effect. */
 static void catch_up(Walk *walk, Path *path) {
     do {
         run_alone(walk, path, SIDE_SOURCE);
         run_alone(walk, path, SIDE_TARGET);
-    } while (!walk->has_failed && open_call(walk, path));
+    } while (!walk->has_failed && (end_local_of_callee(walk, path) || open_call(walk, path)));
 }
 
 /* Gives whether this path goes on, rather than ends, forks or joins others. */
 static bool advance(Walk *walk, Path *path) {
-    const Cursor *source = &path->cursors[SIDE_SOURCE], *target = &path->cursors[SIDE_TARGET];
+    Cursor *source = &path->cursors[SIDE_SOURCE], *target = &path->cursors[SIDE_TARGET];
     bool forks = source->at->opcode == OP_BR || source->at->opcode == OP_SWITCH,
          target_waits = waits_for_offer(target->at);
     if (target_waits && !forks) {
@@ -163,11 +174,15 @@ static bool advance(Walk *walk, Path *path) {
     walk->has_failed |= !effects_match(walk, path);
     walk->has_ended |= never_returns(source->at);
     if (op_info[source->at->opcode].form == FORM_TERMINATOR) fork_at_effect(walk, *path);
-    if (!source->at->next || never_returns(source->at) || walk->has_failed) return false;
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        path->cursors[side].at = path->cursors[side].at->next;
-        path->cursors[side].has_moved = true;
-    }
+    if (!source->at->next || walk->has_failed) return false;
+    if (target->at->opcode == OP_INVOKE) unwind_from_callee(walk, *path);
+    if (never_returns(source->at)) return false;
+    move_past(walk, source, NULL);
+    if (target->at->opcode == OP_INVOKE)
+        enter_block(walk, path, SIDE_TARGET,
+                    as_block(inst_operand(target->at, call_first_block(target->at))));
+    else
+        move_past(walk, target, NULL);
     return true;
 }
 

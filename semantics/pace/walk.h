@@ -1,4 +1,4 @@
-/* semantics/pace/walk.h: the state of the walk, which its three files share.
+/* semantics/pace/walk.h: the state of the walk, which its files share.
  *
  * Between two effects each side runs on by itself. The source leads: where it branches, the path forks and
  * learns the condition, and the target may branch only on what has been learnt. What can trap or choose, such
@@ -17,6 +17,7 @@ enum { LEAST_WORK = 20000, WORK_PER_SLOT = 4000, MAX_WORK = 30000000 };
 typedef struct Frame {
     struct Frame *caller;
     const Instruction *call;
+    const struct Frame *catcher; /* the nearest from here out that an invoke has entered; or NULL */
     const Body *body;
     const Symbol **values; /* by slot */
     IntMap callees;
@@ -66,7 +67,8 @@ typedef struct {
 typedef struct {
     const Symbol *symbol;
     const Local *local;
-    bool is_of_callee, is_paired;
+    const Frame *frame;
+    bool is_paired;
 } StackObject;
 
 typedef struct {
@@ -91,28 +93,48 @@ static inline Reasoner reasoner_for(Walk *walk, const Path *path) {
     return (Reasoner){&walk->table, path->facts, &walk->work};
 }
 
-/* step.c: one side on its own. */
-Frame *frame_new(Walk *walk, const Body *body, Frame *caller, const Instruction *call);
-uint64_t loops_around(const Cursor *cursor);
+/* step.c */
 void assign(Walk *walk, const Symbol **slot, const Symbol *value);
-const Symbol *symbol_of(Walk *walk, Side side, Frame *frame, const Value *value);
+/* The result may be NULL. */
+void move_past(Walk *walk, Cursor *cursor, const Symbol *result);
 void enter_block(Walk *walk, Path *path, Side side, const Block *block);
 /* Runs the side until it needs the other, or the path has to fork. */
 void run_alone(Walk *walk, Path *path, Side side);
+bool waits_for_offer(const Instruction *inst);
+/* With no attribute, bundle, flag or metadata that means anything, but for `tail`. */
+bool is_bare_call(const Instruction *call);
+const Symbol *computed_result(Walk *walk, const Instruction *inst, const Symbol **operands);
+
+/* offer.c */
 /* What a side's cursor is at, with its operands. */
 Offer deed_at(Walk *walk, const Path *path, Side side);
 bool does_the_same(Walk *walk, const Path *path, const Offer *source, const Offer *target);
 Spot spot_of(Walk *walk, Side side, Frame *frame, const Instruction *access);
+/* Each gives the result of the instruction at its side's cursor. */
+const Symbol *make_offer(Walk *walk, Path *path);
+const Symbol *take_offer(Walk *walk, Path *path);
 /* Lets the target do what the source has not offered: a load as a debt, or anything that cannot be undefined.
  */
 bool speculate_offer(Walk *walk, Path *path);
-bool waits_for_offer(const Instruction *inst);
 
-/* effect.c: both sides together. */
+/* object.c */
+const Symbol *symbol_of(Walk *walk, Side side, Frame *frame, const Value *value);
+/* A callee's allocas that have no markers live as long as the call. The target must start each where the call
+ * is entered, and may end it at any time after. */
+void start_unmarked_locals(Walk *walk, Path *path);
+bool end_local_of_callee(Walk *walk, Path *path);
+
+/* frame.c */
+Frame *frame_new(Walk *walk, const Body *body, Frame *caller, const Instruction *call);
+uint64_t loops_around(const Cursor *cursor);
 /* Enters the source's call if the target has it inlined. */
 bool open_call(Walk *walk, Path *path);
+void return_to_caller(Walk *walk, Path *path);
+
+/* effect.c */
 /* Whether anything but the instructions bears on what the function does. */
 bool is_out_of_scope(const Function *function, Side side);
-/* Gives both results one variable, and leaves the cursors where they are. */
+/* Gives both results one variable, and leaves the cursors where they are. The target may have an invoke for a
+ * call that unwinds to an invoke of the source. */
 bool effects_match(Walk *walk, Path *path);
 bool never_returns(const Instruction *inst);
