@@ -79,6 +79,24 @@ void find_cells(Lap *lap) {
             add_cell(lap, side->e, &side->e->footprints.items[i], false);
 }
 
+/* Whether a load and a store of the bytes as one number would leave them as they are. */
+static SymValue is_one_number(Encoder *e, Span span) {
+    Terms *t = e->terms;
+    span.wants = WANTS_POISON_MASK;
+    Term poison = memory_read(e, e->state.memory, span).poison;
+    Term is_plain = term_is_zero(t, poison);
+    for (uint32_t i = 0; i < span.size; i++) {
+        Span byte = subspan(e, span, i, 1);
+        byte.wants = WANTS_OBJECT;
+        is_plain = term_and(t, is_plain, term_is_zero(t, memory_read(e, e->state.memory, byte).object));
+    }
+    SymValue answer = new_value(e, 1);
+    answer.lanes[0] = (SymLane){
+        .bits = term_zext(t, term_or(t, is_plain, term_is_zero(t, term_not(t, poison))), 8 * span.size),
+        .poison = term_bool(t, false)};
+    return used_again(e, answer);
+}
+
 /* It means nothing unless the place is aligned. */
 static SymValue read_cell(Lap *holder, const Cell *cell, Moment moment, const Substitution *lanes) {
     Encoder *e = holder->e;
@@ -90,7 +108,7 @@ static SymValue read_cell(Lap *holder, const Cell *cell, Moment moment, const Su
     Term reached = e->reached;
     e->state = holder->states[moment];
     e->reached = term_bool(e->terms, false);
-    SymValue value = load_value(e, span, cell->type);
+    SymValue value = cell->asks_wholeness ? is_one_number(e, span) : load_value(e, span, cell->type);
     e->state = state;
     e->reached = reached;
     return value;

@@ -117,6 +117,20 @@ static void guess_conversions(Quantity *own, const Quantity *other) {
     }
 }
 
+/* To write back a value that was only loaded is right only if no part of it is poison, or a pointer, on its
+ * own. */
+static void guess_wholeness(Lap *lap, const Cell *cell) {
+    Terms *t = lap->e->terms;
+    if (!cell->is_written || !cell->is_fixed || !cell->is_accessed_before ||
+        cell->span.size > sizeof(uint64_t) || cell->type->width != 8 * cell->span.size)
+        return;
+    Cell *asked = arena_copy(lap->e->arena, cell, 1, sizeof *cell);
+    asked->asks_wholeness = true;
+    const Quantity *is_whole = watch_cell(lap, lap->partner, asked).items[0];
+    conjecture(lap, term_implies(t, cell->is_aligned, term_not(t, term_is_zero(t, is_whole->formal.bits))),
+               "%s is one number, or all poison", is_whole->name);
+}
+
 /* Those that a load or a store of the loop names come first. */
 static void guess_cells(Quantity *own) {
     Lap *lap = own->lap;
@@ -128,6 +142,9 @@ static void guess_cells(Quantity *own) {
         for (uint32_t i = 0; i < shape.count; i++) may_fit |= types_match(shape.scalars[i], own->scalar);
         if (!may_fit || tried++ >= MAX_WATCHED) continue;
         Quantities held = watch_cell(lap, lap->partner, *cell);
+        if (lap->e->options->plan->guesses & GUESS_NUMBERS && own->scalar->kind == TYPE_INTEGER &&
+            (*cell)->type->kind == TYPE_INTEGER)
+            guess_wholeness(lap, *cell);
         FOR_EACH (other, &held)
             if (have_one_shape(lap->e->terms, own->formal, (*other)->formal))
                 guess_model(own, (*other)->formal, *other, (*other)->name);

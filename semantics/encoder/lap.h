@@ -22,7 +22,8 @@ typedef struct {
     uint64_t key;
     bool is_fixed; /* its place holds no formal */
     bool is_accessed_before;
-    bool is_written; /* by the source, in the lap */
+    bool is_written;     /* by the source, in the lap */
+    bool asks_wholeness; /* what is read is 1 if the bytes are one number, or all poison, and otherwise 0 */
     Term is_aligned;
 } Cell;
 
