@@ -47,7 +47,8 @@ bool is_fill(const Instruction *inst) {
 }
 
 bool is_lifetime_marker(const Instruction *inst) {
-    return inst_intrinsic(inst) == INTRINSIC_LIFETIME_START || inst_intrinsic(inst) == INTRINSIC_LIFETIME_END;
+    return inst->opcode == OP_CALL && (inst_intrinsic(inst) == INTRINSIC_LIFETIME_START ||
+                                       inst_intrinsic(inst) == INTRINSIC_LIFETIME_END);
 }
 
 /* The reader drops the attributes of the intrinsics that it knows, so they are classed here. */

@@ -12,8 +12,9 @@ static LoopNest *nest_of(Editor *ed) {
     if (ed->loops) return ed->loops;
     const Cfg *cfg = cfg_of(ed);
     uint32_t count = ed->function->blocks.count;
-    LoopNest *nest = ed->loops = NEW(ed->arena, LoopNest);
-    *nest = (LoopNest){NEW_ARRAY(ed->arena, uint32_t, count), NEW_ARRAY(ed->arena, Loop *, count)};
+    LoopNest *nest = ed->loops = NEW(&ed->flow_arena, LoopNest);
+    *nest =
+        (LoopNest){NEW_ARRAY(&ed->flow_arena, uint32_t, count), NEW_ARRAY(&ed->flow_arena, Loop *, count)};
     for (uint32_t i = 0; i < cfg->order.count; i++) nest->positions[cfg->order.items[i]->value.index] = i;
     return nest;
 }
@@ -21,13 +22,6 @@ static LoopNest *nest_of(Editor *ed) {
 bool is_retreating(Editor *ed, const Block *from, const Block *to) {
     const uint32_t *positions = nest_of(ed)->positions;
     return positions[to->value.index] <= positions[from->value.index];
-}
-
-bool has_cycle(Editor *ed) {
-    FOR_EACH_BLOCK (block, blocks_in_order(ed))
-        FOR_EACH_BLOCK (next, successors_of(ed, block))
-            if (is_retreating(ed, block, next)) return true;
-    return false;
 }
 
 static void add_once(Editor *ed, BlockList *list, Block *block) {

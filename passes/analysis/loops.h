@@ -18,7 +18,6 @@ const Loop *loop_at(Editor *ed, const Block *header);
 /* Whether the edge goes back in reverse postorder. Every cycle has such an edge, be it a natural loop or not.
  */
 bool is_retreating(Editor *ed, const Block *from, const Block *to);
-bool has_cycle(Editor *ed);
 
 static inline bool loop_holds(const Loop *loop, const Block *block) { return set_has(&loop->members, block); }
 bool is_invariant(const Loop *loop, const Value *value);

@@ -41,22 +41,23 @@ static Value *stored_poison(Editor *ed, Instruction *inst) {
     return is_plain_access(inst) && operand(inst, 0)->kind == VALUE_POISON ? erased(ed, inst) : NULL;
 }
 
-static bool list_writers(Editor *ed, const Value *pointer, Instructions *writers) {
-    FOR_EACH_LIVE (user, users_of(ed, pointer)) {
-        bool only_writes = is_lifetime_marker(user) || (written_place(ed, user).pointer == pointer &&
-                                                        operand(user, user->opcode != OP_STORE) != pointer);
-        if (!only_writes && !(user->opcode == OP_GETELEMENTPTR && list_writers(ed, &user->value, writers)))
-            return false;
-        VEC_PUSH(ed->arena, writers, user);
-    }
-    return true;
+static bool only_writes(Editor *ed, const Instruction *user, const Value *pointer) {
+    return is_lifetime_marker(user) ||
+           (written_place(ed, user).pointer == pointer && operand(user, user->opcode != OP_STORE) != pointer);
 }
 
 static Value *never_read(Editor *ed, Instruction *inst) {
-    Instructions writers = {0};
-    if (inst->flags || !list_writers(ed, &inst->value, &writers)) return NULL;
-    FOR_EACH_LIVE (writer, writers) erase(ed, writer);
-    return erased(ed, inst);
+    Instructions doomed = {0};
+    VEC_PUSH(ed->arena, &doomed, inst);
+    for (uint32_t i = 0; i < doomed.count; i++)
+        FOR_EACH_LIVE (user, users_of(ed, &doomed.items[i]->value)) {
+            if (inst->flags ||
+                (user->opcode != OP_GETELEMENTPTR && !only_writes(ed, user, &doomed.items[i]->value)))
+                return NULL;
+            VEC_PUSH(ed->arena, &doomed, user);
+        }
+    FOR_EACH_LIVE (part, doomed) erase(ed, part);
+    return &inst->value;
 }
 
 static Value *idle_transfer(Editor *ed, Instruction *inst) {

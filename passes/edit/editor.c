@@ -62,6 +62,7 @@ static void drop_erased_blocks(Function *function) {
 }
 
 void editor_finish(Editor *ed) {
+    arena_free(&ed->flow_arena);
     if (!ed->has_changed) return;
     drop_erased_blocks(ed->function);
     mend_debug_records(ed);
@@ -71,8 +72,9 @@ void editor_finish(Editor *ed) {
 const Cfg *cfg_of(Editor *ed) {
     if (ed->cfg) return ed->cfg;
     drop_erased_blocks(ed->function);
-    ed->cfg = NEW(ed->arena, Cfg);
-    *ed->cfg = cfg_build(ed->arena, ed->function);
+    arena_reset(&ed->flow_arena);
+    ed->cfg = NEW(&ed->flow_arena, Cfg);
+    *ed->cfg = cfg_build(&ed->flow_arena, ed->function);
     return ed->cfg;
 }
 

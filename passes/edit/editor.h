@@ -24,10 +24,11 @@ typedef struct Editor {
     /* NULL until they are asked for, and after each change to the control flow. */
     Cfg *cfg;
     struct LoopNest *loops;
+    Arena flow_arena; /* holds those two, so neither may be kept across such a change */
 } Editor;
 
 Editor editor_start(Arena *arena, Function *function, const IntMap *addressed, PassFaults faults);
-/* Leaves the function fit to print. */
+/* Leaves the function fit to print, and frees what the editor holds outside its arena. */
 void editor_finish(Editor *ed);
 
 static inline Instruction *as_inst(const Value *value) { return (Instruction *)as_instruction(value); }

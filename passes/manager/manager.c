@@ -107,11 +107,13 @@ static bool run_pass(Manager *manager, const Pass *pass) {
             strmap_put(&pass_arena, &closed, str_copy(&pass_arena, name), manager);
     }
     bool goes_on = true;
-    for (bool has_more = true; goes_on && has_more; arena_reset(&step_arena)) {
+    bool has_more = true;
+    for (uint32_t number = 0; goes_on && has_more; number++, arena_reset(&step_arena)) {
         ModuleStep step = {.arena = &step_arena,
                            .module = manager->module,
                            .addressed = &manager->addressed,
                            .faults = run->faults,
+                           .number = number,
                            .closed = &closed};
         double start = clock_seconds();
         bool has_changed = pass->step ? pass->step(&step) : run_on_functions(pass, &step);

@@ -9,6 +9,7 @@ typedef struct {
     IntMap origins; /* from a flat pointer to the pointer type that it comes from; absent while nothing is
                        known */
     IntMap twins;
+    Instructions unfinished; /* twins whose operands are still flat */
 } Inference;
 
 static bool is_flat(const Value *value) {
@@ -66,8 +67,7 @@ static Value *twin_of(Inference *inference, Value *flat, const Type *type) {
     }
     name_after(ed, &insert(ed, inst->block, (Instruction *)flat, twin)->value, flat, ".near");
     intmap_put_pointer(ed->arena, &inference->twins, (uintptr_t)flat, twin);
-    for (uint32_t i = 0; i < twin->operands.count; i++)
-        if (is_flat(operand(twin, i))) set_operand(ed, twin, i, twin_of(inference, operand(twin, i), type));
+    VEC_PUSH(ed->arena, &inference->unfinished, twin);
     return &twin->value;
 }
 
@@ -91,5 +91,11 @@ void run_infer_address_spaces(Editor *ed) {
     FOR_EACH_LIVE (inst, all)
         if (inst->opcode != OP_ALLOCA && inst_accessed_type(inst) && !(inst->flags & FLAG_VOLATILE))
             narrow_access(&inference, inst);
+    while (inference.unfinished.count) {
+        Instruction *twin = inference.unfinished.items[--inference.unfinished.count];
+        for (uint32_t i = 0; i < twin->operands.count; i++)
+            if (is_flat(operand(twin, i)))
+                set_operand(ed, twin, i, twin_of(&inference, operand(twin, i), twin->value.type));
+    }
     if (ed->has_changed) run_dce(ed);
 }

@@ -5,6 +5,8 @@
 #include "passes/transform/inline_call.h"
 #include "passes/transform/passes.h"
 
+/* Each step prints and checks the module, so a long chain of calls is not followed to its top. */
+enum { MAX_STEPS = 24 };
 /* In instructions that cost something. */
 enum {
     USUAL_LIMIT = 20,
@@ -17,8 +19,8 @@ enum {
 
 typedef struct {
     uint32_t cost;
-    bool is_recursive;
-    Instructions chosen; /* its calls */
+    bool is_recursive, knows_recursion;
+    Instructions calls, chosen; /* of defined functions, and those of them to inline */
 } Summary;
 
 typedef struct {
@@ -47,26 +49,51 @@ static Instructions calls_in(Arena *arena, const Function *function) {
     return calls;
 }
 
-static bool reaches_itself(const Instructions *calls, const Function *function) {
+/* A function that reaches no cycle is on none, which settles most of them at once. */
+static void rule_out_recursion(const Plan *plan) {
+    const Module *module = plan->step->module;
+    Arena *arena = plan->step->arena;
+    Instructions *sites = NEW_ARRAY(arena, Instructions, module->globals.count);
+    uint32_t *settled_calls = NEW_ARRAY(arena, uint32_t, module->globals.count);
+    VEC(const Function *) settled = {0};
+    FOR_EACH (function, &module->functions) {
+        FOR_EACH (call, &summary_of(plan, *function)->calls)
+            VEC_PUSH(arena, &sites[direct_callee(*call)->global.value.index], *call);
+        if (!summary_of(plan, *function)->calls.count) VEC_PUSH(arena, &settled, *function);
+    }
+    for (uint32_t i = 0; i < settled.count; i++) {
+        summary_of(plan, settled.items[i])->knows_recursion = true;
+        FOR_EACH (call, &sites[settled.items[i]->global.value.index]) {
+            const Function *caller = (*call)->block->function;
+            if (++settled_calls[caller->global.value.index] == summary_of(plan, caller)->calls.count)
+                VEC_PUSH(arena, &settled, caller);
+        }
+    }
+}
+
+static bool is_recursive(const Plan *plan, const Function *function) {
+    Summary *summary = summary_of(plan, function);
+    if (summary->knows_recursion) return summary->is_recursive;
     Arena scratch = {0};
     IntMap seen = {0};
     VEC(const Function *) pending = {0};
     VEC_PUSH(&scratch, &pending, function);
     while (pending.count && !set_has(&seen, function)) {
         const Function *caller = pending.items[--pending.count];
-        FOR_EACH (call, &calls[caller->global.value.index])
+        FOR_EACH (call, &summary_of(plan, caller)->calls)
             if (set_add(&scratch, &seen, direct_callee(*call)))
                 VEC_PUSH(&scratch, &pending, direct_callee(*call));
     }
-    bool does = set_has(&seen, function);
+    summary->knows_recursion = true;
+    summary->is_recursive = set_has(&seen, function);
     arena_free(&scratch);
-    return does;
+    return summary->is_recursive;
 }
 
 static bool is_worth_it(const Plan *plan, const Instruction *call, uint32_t caller_cost) {
     const Function *callee = direct_callee(call);
     const AttrSet *caller = &call->block->function->global.attrs;
-    if (call_attr(call, ATTR_NOINLINE) || summary_of(plan, callee)->is_recursive) return false;
+    if (call_attr(call, ATTR_NOINLINE)) return false;
     if (call_attr(call, ATTR_ALWAYSINLINE)) return true;
     bool is_cold = call_attr(call, ATTR_COLD) || call_attr(call, ATTR_NORETURN) ||
                    attrs_have(caller, ATTR_OPTSIZE) || attrs_have(caller, ATTR_MINSIZE);
@@ -83,14 +110,16 @@ static bool is_worth_it(const Plan *plan, const Instruction *call, uint32_t call
     return cost <= limit + saved && caller_cost + cost <= CALLER_LIMIT;
 }
 
-static void choose_calls(const Plan *plan, const Function *function, const Instructions *calls) {
+static void choose_calls(const Plan *plan, const Function *function) {
     Summary *summary = summary_of(plan, function);
     uint32_t cost = summary->cost;
     if (!set_has(&plan->references, function) || !may_change(plan->step, function) ||
         attrs_have(&function->global.attrs, ATTR_OPTNONE))
         return;
-    FOR_EACH (call, calls) {
-        if (!is_worth_it(plan, *call, cost) || !can_inline(*call, plan->step->addressed)) continue;
+    FOR_EACH (call, &summary->calls) {
+        if (!is_worth_it(plan, *call, cost) || !can_inline(*call, plan->step->addressed) ||
+            is_recursive(plan, direct_callee(*call)))
+            continue;
         cost += summary_of(plan, direct_callee(*call))->cost;
         VEC_PUSH(plan->step->arena, &summary->chosen, *call);
     }
@@ -100,18 +129,15 @@ static Plan plan_for(ModuleStep *step) {
     const Module *module = step->module;
     Plan plan = {step, count_references(step->arena, module),
                  NEW_ARRAY(step->arena, Summary, module->globals.count)};
-    Instructions *calls = NEW_ARRAY(step->arena, Instructions, module->globals.count);
-    FOR_EACH (function, &module->functions)
-        calls[(*function)->global.value.index] = calls_in(step->arena, *function);
     FOR_EACH (function, &module->functions) {
         Summary *summary = summary_of(&plan, *function);
-        summary->is_recursive = reaches_itself(calls, *function);
+        summary->calls = calls_in(step->arena, *function);
         FOR_EACH (block, &(*function)->blocks)
             FOR_EACH_INSTRUCTION (inst, *block)
                 summary->cost += is_free(inst) ? 0 : inst->opcode == OP_SWITCH ? inst->operands.count / 2 : 1;
     }
-    FOR_EACH (function, &module->functions)
-        choose_calls(&plan, *function, &calls[(*function)->global.value.index]);
+    rule_out_recursion(&plan);
+    FOR_EACH (function, &module->functions) choose_calls(&plan, *function);
     return plan;
 }
 
@@ -122,6 +148,7 @@ static bool is_ready(const Plan *plan, const Summary *summary) {
 }
 
 bool step_inline(ModuleStep *step) {
+    if (step->number >= MAX_STEPS) return remove_unneeded_globals(step->arena, step->module, true);
     Plan plan = plan_for(step);
     /* Inlining may declare intrinsics, which adds to the module's functions. */
     for (uint32_t i = 0, count = step->module->functions.count; i < count; i++) {

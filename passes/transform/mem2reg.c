@@ -5,6 +5,8 @@
 #include "passes/edit/variable.h"
 #include "passes/transform/passes.h"
 
+#include <stdlib.h>
+
 /* NULL if it cannot be promoted. */
 static const Type *promoted_type(Editor *ed, const Instruction *alloca) {
     const Type *type = NULL;
@@ -45,26 +47,30 @@ typedef struct {
     VEC(Reading) readings;
 } Promotion;
 
-static void read_block(Editor *ed, Promotion *promotion, const Block *block) {
-    const Value *slot = &promotion->alloca->value;
+static int by_position(const void *a, const void *b) {
+    uint32_t first = (*(Instruction *const *)a)->value.index,
+             second = (*(Instruction *const *)b)->value.index;
+    return (first > second) - (first < second);
+}
+
+static void read_in_order(Editor *ed, Promotion *promotion, const Instructions *users) {
     Value *held = NULL;
-    for (Instruction *inst = block->first; inst; inst = inst->next) {
-        if (inst->opcode == OP_LOAD && operand(inst, 0) == slot)
-            VEC_PUSH(ed->arena, &promotion->readings, (Reading){inst, held});
-        if (inst_intrinsic(inst) == INTRINSIC_LIFETIME_START && marked_pointer(inst) == slot)
-            held = promotion->variable.initial;
-        if (inst->opcode != OP_STORE || operand(inst, 1) != slot) continue;
-        held = operand(inst, 0);
-        if (promotion->declaration) record_value(ed, promotion->declaration, held, inst);
+    for (uint32_t i = 0; i < users->count; i++) {
+        Instruction *inst = users->items[i];
+        if (i && users->items[i - 1]->block != inst->block) held = NULL;
+        if (inst->opcode == OP_LOAD) VEC_PUSH(ed->arena, &promotion->readings, (Reading){inst, held});
+        if (inst->opcode != OP_STORE && inst_intrinsic(inst) != INTRINSIC_LIFETIME_START) continue;
+        held = inst->opcode == OP_STORE ? operand(inst, 0) : promotion->variable.initial;
+        variable_define(&promotion->variable, inst->block, held);
+        if (promotion->declaration && inst->opcode == OP_STORE)
+            record_value(ed, promotion->declaration, held, inst);
     }
-    if (held) variable_define(&promotion->variable, block, held);
 }
 
 static void promote(Editor *ed, Promotion *promotion) {
     Instructions users = users_of(ed, &promotion->alloca->value);
-    IntMap seen = {0};
-    FOR_EACH_LIVE (user, users)
-        if (set_add(ed->arena, &seen, user->block)) read_block(ed, promotion, user->block);
+    if (users.count) qsort(users.items, users.count, sizeof *users.items, by_position);
+    read_in_order(ed, promotion, &users);
     FOR_EACH (reading, &promotion->readings)
         if (!reading->value) reading->value = variable_at_start(&promotion->variable, reading->load->block);
     FOR_EACH (reading, &promotion->readings) replace(ed, reading->load, current(ed, reading->value));
@@ -77,6 +83,9 @@ static void promote(Editor *ed, Promotion *promotion) {
 
 void run_mem2reg(Editor *ed) {
     IntMap declarations = declarations_in(ed);
+    uint32_t position = ed->function->arguments.count;
+    FOR_EACH_BLOCK (block, all_blocks(ed))
+        for (Instruction *inst = block->first; inst; inst = inst->next) inst->value.index = position++;
     for (bool has_promoted = true; has_promoted;) {
         has_promoted = false;
         FOR_EACH_LIVE (inst, instructions_of(ed, ed->function->blocks.items[0])) {

@@ -30,8 +30,9 @@ typedef struct ModuleStep {
     Module *module;
     const IntMap *addressed;
     PassFaults faults;
-    StrMap *closed; /* the names of the functions that it must leave alone */
-    StrMap changed; /* those that it has changed */
+    uint32_t number; /* of the pass's steps before it */
+    StrMap *closed;  /* the names of the functions that it must leave alone */
+    StrMap changed;  /* those that it has changed */
 } ModuleStep;
 
 bool may_change(const ModuleStep *step, const Function *function);

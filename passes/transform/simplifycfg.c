@@ -110,6 +110,12 @@ static Value *passed_value(const Instruction *phi, const Block *block, const Blo
     return own && own->block == block ? incoming(own, from) : value;
 }
 
+static bool has_phi_input_from(const Block *block, const Block *from) {
+    for (uint32_t i = 1; block->first->opcode == OP_PHI && i < block->first->operands.count; i += 2)
+        if (block_operand(block->first, i) == from) return true;
+    return false;
+}
+
 static bool can_pass_by(Editor *ed, const Block *block, const Block *next, const BlockList *froms) {
     FOR_EACH_LIVE (phi, phis_of(ed, block))
         FOR_EACH_LIVE (user, users_of(ed, &phi->value))
@@ -117,10 +123,9 @@ static bool can_pass_by(Editor *ed, const Block *block, const Block *next, const
                 if (operand(user, i) == &phi->value &&
                     (user->opcode != OP_PHI || user->block != next || block_operand(user, i + 1) != block))
                     return false;
-    BlockList others = predecessors_of(ed, next);
     FOR_EACH (from, froms) {
         if (!can_split_edge(*from, block)) return false;
-        FOR_EACH_LIVE (phi, list_holds(&others, *from) ? phis_of(ed, next) : (Instructions){0})
+        FOR_EACH_LIVE (phi, has_phi_input_from(next, *from) ? phis_of(ed, next) : (Instructions){0})
             if (!are_equal(incoming(phi, *from), passed_value(phi, block, *from))) return false;
     }
     return true;

@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_ROUNDS = 8, MAX_USES = 2048, MAX_FIELDS = 16 };
+enum { MAX_ROUNDS = 8, MAX_USES = 2048, MAX_FIELDS = 16, MAX_STEPS = 64 };
 
 typedef enum { USE_LOAD = 1, USE_STORE = 2, USE_FILL = 4, USE_COPY_IN = 8, USE_COPY_OUT = 16 } UseKind;
 
@@ -62,16 +62,16 @@ static bool add_use(Split *split, Instruction *user, const Value *pointer, uint6
     return size && size <= split->size - offset && split->uses.count <= MAX_USES;
 }
 
-static bool gather_uses(Split *split, const Value *pointer, uint64_t offset) {
+static bool gather_uses(Split *split, const Value *pointer, uint64_t offset, uint32_t depth) {
     Editor *ed = split->ed;
     FOR_EACH_LIVE (user, users_of(ed, pointer)) {
         Address step;
         if (is_lifetime_marker(user) && pointer == &split->alloca->value) {
             if (inst_intrinsic(user) == INTRINSIC_LIFETIME_START) VEC_PUSH(ed->arena, &split->starts, user);
         } else if (as_gep(&user->value)) {
-            if (!step_of(ed, user, &step) || step.stride_count ||
+            if (depth == MAX_STEPS || !step_of(ed, user, &step) || step.stride_count ||
                 offset + (uint64_t)step.offset > split->size ||
-                !gather_uses(split, &user->value, offset + (uint64_t)step.offset))
+                !gather_uses(split, &user->value, offset + (uint64_t)step.offset, depth + 1))
                 return false;
         } else if (!add_use(split, user, pointer, offset)) {
             return false;
@@ -224,7 +224,7 @@ static void rewrite_piece(Editor *ed, const Use *use, const Piece *piece) {
 
 static bool split_alloca(Editor *ed, Instruction *alloca) {
     Split split = {.ed = ed, .alloca = alloca, .size = dereferenceable_bytes(ed, &alloca->value)};
-    if (!gather_uses(&split, &alloca->value, 0)) return false;
+    if (!gather_uses(&split, &alloca->value, 0, 0)) return false;
     cut(&split);
     FOR_EACH (piece, &split.pieces) choose_type(&split, piece);
     settle_what_stays(&split);

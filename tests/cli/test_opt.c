@@ -222,7 +222,7 @@ static void no_change_escapes_between_input_and_output(void **state) {
 
 static void a_missing_or_wrong_tool_is_reported(void **state) {
     write_file("f.ll", DOUBLES);
-    ASSERT_RAN(LOCKSTEP("opt", "f.ll", "--passes=dce"), 2, "--with=opt-22");
+    ASSERT_RAN(LOCKSTEP("opt", "f.ll", "--passes=slp-vectorizer"), 2, "--with=opt-22");
     ASSERT_RAN(OPT("-mtriple=x86_64-linux"), 2, "name the passes");
     ASSERT_RAN(LOCKSTEP("opt", "f.ll", "--with=opt-22; true", "--passes=dce"), 2,
                "cannot find the program 'opt-22; true'");
