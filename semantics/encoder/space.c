@@ -115,10 +115,12 @@ static Term null_bits(Encoder *e, const Type *type) {
 static void keep_object_to_aperture(Encoder *e, SymLane pointer, uint32_t space) {
     Terms *t = e->terms;
     Extent extent = world_extent(e->world, e->side, pointer.object);
-    Term start = term_concat(t, aperture(e, space), term_u64(t, APERTURE_WIDTH, 0)),
-         room = flat_number(e, UINT64_C(1) << APERTURE_WIDTH);
-    Term offset = term_sub(t, extent.address, start);
-    Term fits = term_and(t, term_ult(t, offset, room), term_ult(t, extent.size, term_sub(t, room, offset)));
+    Term low_end = term_add(t, term_extract(t, extent.address, 0, APERTURE_WIDTH),
+                            term_extract(t, extent.size, 0, APERTURE_WIDTH));
+    Term fits = term_and(
+        t, term_eq(t, term_extract(t, extent.address, APERTURE_WIDTH, APERTURE_WIDTH), aperture(e, space)),
+        term_is_zero(t, term_extract(t, extent.size, APERTURE_WIDTH, APERTURE_WIDTH)));
+    fits = term_and(t, fits, term_ule(t, term_extract(t, extent.address, 0, APERTURE_WIDTH), low_end));
     Term strays =
         term_and(t, term_not(t, term_or(t, fits, pointer.poison)), term_ne(t, pointer.object, no_object(e)));
     /* The function itself may have cast any pointer into the space. */

@@ -1,3 +1,4 @@
-add_compile_definitions(LOCKSTEP_PROGRAM="$<TARGET_FILE:lockstep>" COMMANDS_PAGE="${PROJECT_SOURCE_DIR}/docs/commands.md")
+add_compile_definitions(LOCKSTEP_PROGRAM="$<TARGET_FILE:lockstep>" COMMANDS_PAGE="${PROJECT_SOURCE_DIR}/docs/commands.md"
+                        PASSES_PAGE="${PROJECT_SOURCE_DIR}/docs/passes.md")
 lockstep_tests(cli lockstep_workflows)
 add_dependencies(cli_test_helpers lockstep)

@@ -1,11 +1,12 @@
 /* Seeded random programs go through every pass, alone and after the others. */
 #include "tests/interpreter/random_function.h"
 #include "tests/passes/attempt.h"
+#include "tests/passes/random_c.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { USUAL_PROGRAMS = 6, SEEDED_PROGRAMS = 60 };
+enum { USUAL_PROGRAMS = 6, SEEDED_PROGRAMS = 60, C_FUNCTIONS_EACH = 5 };
 
 #define LATE_PASSES "lcssa,mem2reg,instsimplify,infer-address-spaces,codegenprepare,win-eh-prepare"
 
@@ -25,9 +26,6 @@ static void optimize_programs(Harness *harness, uint32_t features, uint32_t size
     const char *seed = getenv("LOCKSTEP_SEED");
     Random random = {hash_combine(features, seed ? strtoull(seed, NULL, 10) : 0)};
     uint32_t miscompiles = 0, proved = 0;
-    harness->options.timeout = 0.05;
-    harness->options.finds_fix = false;
-    harness->options.rung_is_off[RUNG_Z3] = true;
     for (uint32_t i = 0; i < (seed ? SEEDED_PROGRAMS : USUAL_PROGRAMS); i++) {
         const Module *module =
             must_read(&harness->arena, random_module(&harness->arena, &random,
@@ -70,10 +68,50 @@ static void no_pass_miscompiles_calls(void **state) {
                       RANDOM_MEMORY | RANDOM_CALLS | RANDOM_UNWINDING | RANDOM_FUNCLETS | RANDOM_BRANCHES, 6);
 }
 
+static bool was_changed_by(const Attempt *attempt, const char *pass) {
+    FOR_EACH (judgement, &attempt->judgements)
+        if (strcmp(judgement->pass, pass) == 0) return true;
+    return false;
+}
+
+static void no_pass_miscompiles_what_clang_makes(void **state) {
+    /* These need other targets, or change no function. */
+    const char *idle = " infer-address-spaces win-eh-prepare globaldce ";
+    Harness *harness = *state;
+    const char *seed = getenv("LOCKSTEP_SEED");
+    Random random = {seed ? strtoull(seed, NULL, 10) : 0};
+    const char *text =
+        random_c(&harness->arena, &random, C_FUNCTIONS_EACH * (seed ? SEEDED_PROGRAMS : USUAL_PROGRAMS));
+    const Module *module =
+        must_read(&harness->arena,
+                  run_tool(&harness->arena,
+                           "clang-22 -w -x c -O2 -Xclang -disable-llvm-passes -S -emit-llvm -o - -", text));
+    Attempt attempt =
+        try_passes(harness, module, "mem2reg,instsimplify,memcpyopt,dce,sccp,default<O2>," LATE_PASSES, 0);
+    uint32_t proved = 0;
+    assert_int_equal(count_miscompiles(&attempt, &proved), 0);
+    assert_true(proved > attempt.judgements.count / 2);
+    for (size_t i = 0; i < pass_count; i++)
+        if (!strstr(idle, arena_printf(&harness->arena, " %s ", all_passes[i].name)) &&
+            !was_changed_by(&attempt, all_passes[i].name))
+            fail_msg("%s changed nothing", all_passes[i].name);
+    run_tool(&harness->arena, "opt-22 -passes=verify -disable-output",
+             printed(&harness->arena, attempt.output));
+}
+
+static int start_brief_checks(void **state) {
+    if (harness_start(state)) return -1;
+    CheckOptions *options = &((Harness *)*state)->options;
+    options->timeout = 0.05;
+    options->finds_fix = false;
+    options->rung_is_off[RUNG_Z3] = true;
+    return 0;
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_pass_miscompiles_values), cmocka_unit_test(no_pass_miscompiles_choices),
         cmocka_unit_test(no_pass_miscompiles_memory), cmocka_unit_test(no_pass_miscompiles_loops),
-        cmocka_unit_test(no_pass_miscompiles_calls)};
-    return cmocka_run_group_tests(tests, harness_start, harness_stop);
+        cmocka_unit_test(no_pass_miscompiles_calls),  cmocka_unit_test(no_pass_miscompiles_what_clang_makes)};
+    return cmocka_run_group_tests(tests, start_brief_checks, harness_stop);
 }

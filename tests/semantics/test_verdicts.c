@@ -46,8 +46,9 @@ static void leaving_out_undef_inputs_is_a_printed_assumption(void **state) {
 }
 
 static void what_is_not_modelled_is_named_with_its_line(void **state) {
-    Verdict verdict = check_i8(state, "%r = add i8 %x, 0",
-                               "%v = insertelement <70000 x i8> poison, i8 %x, i32 0\n%r = add i8 %x, 0");
+    Verdict verdict = check_i8(
+        state, "%r = add i8 %x, 0",
+        "%v = insertelement <70000 x i8> poison, i8 %x, i32 0\n%r = extractelement <70000 x i8> %v, i32 0");
     assert_int_equal(verdict.outcome, OUTCOME_UNKNOWN);
     assert_non_null(strstr(verdict.reason, "pair.ll:6"));
 }
