@@ -159,7 +159,7 @@ static void print_times(const Review *review, const PassWork *work) {
     double checking = 0;
     text_printf(&table, "%-22s%9s%12s%12s\n", "pass", "changes", "running", "checking");
     for (size_t i = 0; i < pass_count; i++) {
-        if (!work[i].seconds) continue;
+        if (work[i].seconds == 0) continue;
         text_printf(&table, "%-22s%9u%10.4f s%10.4f s\n", all_passes[i].name, work[i].changes,
                     work[i].seconds, review->check_seconds[i]);
         total = (PassWork){total.seconds + work[i].seconds, total.changes + work[i].changes};

@@ -131,8 +131,8 @@ Access memory_access(const Instruction *inst) {
 }
 
 bool may_unwind(const Instruction *inst) {
-    if (inst->opcode == OP_CALL) return !class_of(inst) && !call_attr(inst, ATTR_NOUNWIND);
-    if (inst->opcode != OP_INVOKE) return inst->opcode == OP_RESUME || inst->unwinds_to_caller;
+    if (!inst->call) return inst->opcode == OP_RESUME || inst->unwinds_to_caller;
+    if (inst->opcode != OP_INVOKE) return !class_of(inst) && !call_attr(inst, ATTR_NOUNWIND);
     /* An exception passes a landing pad by if none of its clauses takes it. */
     const Instruction *pad = first_past_phis(block_operand(inst, inst->operands.count - 1));
     return pad->opcode == OP_LANDINGPAD && !(pad->flags & FLAG_CLEANUP) && !call_attr(inst, ATTR_NOUNWIND);

@@ -63,7 +63,7 @@ const Sum *evolution_of(Evolution *evolution, Value *value) {
     if (is_int_constant(value, &number)) return sum_constant(ed, value->type, number);
     const Sum *sum = intmap_get_pointer(&evolution->sums, (uintptr_t)value);
     if (sum) return sum;
-    if (evolution->depth++ < MAX_DEPTH && as_inst(value))
+    if (evolution->depth++ < MAX_DEPTH && value->kind == VALUE_INSTRUCTION)
         sum = sum_of_result(evolution, (Instruction *)value);
     evolution->depth--;
     if (!sum || leaves_of(ed, sum).count > MAX_LEAVES)

@@ -163,7 +163,7 @@ Flags ensured_flags(const Instruction *inst) {
     return most <= mask >> 1 ? FLAGS_WRAP : most <= mask ? FLAG_NUW : 0;
 }
 
-bool passes_poison_on(const Instruction *inst, uint32_t position) {
+static bool passes_poison_on(const Instruction *inst, uint32_t position) {
     Form form = op_info[inst->opcode].form;
     if (inst->opcode == OP_SELECT) return position == 0;
     return (form >= FORM_BINARY && form <= FORM_COMPARE) || inst->opcode == OP_GETELEMENTPTR ||
@@ -184,7 +184,7 @@ bool can_make_poison(const Instruction *inst) {
     case OP_SELECT:
     case OP_GETELEMENTPTR: return false;
     case OP_CALL:
-        return !is_extreme(inst_intrinsic(inst)) || inst->call->result_attrs.count ||
+        return !inst->call || !is_extreme(inst_intrinsic(inst)) || inst->call->result_attrs.count ||
                inst->call->argument_attrs[0].count || inst->call->argument_attrs[1].count ||
                attachments_find(&inst->metadata, STR("range"));
     default: return op_info[inst->opcode].form != FORM_BINARY;

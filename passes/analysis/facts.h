@@ -18,8 +18,6 @@ Flags ensured_flags(const Instruction *inst);
 
 /* Neither poison nor undef. */
 bool is_well_defined(const Value *value);
-/* Whether it gives poison if that operand is poison. */
-bool passes_poison_on(const Instruction *inst, uint32_t position);
 /* Whether it can give poison or undef from well defined operands, even without flags. */
 bool can_make_poison(const Instruction *inst);
 /* Whether a run in which it gives poison is undefined before it leaves the block. */

@@ -86,7 +86,7 @@ bool is_available(Editor *ed, const Value *value, const Instruction *position) {
         return !position;
     }
     if (!is_terminator(inst)) return block_dominates(ed, inst->block, position->block);
-    const Block *normal = successors_of(ed, inst->block).items[0];
+    const Block *normal = block_operand(inst, inst->call ? call_first_block(inst) : 1);
     return only_predecessor(ed, normal) && block_dominates(ed, normal, position->block);
 }
 

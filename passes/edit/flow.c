@@ -25,7 +25,7 @@ void copy_edge(Editor *ed, Block *from, const Block *model, const Block *to) {
     FOR_EACH_LIVE (phi, phis_of(ed, to)) add_incoming(ed, phi, incoming(phi, model), from);
 }
 
-void rename_edges(Editor *ed, const Block *from, Block *new_from, const Block *to) {
+static void rename_edges(Editor *ed, const Block *from, Block *new_from, const Block *to) {
     FOR_EACH_LIVE (phi, phis_of(ed, to)) replace_operands(ed, phi, &from->value, &new_from->value);
 }
 

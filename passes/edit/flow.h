@@ -19,7 +19,6 @@ bool list_holds(const BlockList *list, const Block *block);
 void forget_edge(Editor *ed, const Block *from, const Block *to);
 /* The new edge brings what the one from `model` does. */
 void copy_edge(Editor *ed, Block *from, const Block *model, const Block *to);
-void rename_edges(Editor *ed, const Block *from, Block *new_from, const Block *to);
 
 /* Where a branch or a switch goes for an integer constant. */
 Block *successor_for(const Instruction *last, const Value *chooser);

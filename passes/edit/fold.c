@@ -168,7 +168,7 @@ Value *fold(Editor *ed, const Instruction *inst, Value *const *operands) {
     if (is_plain_float(first, &number)) return fold_float(ed, inst, number, second);
     if (inst->opcode == OP_PTRTOINT && is_null(first) && !type_scalar(first->type)->address_space)
         return zero_of(ed, type);
-    return inst->opcode == OP_ICMP && first->type->kind == TYPE_POINTER
+    return inst->opcode == OP_ICMP && second && first->type->kind == TYPE_POINTER
                ? fold_pointer_test(ed, inst, first, second)
                : NULL;
 }

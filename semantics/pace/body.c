@@ -54,7 +54,8 @@ static void note_use(Reading *reading, const Instruction *user, uint32_t positio
         reading->offsets[user->value.index] = offset;
     } else if ((user->opcode == OP_LOAD || (user->opcode == OP_STORE && position == 1)) && is_plain(user)) {
         const Type *type = user->opcode == OP_LOAD ? user->value.type : inst_operand(user, 0)->type;
-        local->is_in_cells &= !type->holds_scalable && offset <= UINT32_MAX;
+        local->is_in_cells &=
+            !type->holds_scalable && offset < layout_alloc_size(layout, local->inst->element_type);
         VEC_PUSH(reading->arena, &reading->accesses,
                  (CellAccess){user, local, offset, layout_store_size(layout, type)});
     } else if (intrinsic == INTRINSIC_LIFETIME_START || intrinsic == INTRINSIC_LIFETIME_END) {

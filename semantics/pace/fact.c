@@ -71,7 +71,7 @@ void learn_equal(Reasoner *reasoner, const Symbol *subject, const Symbol *number
     for (const Fact *fact = reasoner->facts; fact; fact = fact->older, ++*reasoner->work)
         if (fact->subject == subject && fact->number == number && !fact->differs) return;
     if (subject->operation && number->bits.width == 1) learn_of_operands(reasoner, subject, number);
-    if (symbol_is(subject, OP_ZEXT))
+    if (subject->operation && symbol_is(subject, OP_ZEXT))
         learn_equal(reasoner, subject->operands[0],
                     symbol_integer(reasoner->table, bits_zext(reasoner->table->arena, number->bits,
                                                               subject->operation->operand_width)));
@@ -110,7 +110,7 @@ static uint32_t truths_of_order(Predicate test, bool is_swapped, Predicate premi
 
 /* Of `x test bound`, where `x premise limit` is as given. Neither changes but next to these four numbers. */
 static uint32_t truths_of_bound(Predicate test, Bits bound, Predicate premise, Bits limit, bool holds) {
-    if (bound.width > 64) return CAN_BE_EITHER;
+    if (bound.width > 64 || limit.width != bound.width) return CAN_BE_EITHER;
     const uint64_t turns[] = {bound.word, limit.word, 0, UINT64_C(1) << (bound.width - 1)};
     uint32_t truths = 0;
     for (size_t i = 0; i < COUNT_OF(turns); i++)

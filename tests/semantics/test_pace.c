@@ -12,7 +12,7 @@ static bool keeps_pace(void **state, const char *others, const char *source, con
     Arena *arena = &((Harness *)*state)->arena;
     const char *head = "(i8 %x, i1 %c, ptr %p, ptr %q) personality ptr @personality {\nstart:\n";
     const Module *module =
-        must_read(arena, arena_printf(arena, PRELUDE "%s\ndefine i8 @src%s%s\n}\ndefine i8 @tgt%s%s\n}\n",
+        must_read(arena, arena_printf(arena, "%s\n" PRELUDE "define i8 @src%s%s\n}\ndefine i8 @tgt%s%s\n}\n",
                                       others, head, source, head, target));
     return functions_keep_pace(function_named(module, "src"), function_named(module, "tgt")) != SAMENESS_NONE;
 }
@@ -102,6 +102,12 @@ static void a_counter_in_memory_is_a_phi(void **state) {
         COUNTS_TO("%x") " e: ret i8 %n", COUNTS_TO("%x") " e: ret i8 %i");
 }
 
+static void a_step_that_wraps_is_not_taken_for_another_place(void **state) {
+    const char *source = "%s = alloca i8 %w = getelementptr i8, ptr %s, i32 65536 store i8 0, ptr %s store "
+                         "i8 1, ptr %w %r = load i8, ptr %s ret i8 %r";
+    assert_false(keeps_pace(state, "target datalayout = \"p:16:16\"", source, "ret i8 0"));
+}
+
 static void a_loop_neither_comes_nor_goes_nor_gains_a_promise(void **state) {
     const char *loops = COUNTS_TO("%x") " e: ret i8 0",
                *promises = COUNTS_TO("%x") ", !llvm.loop !0 e: ret i8 0";
@@ -151,6 +157,7 @@ int main(void) {
         cmocka_unit_test(a_load_passes_only_stores_that_miss_it),
         cmocka_unit_test(a_stored_value_outlasts_a_call_only_out_of_its_reach),
         cmocka_unit_test(a_counter_in_memory_is_a_phi),
+        cmocka_unit_test(a_step_that_wraps_is_not_taken_for_another_place),
         cmocka_unit_test(a_loop_neither_comes_nor_goes_nor_gains_a_promise),
         cmocka_unit_test(an_inlined_call_is_no_tail_call),
         cmocka_unit_test(an_inlined_alloca_starts_anew_and_lasts_the_call),
