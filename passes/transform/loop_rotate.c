@@ -52,6 +52,12 @@ static void rotate(Editor *ed, Block *header, Block *body) {
     const Loop *loop = loop_at(ed, header);
     Block *latch = loop->latches.items[0], *preheader = preheader_of(ed, loop);
     const Metadata *hints = attachments_find(&latch->last->metadata, STR("llvm.loop"));
+    /* The test takes over the loop's promises, so it must not be the latch of an outer loop too. */
+    Block *exit = block_operand(header->last, block_operand(header->last, 1) == body ? 2 : 1);
+    if (hints && is_retreating(ed, header, exit)) {
+        Block *between = split_edges(ed, &(BlockList){&header, 1, 1}, exit, ".backedge");
+        copy_attachment(ed, between->last, header->last, STR("llvm.loop"));
+    }
     if (!only_predecessor(ed, body)) split_edges(ed, &(BlockList){&header, 1, 1}, body, ".rotated");
     IntMap first = peel_header(ed, header, preheader);
     FOR_EACH_LIVE (inst, instructions_of(ed, header)) {

@@ -149,6 +149,10 @@ static bool pass_empty_block_by(Reshaping *reshaping, Block *block) {
         !can_pass_by(ed, block, next, &froms))
         return false;
     if (hints && !can_take_hints(reshaping, froms.items[0])) return false;
+    /* An inner loop's latch would become this loop's too, and lend it its promises. */
+    if (set_has(&reshaping->headers, next) &&
+        attachments_find(&froms.items[0]->last->metadata, STR("llvm.loop")))
+        return false;
     FOR_EACH_LIVE (phi, phis_of(ed, next))
         FOR_EACH (from, &froms) add_incoming(ed, phi, passed_value(phi, block, *from), *from);
     FOR_EACH (from, &froms) replace_operands(ed, (*from)->last, &block->value, &next->value);

@@ -236,6 +236,10 @@ bool call_outside(Machine *m, const Outsider *outsider, const Content *arguments
         contract_is_closed(contract) && !(is_assembly && ((const InlineAsm *)callee)->has_side_effects);
     if (outsider->is_known || contract_has(contract, AT_FUNCTION, ATTR_ALLOCKIND))
         happening.doubt = doubt_of(m, "what %s does", contract_name(&m->heap, contract));
+    /* The outer call's promise leaves it nothing to do, so it may go with that call. */
+    FOR_EACH (frame, &m->frames)
+        if (!happening.is_closed && frame->contract.call && contract_is_closed(&frame->contract))
+            doubt_source(m, "a call with effects inside one that promises to have none");
     if (!look_at_call(m, &happening, arguments)) return false;
     if (!happening.is_closed && !is_target(m) && repeats_a_blind_call(m, &happening))
         happening.doubt = "unsupported: a repeated call that reads no memory";

@@ -45,3 +45,21 @@ loop:
 done:
   ret void
 }
+
+; has: outer.backedge:
+define void @endless_around_a_promise(i8 %n) {
+start:
+  br label %outer
+outer:
+  br label %head
+head:
+  %i = phi i8 [ 0, %outer ], [ %next, %body ]
+  %more = icmp ult i8 %i, %n
+  br i1 %more, label %body, label %outer
+body:
+  %next = add i8 %i, 1
+  br label %head, !llvm.loop !0
+}
+
+!0 = distinct !{!0, !1}
+!1 = !{!"llvm.loop.mustprogress"}

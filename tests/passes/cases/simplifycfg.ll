@@ -130,3 +130,22 @@ pad:
   %e = landingpad { ptr, i32 } cleanup
   resume { ptr, i32 } %e
 }
+
+; unchanged
+define void @endless_around_a_promise(ptr %p) {
+start:
+  br label %outer
+outer:
+  %first = load i8, ptr %p
+  br label %inner
+inner:
+  %i = phi i8 [ %first, %outer ], [ %next, %inner ]
+  %next = add i8 %i, 1
+  %more = icmp ne i8 %next, 0
+  br i1 %more, label %inner, label %again, !llvm.loop !0
+again:
+  br label %outer
+}
+
+!0 = distinct !{!0, !1}
+!1 = !{!"llvm.loop.mustprogress"}
