@@ -76,6 +76,14 @@ static bool site_allows(const Instruction *call) {
     return call->opcode == OP_CALL && !call->call->bundles.count && !(call->flags & FLAG_MUSTTAIL);
 }
 
+/* If either had clauses, one pad would have to take the other's, and be entered for exceptions that now pass
+ * it by. */
+static bool pads_can_nest(const Instruction *pad, const Instruction *call) {
+    return call->opcode != OP_INVOKE ||
+           (!pad->operands.count &&
+            !first_past_phis(block_operand(call, call->operands.count - 1))->operands.count);
+}
+
 bool can_inline(const Instruction *call, const IntMap *addressed) {
     const Function *callee = direct_callee(call), *caller = call->block->function;
     if (!callee || !function_is_defined(callee) || callee == caller ||
@@ -93,7 +101,9 @@ bool can_inline(const Instruction *call, const IntMap *addressed) {
     FOR_EACH (block, &callee->blocks) {
         if (set_has(addressed, *block)) return false;
         FOR_EACH_INSTRUCTION (inst, *block)
-            if (!can_move_house(inst, caller)) return false;
+            if (!can_move_house(inst, caller) ||
+                (inst->opcode == OP_LANDINGPAD && !pads_can_nest(inst, call)))
+                return false;
     }
     return true;
 }
@@ -205,7 +215,6 @@ static void forward_resumes(Inlining *inlining, const Instructions *resumes) {
 
 static void unwind_to_handler(Inlining *inlining, const Instructions *body) {
     Editor *ed = inlining->ed;
-    const Instruction *outer = first_past_phis(inlining->handler);
     Instructions resumes = {0};
     FOR_EACH_LIVE (inst, *body) {
         const Value *callee = inst->opcode == OP_CALL ? call_callee(inst) : NULL;
@@ -214,9 +223,6 @@ static void unwind_to_handler(Inlining *inlining, const Instructions *body) {
                        (callee->kind == VALUE_INLINE_ASM && !((const InlineAsm *)callee)->may_unwind));
         if (callee && !cannot_be_invoked && may_unwind(inst)) call_to_invoke(inlining, inst);
         if (inst->opcode == OP_RESUME) VEC_PUSH(ed->arena, &resumes, inst);
-        if (inst->opcode != OP_LANDINGPAD) continue;
-        inst->flags |= outer->flags;
-        FOR_EACH (clause, &outer->operands) add_operand(ed, inst, *clause);
     }
     if (resumes.count) forward_resumes(inlining, &resumes);
 }

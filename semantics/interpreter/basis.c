@@ -166,7 +166,16 @@ Captures captures_allowed(const Machine *m, uint32_t basis) {
     return allowed;
 }
 
+static bool source_returns_poison(const Machine *m) {
+    const Run *source = m->options->leader;
+    for (uint32_t i = 0; source && source->ending == END_RETURN && i < source->seen.result.count; i++)
+        if (source->seen.result.lanes[i].state == LANE_POISON) return true;
+    return false;
+}
+
 static bool is_captured(Machine *m, const Basis *basis, const char *how) {
+    /* LLVM refines poison to any pointer, whatever that is based on. */
+    if (source_returns_poison(m)) doubt_rest(m, "a captured pointer that may stand for poison");
     return undefined(m, NULL, "a pointer based on %s is %s, which its captures attribute forbids",
                      name_of(m, &basis->argument->value), how);
 }

@@ -137,6 +137,7 @@ static bool same_epochs(const Machine *m, const Scene *source) {
 /* A closed call of the source that the target's refines. Without one, `*fault` says so. */
 static const Happening *find_closed(Machine *m, const Happening *target, Fault *fault) {
     const Happening *found = NULL;
+    VEC(const Happening *) otherwise_paired = {0};
     *fault = plain_fault(CALL_ADDED, target->doubt);
     spend(m, m->options->leader->happenings.count / HAPPENINGS_IN_A_STEP);
     FOR_EACH (source, &m->options->leader->happenings) {
@@ -147,11 +148,15 @@ static const Happening *find_closed(Machine *m, const Happening *target, Fault *
         if (!rival.gap.bits && found && !same_outcome(&found->deed, &source->deed))
             doubt_rest(m, "a call that refines two of the source's, which were answered differently");
         if (!rival.gap.bits && !found) found = source;
+        if (rival.gap.bits && rival.gap.is_of_pairing) VEC_PUSH(&m->heap, &otherwise_paired, source);
         if (rival.gap.doubt && !fault->gap.unpaired[0]) fault->gap = rival.gap;
         fault->gap.may_be_of_nans |= rival.gap.may_be_of_nans;
         fault->rivals =
             hash_combine(hash_combine(fault->rivals, pair_key(rival.argument, rival.lane)), rival.gap.bits);
     }
+    FOR_EACH (source, &otherwise_paired)
+        if (found && !same_outcome(&found->deed, &(*source)->deed))
+            doubt_rest(m, "a call that may stand for another of the source's, on another private object");
     return found;
 }
 

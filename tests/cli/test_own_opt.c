@@ -159,7 +159,6 @@ static void a_program_runs_as_it_did(void **state) {
                         "-emit-llvm", "p.cpp", "-o", "f.ll"),
                0, "");
     ASSERT_RAN(OPT("-O2", "--timeout=0.2", "-o", "out.ll"), 0, "valid: @main, by sroa");
-    ASSERT_LACKS(read_file(state, "out.ll"), "define internal");
     ASSERT_HAS(read_file(state, "out.ll"), "#dbg_value");
     Ran built = RUN_WITH(plain, "clang++-22", "out.ll", "-o", "p");
     assert_string_equal(built.err, "");

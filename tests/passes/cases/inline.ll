@@ -84,8 +84,20 @@ pad:
   resume { ptr, i32 } %e
 }
 
-; lacks: @cleans_up
-; lacks: resume
+; lacks: void @cleans_up(
+define i8 @cleans_up_too() personality ptr @__gxx_personality_v0 {
+start:
+  invoke void @cleans_up() to label %done unwind label %pad
+done:
+  ret i8 0
+pad:
+  %k = phi i8 [ 5, %start ]
+  %e = landingpad { ptr, i32 } cleanup
+  call void @risky(i8 %k)
+  resume { ptr, i32 } %e
+}
+
+; unchanged
 define i8 @catches() personality ptr @__gxx_personality_v0 {
 start:
   invoke void @cleans_up() to label %done unwind label %pad
