@@ -27,9 +27,9 @@ if(LOCKSTEP_SANITIZE)
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
-# Makes the current folder's sources the library lockstep_NAME, which uses the libraries that follow.
+# Makes the sources in and under the current folder the library lockstep_NAME, which uses the libraries that follow.
 function(lockstep_library name)
-  file(GLOB sources CONFIGURE_DEPENDS *.c)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
   add_library(lockstep_${name} STATIC ${sources})
   target_link_libraries(lockstep_${name} PUBLIC ${ARGN})
   set_property(GLOBAL APPEND PROPERTY LOCKSTEP_LIBRARIES lockstep_${name})

@@ -6,7 +6,9 @@
 #include <signal.h>
 #include <unistd.h>
 
-static const Command *const commands[] = {&check_command, &opt_command, &run_command, &verify_command};
+static const Command *const commands[] = {
+    &check_command,  &opt_command,    &cc_command,      &test_command, &filecheck_command,
+    &report_command, &reduce_command, &summary_command, &run_command,  &verify_command};
 
 static const char exit_codes[] =
     "Exit codes:\n"
@@ -22,7 +24,7 @@ static void print_overview(FILE *out) {
           "Commands:\n",
           out);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(out, "  %-8s%s\n", commands[i]->name, commands[i]->summary);
+        fprintf(out, "  %-11s%s\n", commands[i]->name, commands[i]->summary);
     fputs("\nExamples:\n", out);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         fprintf(out, "%.*s\n", (int)strcspn(commands[i]->examples, "\n"), commands[i]->examples);

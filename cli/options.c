@@ -13,8 +13,9 @@ enum {
     MAX_UNROLL = 65536,
     MAX_WORKERS = 512,
     HELP_COLUMN = 32,
-    FOR_CHECKING = FOR_CHECK | FOR_OPT,
-    FOR_ALL = FOR_CHECKING | FOR_RUN | FOR_VERIFY,
+    FOR_CHECKING = FOR_CHECK | FOR_OPT | FOR_CC | FOR_TEST | FOR_REPORT,
+    FOR_PROVING = FOR_CHECKING | FOR_REDUCE,
+    FOR_ALL = FOR_PROVING | FOR_RUN | FOR_VERIFY | FOR_SUMMARY,
 };
 
 #define RUNG_NAMES "identical,pace,rewriter,samples,bdd,sat,sweep,z3,induction"
@@ -117,6 +118,12 @@ static bool add_names(const Use *use) {
     return true;
 }
 
+static bool add_word(const Use *use) {
+    Words *all = field_of(use);
+    VEC_PUSH(use->arena, all, use->value);
+    return true;
+}
+
 static bool skip_rungs(const Use *use) {
     Words names = split(use->arena, use->value, ",");
     FOR_EACH (name, &names) {
@@ -142,6 +149,22 @@ static bool ignore(const Use *use) { return use != NULL; }
 /* clang-format off */
 static const Option table[] = {
     {"with", "PROGRAM", FOR_OPT, set_text, AT(with), "run this LLVM opt, such as opt-22, in place of lockstep's passes"},
+    {"with", "PROGRAM", FOR_TEST, set_text, AT(with), "what opt means in RUN lines, such as opt-22; llc is found beside it"},
+    {"with", "PROGRAM", FOR_REPORT, set_text, AT(with), "rerun the report's passes with this LLVM opt, such as opt-22"},
+    {"with", "PROGRAM", FOR_REDUCE, set_text, AT(with), "shrink the input on which this LLVM opt miscompiles"},
+    {"passes", "PIPELINE", FOR_REPORT | FOR_REDUCE, forward, .help = "the passes to run, in opt's syntax", LLVM_STYLE},
+    {"mtriple", "TRIPLE", FOR_REPORT | FOR_REDUCE, forward, .help = "the target, for those passes", LLVM_STYLE},
+    {"format", "text|markdown", FOR_REPORT, set_choice, AT(reply_format), "markdown: a reply that is ready to paste"},
+    {"output", "FILE", FOR_REDUCE, set_text, AT(output), "write the small pair here, not to standard output", .letter = 'o'},
+    {"max-time", "SECONDS", FOR_REDUCE, set_seconds, AT(search_seconds), "stop with the smallest pair so far (default 120)"},
+    {"filter", "REGEX", FOR_TEST, set_text, AT(test_filter), "run only the tests whose paths match"},
+    {"feature", "NAME,...", FOR_TEST, add_names, AT(features), "count these as present, for REQUIRES, UNSUPPORTED and XFAIL"},
+    {"substitute", "NAME=TEXT", FOR_TEST, add_word, AT(parameters), "replace %NAME in RUN lines"},
+    {"run-timeout", "SECONDS", FOR_TEST, set_seconds, AT(run_timeout), "for one RUN line (default 60)"},
+    {"verbose", NULL, FOR_TEST | FOR_CC, set_switch, AT(is_verbose), "show every verdict", .letter = 'v'},
+    {"reproducer", "DIR", FOR_CHECKING, set_text, AT(settings.reproducer_folder), "write the pair, a lit test and a driver for each miscompile"},
+    {"work", "N", FOR_CC, set_count, AT(settings.options.work), "the budget for one function and step (default 1)", 1, 1000},
+    {"cache-dir", "DIR", FOR_CHECKING, set_text, AT(settings.cache_folder), "where verdicts are stored (default ~/.cache/lockstep)"},
     {"passes", "PIPELINE", FOR_OPT, forward, .help = "the passes, in opt's syntax; or -O1, -O2; or list", LLVM_STYLE},
     {"output", "FILE", FOR_OPT, set_text, AT(output), "write the result as text, only on exit 0", .letter = 'o'},
     {"save-steps", "DIR", FOR_OPT, set_text, AT(steps_folder), "write the module after step N to DIR/step-N.ll"},
@@ -161,27 +184,28 @@ static const Option table[] = {
     {"trace", NULL, FOR_RUN, set_switch, AT(traces), "show every step with its value"},
     {"max-steps", "N", FOR_RUN, set_count, AT(max_steps), "give up after N instructions (default 10000000)", 1, UINT32_MAX},
     {"print", NULL, FOR_VERIFY, set_switch, AT(prints_module), "write the module back, in LLVM 22's syntax"},
-    {"func", "NAME,...", FOR_CHECKING, add_names, AT(pairing.only), "check only these functions", LLVM_STYLE},
-    {"src-fn", "NAME", FOR_CHECK, set_text, AT(pairing.source_name), "the source function (default src)", LLVM_STYLE},
-    {"tgt-fn", "NAME", FOR_CHECK, set_text, AT(pairing.target_name), "the target function (default tgt)", LLVM_STYLE},
+    {"func", "NAME,...", FOR_PROVING, add_names, AT(pairing.only), "check only these functions", LLVM_STYLE},
+    {"src-fn", "NAME", FOR_CHECK | FOR_REDUCE, set_text, AT(pairing.source_name), "the source function (default src)", LLVM_STYLE},
+    {"tgt-fn", "NAME", FOR_CHECK | FOR_REDUCE, set_text, AT(pairing.target_name), "the target function (default tgt)", LLVM_STYLE},
     {"bidirectional", NULL, FOR_CHECK, set_switch, AT(pairing.is_bidirectional), "also check that the source refines the target", LLVM_STYLE},
-    {"intraprocedural", NULL, FOR_CHECK, set_switch, AT(pairing.is_intraprocedural), "with two files: no change relied on the rest of the module"},
+    {"intraprocedural", NULL, FOR_CHECK | FOR_REDUCE, set_switch, AT(pairing.is_intraprocedural), "with two files: no change relied on the rest of the module"},
     {"require", "proof|bounded|none", FOR_CHECKING, set_choice, AT(settings.requirement), "the weakest verdict that still exits 0"},
-    {"timeout", "SECONDS", FOR_CHECKING, set_seconds, AT(settings.options.timeout), "for one function and step (default 10)"},
-    {"smt-to", "MILLISECONDS", FOR_CHECKING, set_milliseconds, AT(settings.options.timeout), "the same, as Alive2 spells it", 1, MAX_SECONDS * 1000, LLVM_STYLE},
-    {"unroll", "N", FOR_CHECKING, set_both_unrolls, .help = "how far to search a loop that cannot be proved", .most = MAX_UNROLL},
-    {"src-unroll", "N", FOR_CHECKING, set_count, AT(settings.options.source_unroll), "the same, for the source alone", 0, MAX_UNROLL, LLVM_STYLE},
-    {"tgt-unroll", "N", FOR_CHECKING, set_count, AT(settings.options.target_unroll), "the same, for the target alone", 0, MAX_UNROLL, LLVM_STYLE},
-    {"disable-undef-input", NULL, FOR_CHECKING, set_switch, AT(settings.options.no_undef_inputs), "assume that no input is undef", LLVM_STYLE},
-    {"disable-poison-input", NULL, FOR_CHECKING, set_switch, AT(settings.options.no_poison_inputs), "assume that no input is poison", LLVM_STYLE},
-    {"jobs", "N", FOR_CHECKING, set_count, AT(settings.workers), "workers (default: one for each core)", 1, MAX_WORKERS, .letter = 'j'},
-    {"solver-memory", "MB", FOR_CHECKING, set_count, AT(settings.solver_megabytes), "the limit for each solver (default 1024)", 1, 1 << 24},
+    {"timeout", "SECONDS", FOR_PROVING, set_seconds, AT(settings.options.timeout), "for one function and step (default 10)"},
+    {"smt-to", "MILLISECONDS", FOR_PROVING, set_milliseconds, AT(settings.options.timeout), "the same, as Alive2 spells it", 1, MAX_SECONDS * 1000, LLVM_STYLE},
+    {"unroll", "N", FOR_PROVING, set_both_unrolls, .help = "how far to search a loop that cannot be proved", .most = MAX_UNROLL},
+    {"src-unroll", "N", FOR_PROVING, set_count, AT(settings.options.source_unroll), "the same, for the source alone", 0, MAX_UNROLL, LLVM_STYLE},
+    {"tgt-unroll", "N", FOR_PROVING, set_count, AT(settings.options.target_unroll), "the same, for the target alone", 0, MAX_UNROLL, LLVM_STYLE},
+    {"disable-undef-input", NULL, FOR_PROVING, set_switch, AT(settings.options.no_undef_inputs), "assume that no input is undef", LLVM_STYLE},
+    {"disable-poison-input", NULL, FOR_PROVING, set_switch, AT(settings.options.no_poison_inputs), "assume that no input is poison", LLVM_STYLE},
+    {"jobs", "N", FOR_PROVING, set_count, AT(settings.workers), "workers (default: one for each core)", 1, MAX_WORKERS, .letter = 'j'},
+    {"solver-memory", "MB", FOR_PROVING, set_count, AT(settings.solver_megabytes), "the limit for each solver (default 1024)", 1, 1 << 24},
     {"stats", NULL, FOR_CHECKING, set_switch, AT(settings.format.shows_stats), "show which rung decided, and the work done"},
     {"explain", NULL, FOR_CHECKING, set_switch, AT(settings.options.explains), "show the relation that proves each loop, or what it lacks"},
-    {"skip-rung", "RUNG,...", FOR_CHECKING, skip_rungs, .help = "turn off any of " RUNG_NAMES},
+    {"skip-rung", "RUNG,...", FOR_PROVING, skip_rungs, .help = "turn off any of " RUNG_NAMES},
     {"dump-smt", "DIR", FOR_CHECKING, set_text, AT(settings.smt_folder), "write each Z3 query to a file in DIR"},
     {"json", NULL, FOR_ALL, set_switch, AT(settings.format.is_json), "JSON Lines on standard output, and nothing else there"},
-    {"color", "auto|always|never", FOR_CHECKING | FOR_RUN, set_choice, AT(color), "auto: only on a terminal, and not with NO_COLOR"},
+    {"color", "auto|always|never", FOR_PROVING | FOR_RUN, set_choice, AT(color), "auto: only on a terminal, and not with NO_COLOR"},
+    {"no-cache", NULL, FOR_CHECKING, set_switch, AT(skips_cache), "neither read nor write stored verdicts"},
     {"no-cache", NULL, FOR_ALL, ignore, .help = NULL},
     {"help", NULL, FOR_ALL, set_switch, AT(wants_help), "show this", .letter = 'h', LLVM_STYLE},
 };
@@ -204,8 +228,9 @@ static Typed take_apart(const char *word) {
     return typed;
 }
 
-static const Option *find_option(const Typed *typed) {
+static const Option *find_option(CommandBit command, const Typed *typed) {
     for (const Option *option = table; option < table + COUNT_OF(table); option++) {
+        if (!(option->commands & command)) continue;
         if (str_equal(typed->name, str_of(option->name)) && (typed->has_two_dashes || option->takes_one_dash))
             return option;
         if (typed->name.size == 1 && typed->name.data[0] == option->letter) return option;
@@ -245,22 +270,24 @@ static bool names_a_stock_opt(char *const *words) {
 
 bool options_parse(Arena *arena, CommandBit command, char *const *words, Options *options, Diag *diag) {
     *options = (Options){.max_steps = DEFAULT_MAX_STEPS};
-    options->settings = (CheckSettings){.options.timeout = DEFAULT_TIMEOUT_SECONDS,
-                                        .solver_megabytes = DEFAULT_SOLVER_MEGABYTES,
-                                        .requirement = command == FOR_CHECK ? REQUIRE_PROOF : REQUIRE_NONE};
-    if (names_a_stock_opt(words)) options->with = "";
-    for (bool has_flags = true; *words; words++) {
+    options->settings =
+        (CheckSettings){.options.timeout = DEFAULT_TIMEOUT_SECONDS,
+                        .solver_megabytes = DEFAULT_SOLVER_MEGABYTES,
+                        .requirement = command & (FOR_CHECK | FOR_REPORT) ? REQUIRE_PROOF : REQUIRE_NONE};
+    if (command == FOR_OPT && names_a_stock_opt(words)) options->with = "";
+    for (bool has_flags = command != FOR_FILECHECK; *words; words++) {
         if (has_flags && strcmp(*words, "--") == 0) {
             has_flags = false;
             continue;
         }
         if (!has_flags || !is_flag(*words)) {
             VEC_PUSH(arena, &options->operands, *words);
+            has_flags &= command != FOR_CC;
             continue;
         }
         Typed typed = take_apart(*words);
-        const Option *option = find_option(&typed);
-        if (!option || !(option->commands & command) || (option->is_llvms_too && options->with)) {
+        const Option *option = find_option(command, &typed);
+        if (!option || (option->is_llvms_too && options->with)) {
             if (!handle_unknown(arena, command, &typed, options, diag)) return false;
             continue;
         }

@@ -4,11 +4,28 @@
 #include "workflows/checker.h"
 #include "workflows/pairs.h"
 
-typedef enum { FOR_CHECK = 1, FOR_OPT = 2, FOR_RUN = 4, FOR_VERIFY = 8 } CommandBit;
+typedef enum {
+    FOR_CHECK = 1 << 0,
+    FOR_OPT = 1 << 1,
+    FOR_RUN = 1 << 2,
+    FOR_VERIFY = 1 << 3,
+    FOR_CC = 1 << 4,
+    FOR_TEST = 1 << 5,
+    FOR_FILECHECK = 1 << 6,
+    FOR_REPORT = 1 << 7,
+    FOR_REDUCE = 1 << 8,
+    FOR_SUMMARY = 1 << 9,
+} CommandBit;
+typedef enum { REPLY_TEXT, REPLY_MARKDOWN } ReplyFormat;
 typedef enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
 
 typedef struct {
-    Words operands;
+    Words operands;             /* for filecheck, every word; for cc, the compiler and all that follows it */
+    Words parameters, features; /* of lit */
+    ReplyFormat reply_format;
+    const char *test_filter;
+    double run_timeout, search_seconds; /* 0 for the default */
+    bool is_verbose, skips_cache;
     Words forwarded; /* to the stock opt, or to be read as the choice of lockstep's own passes */
     Words faults;
     CheckSettings settings;

@@ -2,8 +2,7 @@
 
 #include "base/clock.h"
 #include "workflows/files.h"
-#include "workflows/numbering.h"
-#include "workflows/own_places.h"
+#include "workflows/judge.h"
 #include "workflows/workers.h"
 
 #include <ctype.h>
@@ -91,28 +90,14 @@ static Str answer_with(const Batch *batch, Arena *arena, const Job *job, const V
 static Str check_job(void *context, Arena *scratch, uint32_t index) {
     Batch *batch = context;
     const Job *job = &batch->jobs->items[index];
-    if (!job->source)
-        return answer_with(batch, scratch, job,
-                           &(Verdict){.outcome = OUTCOME_UNKNOWN, .reason = job->obstacle});
+    const CheckSettings *settings = batch->checker->settings;
     batch->current = index;
     batch->query_count = 0;
-    CheckOptions options = batch->checker->settings->options;
-    options.solver = batch->solver;
-    options.finds_fix = true;
-    options.may_be_interprocedural = job->may_be_interprocedural;
-    Verdict verdict = check_pair(scratch, job->source, job->target, &options);
-    /* A proof holds for the pairing that it was given; a mismatch may only show that the pairing is wrong. */
-    if (verdict.outcome == OUTCOME_INVALID && numbering_is_in_doubt(job->source, job->target))
-        verdict =
-            (Verdict){.outcome = OUTCOME_UNKNOWN,
-                      .reason = "the modules number their unnamed globals differently, so a mismatch may "
-                                "come from pairing the wrong ones",
-                      .stats = verdict.stats,
-                      .seconds = verdict.seconds};
-    if (!options.explains) verdict.lack = NULL;
-    if (verdict.outcome == OUTCOME_INVALID)
-        verdict.counterexample = with_own_places(scratch, verdict.counterexample);
-    return answer_with(batch, scratch, job, &verdict);
+    Court court = {settings->options, settings->cache_folder, settings->reproducer_folder};
+    court.options.solver = batch->solver;
+    Judgement judgement = judge_job(scratch, &court, job);
+    batch->has_lost_a_file |= judgement.has_lost_a_file;
+    return answer_with(batch, scratch, job, &judgement.verdict);
 }
 
 static void stop_solver(void *context) { solver_stop(((Batch *)context)->solver); }
@@ -218,4 +203,10 @@ Status checker_status(const Checker *checker) {
     bool falls_short = (counts[OUTCOME_UNKNOWN] && requirement != REQUIRE_NONE) ||
                        (counts[OUTCOME_BOUNDED] && requirement == REQUIRE_PROOF);
     return falls_short ? STATUS_FALLS_SHORT : STATUS_OK;
+}
+
+Status checker_finish(Checker *checker, uint32_t step_count, Diag *diag) {
+    (void)diag;
+    checker_summarize(checker, step_count);
+    return checker_status(checker);
 }

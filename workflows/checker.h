@@ -17,7 +17,10 @@ typedef struct {
     OnUnproved on_unproved;
     uint32_t workers; /* 0 for one on each core */
     uint32_t solver_megabytes;
-    const char *smt_folder; /* where the queries are written, or NULL */
+    const char *smt_folder;                       /* where the queries are written, or NULL */
+    const char *cache_folder, *reproducer_folder; /* or NULL */
+    bool is_quiet;             /* in text, only miscompiles are printed, and no closing line */
+    bool forgives_known_kinds; /* a miscompile of a kind that LLVM commits knowingly does not fail the run */
 } CheckSettings;
 
 /* A function that got a `bounded` or an `unknown`. */
@@ -35,12 +38,24 @@ typedef struct {
     bool is_undone;
     double seconds;
     Names opened_callees; /* those of the target whose bodies the check read */
+    Str text;             /* as the text format prints it, without colour */
 } Finding;
+
+typedef enum { TEST_PASSED, TEST_FAILED, TEST_SKIPPED, TEST_BROKEN } TestOutcome;
+
+/* A lit test, for the result files. */
+typedef struct {
+    const char *path, *message, *log;
+    TestOutcome outcome;
+    double seconds;
+} TestResult;
 
 typedef struct {
     Arena *arena;
     const CheckSettings *settings;
-    FILE *out;
+    FILE *out;        /* NULL if only the observer is to print */
+    const char *unit; /* the file that the coming jobs belong to, or NULL for that of each job's module */
+    Text *relay; /* or NULL. Each verdict is tallied and added here for checker_absorb, and not printed. */
     bool always_forks; /* even for one job, because more will follow */
     bool stops_at_invalid;
     uint32_t last_step; /* the step at which that stopped it, or 0; later ones get no verdict */
@@ -57,6 +72,12 @@ typedef struct {
 bool checker_start(Checker *checker, Arena *arena, const CheckSettings *settings, FILE *out, Diag *diag);
 /* May be called many times. Nothing of the jobs is needed afterwards. */
 void checker_run(Checker *checker, const Jobs *jobs);
+/* Takes the verdicts of a relay, from any process of this build, as if they were given here and now. The
+ * observer does not hear of them. False, and nothing is taken, if the bytes are not such. */
+bool checker_absorb(Checker *checker, Str relayed);
+void checker_add_test(Checker *checker, const TestResult *test);
+/* Prints the summary, writes the result files, and gives the status of the run. */
+Status checker_finish(Checker *checker, uint32_t step_count, Diag *diag);
 /* Prints the line that ends the text format. `step_count` is 0 unless passes made the changes. */
 void checker_summarize(const Checker *checker, uint32_t step_count);
 /* A verdict that was undone does not count. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/ir.h"
+#include "workflows/process.h"
 
 typedef struct {
     const Global *subject;           /* what the verdict is named after */
@@ -10,6 +11,8 @@ typedef struct {
     const Function *as_written;      /* the function in the user's own file, for line numbers; or NULL */
     const char *pass;                /* or NULL */
     uint32_t step;
+    const Words *opt_flags; /* those of the LLVM opt that ran the pass, or NULL */
+    const char *label;      /* where a report has the pair, such as "lines 12 and 40"; or NULL */
     bool may_be_interprocedural, is_reversed;
     bool is_undone; /* set once the verdict has taken the change back */
 } Job;

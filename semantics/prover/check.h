@@ -25,6 +25,7 @@ typedef enum {
 
 typedef struct {
     double timeout;                        /* in seconds */
+    uint32_t work;                         /* if not 0, a budget that does not depend on the machine */
     uint32_t source_unroll, target_unroll; /* back edges taken in each loop; 0 leaves it to the prover */
     bool no_undef_inputs, no_poison_inputs;
     bool may_be_interprocedural; /* the change may rest on all the callers, or on all the uses of a global */

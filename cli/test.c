@@ -1,0 +1,8 @@
+#include "cli/commands.h"
+
+static Status run(Arena *arena, Options *options, Diag *diag) {
+    (void)arena, (void)options;
+    return bad_usage(diag, "this command is not built yet");
+}
+
+const Command test_command = {"test", FOR_TEST, "", "", "", "\n", run};

@@ -1,0 +1,24 @@
+#include "workflows/judge.h"
+
+#include "workflows/numbering.h"
+#include "workflows/own_places.h"
+
+Judgement judge_job(Arena *arena, const Court *court, const Job *job) {
+    if (!job->source) return (Judgement){.verdict = {.outcome = OUTCOME_UNKNOWN, .reason = job->obstacle}};
+    CheckOptions options = court->options;
+    options.finds_fix = true;
+    options.may_be_interprocedural = job->may_be_interprocedural;
+    Verdict verdict = check_pair(arena, job->source, job->target, &options);
+    /* A proof holds for the pairing that it was given; a mismatch may only show that the pairing is wrong. */
+    if (verdict.outcome == OUTCOME_INVALID && numbering_is_in_doubt(job->source, job->target))
+        verdict =
+            (Verdict){.outcome = OUTCOME_UNKNOWN,
+                      .reason = "the modules number their unnamed globals differently, so a mismatch may "
+                                "come from pairing the wrong ones",
+                      .stats = verdict.stats,
+                      .seconds = verdict.seconds};
+    if (!options.explains) verdict.lack = NULL;
+    if (verdict.outcome == OUTCOME_INVALID)
+        verdict.counterexample = with_own_places(arena, verdict.counterexample);
+    return (Judgement){.verdict = verdict};
+}
