@@ -35,8 +35,7 @@ static Status check(Arena *arena, Options *options, Diag *diag) {
         !find_jobs(arena, options, &jobs, diag))
         return STATUS_BAD_INPUT;
     checker_run(&checker, &jobs);
-    checker_summarize(&checker, 0);
-    return checker_status(&checker);
+    return checker_finish(&checker, 0, diag);
 }
 
 const Command check_command = {

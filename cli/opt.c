@@ -64,7 +64,7 @@ static Status opt(Arena *arena, Options *options, Diag *diag) {
     if (options->skips_checks)
         print_message("lockstep: note: nothing was checked, as --no-validate asks\n");
     else
-        checker_summarize(&checker, result.step_count);
+        status = checker_finish(&checker, result.step_count, diag);
     if (checker.outcome_counts[OUTCOME_UNKNOWN] && !options->steps_folder &&
         !options->settings.format.is_json)
         print_message("lockstep: note: --save-steps=DIR keeps the module after each step\n");

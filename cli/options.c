@@ -52,6 +52,11 @@ static bool refuse(const Use *use, const char *wanted) {
 
 static bool set_switch(const Use *use) { return *(bool *)field_of(use) = true; }
 
+static bool clear_switch(const Use *use) {
+    *(bool *)field_of(use) = false;
+    return true;
+}
+
 static bool set_text(const Use *use) {
     *(const char **)field_of(use) = use->value;
     return true;
@@ -163,6 +168,8 @@ static const Option table[] = {
     {"run-timeout", "SECONDS", FOR_TEST, set_seconds, AT(run_timeout), "for one RUN line (default 60)"},
     {"verbose", NULL, FOR_TEST | FOR_CC, set_switch, AT(is_verbose), "show every verdict", .letter = 'v'},
     {"reproducer", "DIR", FOR_CHECKING, set_text, AT(settings.reproducer_folder), "write the pair, a lit test and a driver for each miscompile"},
+    {"fail-on-known", NULL, FOR_CC, clear_switch, AT(settings.forgives_known_kinds), "also fail on the kinds that LLVM commits knowingly"},
+    {"allow-known", NULL, FOR_CHECKING & ~FOR_CC, set_switch, AT(settings.forgives_known_kinds), "do not fail on the kinds that LLVM commits knowingly"},
     {"work", "N", FOR_CC, set_count, AT(settings.options.work), "the budget for one function and step (default 1)", 1, 1000},
     {"cache-dir", "DIR", FOR_CHECKING, set_text, AT(settings.cache_folder), "where verdicts are stored (default ~/.cache/lockstep)"},
     {"passes", "PIPELINE", FOR_OPT, forward, .help = "the passes, in opt's syntax; or -O1, -O2; or list", LLVM_STYLE},
@@ -273,6 +280,7 @@ bool options_parse(Arena *arena, CommandBit command, char *const *words, Options
     options->settings =
         (CheckSettings){.options.timeout = DEFAULT_TIMEOUT_SECONDS,
                         .solver_megabytes = DEFAULT_SOLVER_MEGABYTES,
+                        .forgives_known_kinds = command == FOR_CC,
                         .requirement = command & (FOR_CHECK | FOR_REPORT) ? REQUIRE_PROOF : REQUIRE_NONE};
     if (command == FOR_OPT && names_a_stock_opt(words)) options->with = "";
     for (bool has_flags = command != FOR_FILECHECK; *words; words++) {

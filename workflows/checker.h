@@ -19,7 +19,7 @@ typedef struct {
     uint32_t solver_megabytes;
     const char *smt_folder;                       /* where the queries are written, or NULL */
     const char *cache_folder, *reproducer_folder; /* or NULL */
-    bool is_quiet;             /* in text, only miscompiles are printed, and no closing line */
+    bool is_quiet;             /* in text, only verdicts that fail the run are printed, and no closing line */
     bool forgives_known_kinds; /* a miscompile of a kind that LLVM commits knowingly does not fail the run */
 } CheckSettings;
 
@@ -36,12 +36,11 @@ typedef VEC(Str) Names;
 typedef struct {
     Outcome outcome;
     bool is_undone;
+    bool is_excused; /* by its known kind or by the baseline: it does not fail the run */
     double seconds;
     Names opened_callees; /* those of the target whose bodies the check read */
     Str text;             /* as the text format prints it, without colour */
 } Finding;
-
-typedef enum { TEST_PASSED, TEST_FAILED, TEST_SKIPPED, TEST_BROKEN } TestOutcome;
 
 /* A lit test, for the result files. */
 typedef struct {
@@ -55,16 +54,20 @@ typedef struct {
     const CheckSettings *settings;
     FILE *out;        /* NULL if only the observer is to print */
     const char *unit; /* the file that the coming jobs belong to, or NULL for that of each job's module */
+    const char *unit_output; /* or NULL: the object file, which tells two builds of one unit apart */
     Text *relay; /* or NULL. Each verdict is tallied and added here for checker_absorb, and not printed. */
-    bool always_forks; /* even for one job, because more will follow */
+    bool absorbs_cached; /* what checker_absorb is given comes from the cache, and is shown as such */
+    bool always_forks;   /* even for one job, because more will follow */
     bool stops_at_invalid;
     uint32_t last_step; /* the step at which that stopped it, or 0; later ones get no verdict */
     void (*observe)(void *observer, const Job *job, const Finding *finding); /* or NULL */
     void *observer;
     double started;
     uint32_t job_count, outcome_counts[OUTCOME_INVALID + 1], undone_counts[OUTCOME_INVALID + 1];
+    uint32_t excused_counts[OUTCOME_INVALID + 1], counts_by_excuse[EXCUSE_COUNT];
     bool has_failed, has_lost_a_file;
-    StrMap functions; /* from a name to its Unproved, which has no steps if all was proved */
+    StrMap
+        functions; /* from a unit, a label and a name to the Unproved, which has no steps if all was proved */
     VEC(Unproved *) unproved;
 } Checker;
 
@@ -76,9 +79,8 @@ void checker_run(Checker *checker, const Jobs *jobs);
  * observer does not hear of them. False, and nothing is taken, if the bytes are not such. */
 bool checker_absorb(Checker *checker, Str relayed);
 void checker_add_test(Checker *checker, const TestResult *test);
-/* Prints the summary, writes the result files, and gives the status of the run. */
+/* Prints the summary, writes the result files, and gives the status of the run, as far as verdicts decide
+ * it. `step_count` is 0 unless passes made the changes. */
 Status checker_finish(Checker *checker, uint32_t step_count, Diag *diag);
-/* Prints the line that ends the text format. `step_count` is 0 unless passes made the changes. */
-void checker_summarize(const Checker *checker, uint32_t step_count);
-/* A verdict that was undone does not count. */
+/* A verdict that was undone or is excused does not count. */
 Status checker_status(const Checker *checker);

@@ -19,6 +19,11 @@ enum { FIELD_COLUMN = 10 };
 void add_escaped(Text *out, Str s, const char *allowed_controls);
 /* Escapes every control character. */
 void add_styled(Text *out, const Format *format, Style style, const char *text);
+/* Takes the front of a text that was written in colour: a change of `style`, which gives an empty stretch, or
+ * else all up to the next. */
+Str take_stretch(Str *colored, Style *style);
+/* Adds lines that were written in colour, and keeps the colour if the format has it. */
+void add_colored(Text *out, const Format *format, const char *colored);
 /* An indented label, padded to FIELD_COLUMN. */
 void add_label(Text *out, const Format *format, const char *label);
 /* A line: the label, then the text. */
@@ -31,5 +36,7 @@ const char *show_instruction(Arena *arena, const Instruction *inst);
 const char *show_count(Arena *arena, uint64_t count, const char *noun);
 /* %x, or for an instruction without a name, its text in quotes. */
 const char *show_subject(Arena *arena, const Value *value);
+/* "f.c:9:5", without the numbers that are 0. */
+const char *show_source_line(Arena *arena, const char *file, uint32_t line, uint32_t column);
 /* "f.ll:9", for a value in the module of `function`. */
 const char *show_place(Arena *arena, const Function *function, const Value *value);

@@ -1,12 +1,6 @@
 #include "workflows/json.h"
 #include "workflows/verdict.h"
 
-static const char *const kind_names[] = {
-    [KIND_UB] = "ub",         [KIND_POISON] = "poison",           [KIND_UNDEF] = "undef",
-    [KIND_VALUE] = "value",   [KIND_MEMORY] = "memory",           [KIND_CALL] = "call",
-    [KIND_UNWIND] = "unwind", [KIND_TERMINATION] = "termination", [KIND_ABI] = "abi",
-};
-
 static const char *const source_choice_names[] = {
     [SOURCE_HAS_NO_CHOICE] = "none",
     [SOURCE_CHOICES_ENUMERATED] = "enumerated",
@@ -88,25 +82,12 @@ static json_t *json_of_relation(Arena *arena, const LoopRelation *relation) {
     return json;
 }
 
-void verdict_add_json(Text *out, const Job *job, const Verdict *verdict, const Format *format) {
-    Arena *arena = out->arena;
+const char *verdict_json(Arena *arena, const Verdict *verdict) {
     Outcome outcome = verdict->outcome;
     json_t *json = json_object();
-    json_put(json, "function", json_of_str(arena, job->subject->value.name));
-    if (job->target && !str_equal(job->target->global.value.name, job->subject->value.name))
-        json_put(json, "target_function", json_of_str(arena, job->target->global.value.name));
-    if (job->is_reversed) json_put(json, "reversed", json_true());
-    json_put(json, "pass", json_of_text(arena, job->pass));
-    if (job->pass) json_put(json, "step", json_integer(job->step));
-    json_put(json, "verdict", json_string(outcome_name(outcome)));
-    if (job->is_undone) json_put(json, "undone", json_true());
-    if (outcome == OUTCOME_INVALID)
-        json_put(json, "kind", json_string(kind_names[verdict->counterexample->kind]));
     if (outcome == OUTCOME_BOUNDED) json_put(json, "bound", json_integer(verdict->bound));
     if (outcome == OUTCOME_BOUNDED && verdict->bounds_vscale)
         json_put(json, "bound_on", json_string("vscale"));
-    if (outcome == OUTCOME_UNKNOWN) json_put(json, "reason", json_of_text(arena, verdict->reason));
-    if (outcome == OUTCOME_UNKNOWN && verdict->is_our_fault) json_put(json, "internal_failure", json_true());
     if (verdict->assumptions.count) {
         json_t *assumptions = json_array();
         FOR_EACH (assumption, &verdict->assumptions)
@@ -121,8 +102,54 @@ void verdict_add_json(Text *out, const Job *job, const Verdict *verdict, const F
         json_put(json, "loops", loops);
     }
     json_put(json, "lacks", json_of_text(arena, verdict->lack));
-    json_put(json, "seconds", json_real(verdict->seconds));
-    if (format->shows_stats) json_put(json, "stats", json_of_stats(&verdict->stats));
     if (outcome == OUTCOME_INVALID) json_put(json, "counterexample", json_of_counterexample(arena, verdict));
+    Text line = {.arena = arena};
+    if (json_object_size(json))
+        json_add_line(&line, json);
+    else
+        json_decref(json);
+    return line.data;
+}
+
+static json_t *json_of_location(Arena *arena, const Record *record) {
+    json_t *json = json_object();
+    json_put(json, "file", json_of_text(arena, record->source_file));
+    json_put(json, "line", json_integer(record->source_line));
+    if (record->source_column) json_put(json, "column", json_integer(record->source_column));
+    return json;
+}
+
+static json_t *json_if(bool holds) { return holds ? json_true() : NULL; }
+
+void record_add_json(Text *out, const Record *record, const Format *format) {
+    Arena *arena = out->arena;
+    json_t *json = json_object();
+    json_put(json, "function", json_of_str(arena, record_name(record)));
+    if (record->target_shown)
+        json_put(json, "target_function",
+                 json_of_str(arena, record->target_name.data ? record->target_name
+                                                             : str_of(record->target_shown + 1)));
+    json_put(json, "reversed", json_if(record->is_reversed));
+    json_put(json, "label", json_of_text(arena, record->label));
+    if (record->is_of_unit) json_put(json, "file", json_of_text(arena, record->file));
+    json_put(json, "pass", json_of_text(arena, record->pass));
+    if (record->pass) json_put(json, "step", json_integer(record->step));
+    json_put(json, "verdict", json_string(outcome_name(record->outcome)));
+    json_put(json, "undone", json_if(record->is_undone));
+    json_put(json, "kind", json_of_text(arena, record->fault));
+    json_put(json, "needs", json_of_text(arena, record->need));
+    json_put(json, "known", json_of_text(arena, record->known));
+    if (record->excuse)
+        json_put(json, "excused", json_string(record->excuse == EXCUSE_BASELINE ? "baseline" : "known"));
+    if (record->source_file) json_put(json, "location", json_of_location(arena, record));
+    json_put(json, "reproducer", json_of_text(arena, record->reproducer));
+    if (record->outcome == OUTCOME_UNKNOWN) json_put(json, "reason", json_of_text(arena, record->detail));
+    json_put(json, "internal_failure", json_if(record->is_our_fault));
+    json_put(json, "cached", json_if(record->is_cached));
+    json_put(json, "seconds", json_real(record->seconds));
+    if (format->shows_stats) json_put(json, "stats", json_of_stats(&record->stats));
+    json_t *rest = record->json ? json_loads(record->json, JSON_ALLOW_NUL, NULL) : NULL;
+    json_object_update_missing(json, rest);
+    json_decref(rest);
     json_add_line(out, json);
 }

@@ -14,19 +14,19 @@ static const struct {
 const char *outcome_name(Outcome outcome) { return outcomes[outcome].name; }
 Style outcome_style(Outcome outcome) { return outcomes[outcome].style; }
 
-/* "@f, by instcombine (step 3)", or "@src -> @tgt". */
-static const char *subject_of(Arena *arena, const Job *job) {
+const char *record_subject(Arena *arena, const Record *record) {
     Text subject = {.arena = arena};
-    text_add(&subject, str_of(value_to_string(arena, &job->subject->value)));
-    if (job->target && !str_equal(job->target->global.value.name, job->subject->value.name))
-        text_printf(&subject, " -> %s", value_to_string(arena, &job->target->global.value));
-    if (job->is_reversed) text_add(&subject, STR(" (reversed)"));
-    if (job->pass) text_printf(&subject, ", by %s", job->pass);
-    if (job->pass && job->step != 1) text_printf(&subject, " (step %u)", job->step);
+    text_add(&subject, str_of(record->shown));
+    if (record->target_shown) text_printf(&subject, " -> %s", record->target_shown);
+    if (record->is_reversed) text_add(&subject, STR(" (reversed)"));
+    if (record->label) text_printf(&subject, " (%s)", record->label);
+    if (record->is_of_unit) text_printf(&subject, " in %s", record->file);
+    if (record->pass) text_printf(&subject, ", by %s", record->pass);
+    if (record->pass && record->step != 1) text_printf(&subject, " (step %u)", record->step);
     return subject.data;
 }
 
-static const char *detail_of(Arena *arena, const Verdict *verdict) {
+const char *verdict_detail(Arena *arena, const Verdict *verdict) {
     switch (verdict->outcome) {
     case OUTCOME_VALID: return NULL;
     case OUTCOME_BOUNDED:
@@ -34,20 +34,19 @@ static const char *detail_of(Arena *arena, const Verdict *verdict) {
             return arena_printf(arena, "no counterexample while vscale is at most %u", verdict->bound);
         return arena_printf(arena, "no counterexample while each loop repeats at most %s",
                             show_count(arena, verdict->bound, "time"));
-    case OUTCOME_UNKNOWN:
-        return arena_printf(arena, "%s%s", verdict->is_our_fault ? "lockstep failed: " : "", verdict->reason);
+    case OUTCOME_UNKNOWN: return verdict->reason ? verdict->reason : "";
     case OUTCOME_INVALID: return explain_headline(arena, verdict->counterexample);
     }
     return NULL;
 }
 
-static const char *stats_of(Arena *arena, const Verdict *verdict) {
-    const CheckStats *stats = &verdict->stats;
+static const char *stats_of(Arena *arena, const Record *record) {
+    const CheckStats *stats = &record->stats;
     return arena_printf(arena,
                         "rung %s; terms %u, samples %u, bdd queries %u, sat queries %u, z3 queries %u (%.3f "
                         "s); %.3f s in all",
                         rung_name(stats->decided_by), stats->terms, stats->samples, stats->bdd_queries,
-                        stats->sat_queries, stats->z3_queries, stats->z3_seconds, verdict->seconds);
+                        stats->sat_queries, stats->z3_queries, stats->z3_seconds, record->seconds);
 }
 
 /* "source %head (first 1 spelled out, then 4 at a time)". */
@@ -74,23 +73,60 @@ static void add_relation(Text *out, const LoopRelation *relation, const Format *
     if (relation->ending) add_field(out, format, "ends", STYLE_PLAIN, relation->ending);
 }
 
-void verdict_add_text(Text *out, const Job *job, const Verdict *verdict, const Format *format) {
+static const char *show_need(Arena *arena, const Triage *triage) {
+    if (triage->need == NEEDS_ORDINARY_VALUES) return "only ordinary values: no input is poison or undef";
+    return arena_printf(arena, "an input that is %s; %s", triage->need == NEEDS_POISON ? "poison" : "undef",
+                        triage->need_is_proved
+                            ? "on ordinary values the pair is proved valid"
+                            : "on ordinary values there is no counterexample yet, and no proof");
+}
+
+static void add_triage(Text *out, const Judgement *judgement, const Format *format) {
     Arena *arena = out->arena;
-    const char *detail = detail_of(arena, verdict);
-    add_styled(out, format, outcome_style(verdict->outcome), outcome_name(verdict->outcome));
-    text_add(out, STR(": "));
-    add_styled(out, format, STYLE_PLAIN, subject_of(arena, job));
-    if (detail) {
-        text_add(out, STR(": "));
-        add_styled(out, format, verdict->outcome == OUTCOME_INVALID ? STYLE_STRONG : STYLE_PLAIN, detail);
+    const Triage *triage = &judgement->triage;
+    add_field(out, format, "needs", STYLE_PLAIN, show_need(arena, triage));
+    if (triage->known)
+        add_field(out, format, "known", STYLE_DOUBT,
+                  arena_printf(arena, "%s: %s", triage->known->label, triage->known->description));
+    if (triage->place.file)
+        add_field(out, format, "at", STYLE_PLAIN,
+                  show_source_line(arena, triage->place.file, triage->place.line, triage->place.column));
+    if (judgement->reproducer)
+        add_field(out, format, "saved", STYLE_PLAIN,
+                  arena_printf(arena, "a reproducer, in %s", judgement->reproducer));
+}
+
+const char *verdict_body(Arena *arena, const Job *job, const Judgement *judgement) {
+    const Verdict *verdict = &judgement->verdict;
+    const Format *format = &(Format){.has_color = true};
+    Text body = {.arena = arena}, *out = &body;
+    if (verdict->outcome == OUTCOME_INVALID) {
+        explain_counterexample(out, job, verdict, format);
+        add_triage(out, judgement, format);
     }
-    text_add_char(out, '\n');
-    if (verdict->outcome == OUTCOME_INVALID) explain_counterexample(out, job, verdict, format);
     FOR_EACH (assumption, &verdict->assumptions) add_field(out, format, "assumes", STYLE_PLAIN, *assumption);
     if (verdict->warning) add_field(out, format, "warning", STYLE_DOUBT, verdict->warning);
     FOR_EACH (relation, &verdict->relations) add_relation(out, relation, format);
     if (verdict->lack) add_field(out, format, "lacks", STYLE_DOUBT, verdict->lack);
-    if (job->is_undone)
+    return body.data;
+}
+
+void record_add_text(Text *out, const Record *record, const Format *format) {
+    static const char *const excuses[] = {
+        [EXCUSE_KNOWN_KIND] = "it is of a known kind, so it does not fail the run",
+        [EXCUSE_BASELINE] = "it is in the baseline, so it does not fail the run"};
+    add_styled(out, format, outcome_style(record->outcome), outcome_name(record->outcome));
+    text_add(out, STR(": "));
+    add_styled(out, format, STYLE_PLAIN, record_subject(out->arena, record));
+    if (record->detail) {
+        text_add(out, record->is_our_fault ? STR(": lockstep failed: ") : STR(": "));
+        add_styled(out, format, record->outcome == OUTCOME_INVALID ? STYLE_STRONG : STYLE_PLAIN,
+                   record->detail);
+    }
+    text_add_char(out, '\n');
+    if (record->body) add_colored(out, format, record->body);
+    if (record->is_undone)
         add_field(out, format, "undone", STYLE_DOUBT, "the function stays as it was before this step");
-    if (format->shows_stats) add_field(out, format, "stats", STYLE_FAINT, stats_of(arena, verdict));
+    if (record->excuse) add_field(out, format, "excused", STYLE_DOUBT, excuses[record->excuse]);
+    if (format->shows_stats) add_field(out, format, "stats", STYLE_FAINT, stats_of(out->arena, record));
 }

@@ -1,0 +1,9 @@
+/* workflows/checker_parts.h: what the checker's own files share. */
+#pragma once
+
+#include "workflows/checker.h"
+
+/* What the outputs will need of each verdict. */
+RecordParts checker_wanted_parts(const Checker *checker);
+/* Settles the record's excuse, counts it, and prints, keeps or relays it. */
+void checker_take(Checker *checker, Arena *scratch, Record *record);

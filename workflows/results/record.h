@@ -1,0 +1,49 @@
+/* workflows/results/record.h: a verdict or a test, with all that any output needs of it and no pointer into
+ * the IR. Records pass between processes and are stored, so their bytes have a version and a checksum. */
+#pragma once
+
+#include "semantics/prover/check.h"
+
+typedef enum { RECORD_VERDICT, RECORD_TEST, RECORD_KIND_COUNT } RecordKind;
+typedef enum { TEST_PASSED, TEST_FAILED, TEST_SKIPPED, TEST_BROKEN, TEST_OUTCOME_COUNT } TestOutcome;
+/* Why a verdict does not fail the run. */
+typedef enum { EXCUSE_NONE, EXCUSE_KNOWN_KIND, EXCUSE_BASELINE, EXCUSE_COUNT } Excuse;
+
+/* A text that does not apply is NULL. A test has `file`, `detail` (its message) and `body` (its log). */
+typedef struct {
+    RecordKind kind;
+    Outcome outcome;
+    TestOutcome test_outcome;
+    bool is_our_fault, has_lost_a_file, is_undone, is_reversed, is_cached;
+    bool is_of_unit; /* `file` is the checker's unit, and not just the path of a module */
+    const char *file, *label, *pass;
+    uint32_t step;
+    const char *shown, *target_shown; /* "@f"; the second only if it differs */
+    Str name, target_name;            /* only if they are not what follows that @ */
+    const char *detail;               /* the reason, the bound in words, or what the counterexample shows */
+    const char *body;                 /* the lines under the first, in colour */
+    const char *json;                 /* an object, with the keys that have no field here */
+    const char *fault, *need;         /* if invalid: "poison", "ordinary" */
+    const char *known, *known_description, *reproducer;
+    const char *source_file; /* from debug information */
+    uint32_t source_line, source_column;
+    uint32_t file_line;   /* where `file` defines the function, or 0 */
+    uint64_t fingerprint; /* unless valid */
+    const char *diff;     /* unless valid: lines that start with a space, a - or a +, or are a lone @ */
+    double seconds;
+    CheckStats stats;
+    Excuse excuse; /* the reader's own decision, which is not stored */
+} Record;
+
+void record_encode(Text *out, const Record *record);
+/* Takes one record off the front of `bytes`, which its texts then point into. False if there is none, or it
+ * is damaged or of another version. */
+bool record_decode(Str *bytes, Record *record);
+/* Whether the bytes are nothing but whole records. */
+bool records_are_sound(Str bytes);
+
+/* The function's name, without quotes or escapes. */
+Str record_name(const Record *record);
+static inline bool record_is_unproved(const Record *record) {
+    return record->outcome == OUTCOME_BOUNDED || record->outcome == OUTCOME_UNKNOWN;
+}

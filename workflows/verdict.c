@@ -1,0 +1,58 @@
+#include "workflows/verdict.h"
+
+static const char *const kind_names[] = {
+    [KIND_UB] = "ub",         [KIND_POISON] = "poison",           [KIND_UNDEF] = "undef",
+    [KIND_VALUE] = "value",   [KIND_MEMORY] = "memory",           [KIND_CALL] = "call",
+    [KIND_UNWIND] = "unwind", [KIND_TERMINATION] = "termination", [KIND_ABI] = "abi",
+};
+
+static const char *show_name(Arena *arena, const Value *value, Str *name) {
+    const char *shown = value_to_string(arena, value);
+    if (!str_equal(str_of(shown + 1), value->name)) *name = value->name;
+    return shown;
+}
+
+static void add_triage(Record *record, const Judgement *judgement) {
+    const Triage *triage = &judgement->triage;
+    record->fault = kind_names[judgement->verdict.counterexample->kind];
+    record->need = (const char *[]){"ordinary", "poison", "undef"}[triage->need];
+    record->known = triage->known ? triage->known->label : NULL;
+    record->known_description = triage->known ? triage->known->description : NULL;
+    record->reproducer = judgement->reproducer;
+    record->source_file = triage->place.file;
+    record->source_line = triage->place.line;
+    record->source_column = triage->place.column;
+}
+
+Record verdict_record(Arena *arena, const Job *job, const Judgement *judgement, const char *unit,
+                      RecordParts parts) {
+    const Verdict *verdict = &judgement->verdict;
+    const Global *written = job->as_written ? &job->as_written->global : job->subject;
+    Record record = {.outcome = verdict->outcome,
+                     .is_our_fault = verdict->outcome == OUTCOME_UNKNOWN && verdict->is_our_fault,
+                     .has_lost_a_file = judgement->has_lost_a_file,
+                     .is_undone = job->is_undone,
+                     .is_reversed = job->is_reversed,
+                     .is_cached = judgement->is_cached,
+                     .is_of_unit = unit != NULL,
+                     .file = unit ? unit : written->module->source->path,
+                     .label = job->label,
+                     .pass = job->pass,
+                     .step = job->step,
+                     .detail = verdict_detail(arena, verdict),
+                     .seconds = verdict->seconds,
+                     .stats = verdict->stats};
+    record.shown = show_name(arena, &job->subject->value, &record.name);
+    if (job->target && !str_equal(job->target->global.value.name, job->subject->value.name))
+        record.target_shown = show_name(arena, &job->target->global.value, &record.target_name);
+    if (verdict->outcome == OUTCOME_INVALID) add_triage(&record, judgement);
+    if (parts.body) record.body = verdict_body(arena, job, judgement);
+    if (parts.json) record.json = verdict_json(arena, verdict);
+    return record;
+}
+
+void verdict_add_text(Text *out, const Job *job, const Verdict *verdict, const Format *format) {
+    Judgement judgement = {.verdict = *verdict};
+    Record record = verdict_record(out->arena, job, &judgement, NULL, (RecordParts){.body = true});
+    record_add_text(out, &record, format);
+}
