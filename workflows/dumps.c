@@ -7,16 +7,46 @@
 #define HEADER_START "*** IR "
 #define HEADER_END " ***\n"
 
-void dumps_add_flags(Arena *arena, Words *command) {
+void dumps_add_flags(Arena *arena, Invocation *invocation) {
     static const char *const flags[] = {
         "-print-changed",
         "-print-module-scope",
         /* A pass that deletes its loop prints nothing. Its work shows in the dump before the next change. */
         "-print-before-changed",
-        /* Nothing marks the end of a dump, so these lines part it from the next pass's remarks. */
-        "-debug-pass-manager=quiet",
     };
-    for (size_t i = 0; i < COUNT_OF(flags); i++) VEC_PUSH(arena, command, flags[i]);
+    for (size_t i = 0; i < COUNT_OF(flags); i++) invocation_add_llvm_flag(arena, invocation, flags[i]);
+    /* Nothing marks the end of a dump, so these lines part it from the next pass's remarks. */
+    if (invocation->host == HOST_OPT) VEC_PUSH(arena, &invocation->words, "-debug-pass-manager=quiet");
+}
+
+Str dump_module_name(Str text) {
+    Str start = STR("; ModuleID = '");
+    if (!str_starts_with(text, start)) return STR("");
+    const char *name = text.data + start.size, *end = memmem(name, text.size - start.size, "'\n", 2);
+    return (Str){name, end ? (size_t)(end - name) : 0};
+}
+
+/* A loop's scope is "loop %header in function f", and a call-graph pass's is "(f, g)". */
+bool scope_names(Str scope, Str function) {
+    static const char *const surroundings[][2] = {
+        {"(", ")"}, {"(", ", "}, {", ", ", "}, {", ", ")"}, {" in function ", ""}};
+    if (str_equal(scope, function)) return true;
+    const char *end = scope.data + scope.size;
+    for (const char *at = scope.data; at && at < end; at++) {
+        Str rest = {at, (size_t)(end - at)};
+        for (size_t i = 0; i < COUNT_OF(surroundings); i++) {
+            Str before = str_of(surroundings[i][0]), after = str_of(surroundings[i][1]);
+            if (!str_starts_with(rest, before) || !str_starts_with(str_after(rest, before.size), function))
+                continue;
+            Str tail = str_after(rest, before.size + function.size);
+            if (after.size ? str_starts_with(tail, after) : !tail.size) return true;
+        }
+    }
+    return false;
+}
+
+bool scope_is_one_function(Str scope) {
+    return scope.size && scope.data[0] != '(' && !str_equal(scope, STR("[module]"));
 }
 
 static bool peek_line(DumpReader *reader, Str *line) {
@@ -72,8 +102,9 @@ static void note_unreported(DumpReader *reader, Str class_name) {
         memmem(class_name.data, class_name.size, "Adaptor", 7))
         return;
     FOR_EACH (known, &reader->unreported)
-        if (str_equal(str_of(*known), class_name)) return;
-    VEC_PUSH(&reader->arena, &reader->unreported, str_copy(&reader->arena, class_name).data);
+        if (str_equal(str_of(known->class_name), class_name)) return;
+    VEC_PUSH(&reader->arena, &reader->unreported,
+             (PassRun){.class_name = str_copy(&reader->arena, class_name).data});
 }
 
 /* False if no module follows the header. */
@@ -84,13 +115,16 @@ static bool read_dump(DumpReader *reader, Arena *arena, Str header, Dump *dump) 
     }
     Str line;
     if (!peek_line(reader, &line) || !str_starts_with(line, STR("; ModuleID"))) return false;
-    *dump = (Dump){.text = read_body(reader, arena), .classes = reader->unreported};
-    reader->unreported = (Words){0};
+    *dump = (Dump){.text = read_body(reader, arena),
+                   .runs = reader->unreported,
+                   .is_first = str_starts_with(header, STR("Dump At Start"))};
+    reader->unreported = (PassRuns){0};
     const char *on = memmem(header.data, header.size, " on ", 4);
     if (!on || !strip_prefix(&header, STR("Dump After "))) return true;
     size_t class_size = (size_t)(on - header.data);
-    VEC_PUSH(arena, &dump->classes, str_copy(arena, (Str){header.data, class_size}).data);
-    dump->scope = str_after(header, class_size + strlen(" on "));
+    VEC_PUSH(arena, &dump->runs,
+             (PassRun){str_copy(arena, (Str){header.data, class_size}).data,
+                       str_after(header, class_size + strlen(" on "))});
     return true;
 }
 
@@ -100,7 +134,7 @@ bool dumps_next(DumpReader *reader, Arena *arena, Dump *dump) {
             if (read_dump(reader, arena, read_header(reader, arena), dump)) return true;
             continue;
         }
-        if (!is_progress(line)) print_message(line.data);
+        if (!is_progress(line) && !reader->is_silent) print_message(line.data);
         reader->has_line = false;
     }
     return false;

@@ -13,7 +13,8 @@ typedef struct {
     uint32_t step;
     const Words *opt_flags; /* those of the LLVM opt that ran the pass, or NULL */
     const char *label;      /* where a report has the pair, such as "lines 12 and 40"; or NULL */
-    bool may_be_interprocedural, is_reversed;
+    const char *excuse;     /* or NULL; if there is one, a mismatch is `unknown` for this reason */
+    bool may_be_interprocedural, may_know_globals, is_reversed;
     bool is_undone; /* set once the verdict has taken the change back */
 } Job;
 

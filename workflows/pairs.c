@@ -1,6 +1,7 @@
 #include "workflows/pairs.h"
 
 #include "workflows/display.h"
+#include "workflows/dumps.h"
 #include "workflows/suggest.h"
 
 enum { NAMES_IN_A_HINT = 6 };
@@ -53,6 +54,12 @@ bool pairing_selects(const Pairing *pairing, Str name) {
     FOR_EACH (wanted, &pairing->only)
         if (str_equal(bare_name(*wanted), name)) return true;
     return pairing->only.count == 0;
+}
+
+bool pairing_meets_scope(const Pairing *pairing, Str scope) {
+    FOR_EACH (wanted, &pairing->only)
+        if (scope_names(scope, bare_name(*wanted))) return true;
+    return !pairing->only.count || !scope_is_one_function(scope);
 }
 
 bool pairing_fits(const Pairing *pairing, const Module *module, Diag *diag) {

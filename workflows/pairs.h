@@ -23,6 +23,8 @@ const Function *definition_named(const Module *module, const char *name, Diag *d
 /* NULL, with an error, unless the module defines exactly one function. */
 const Function *only_definition(const Module *module, Diag *diag);
 bool pairing_selects(const Pairing *pairing, Str name);
+/* Whether a pass that ran on `scope`, as in a PassRun, may have changed a function that is selected. */
+bool pairing_meets_scope(const Pairing *pairing, Str scope);
 /* False, with an error, if the module defines no function of one of the names in `only`. */
 bool pairing_fits(const Pairing *pairing, const Module *module, Diag *diag);
 /* Whether other modules may rely on finding the definition here. */

@@ -6,6 +6,7 @@
 static const struct {
     const char *class_name, *name;
 } irregular[] = {
+    {"AddressSanitizerPass", "asan"},
     {"AlwaysInlinerPass", "always-inline"},
     {"ArgumentPromotionPass", "argpromotion"},
     {"BreakCriticalEdgesPass", "break-crit-edges"},
@@ -28,16 +29,32 @@ static const struct {
     {"LoopLoadEliminationPass", "loop-load-elim"},
     {"LoopStrengthReducePass", "loop-reduce"},
     {"LowerExpectIntrinsicPass", "lower-expect"},
+    {"MemorySanitizerPass", "msan"},
     {"MergeFunctionsPass", "mergefunc"},
     {"MergedLoadStoreMotionPass", "mldst-motion"},
+    {"NameAnonGlobalPass", "name-anon-globals"},
     {"PostOrderFunctionAttrsPass", "function-attrs"},
     {"PromotePass", "mem2reg"},
     {"RegToMemPass", "reg2mem"},
     {"ReversePostOrderFunctionAttrsPass", "rpo-function-attrs"},
     {"SinkingPass", "sink"},
     {"StraightLineStrengthReducePass", "slsr"},
+    {"ThreadSanitizerPass", "tsan"},
     {"UnifyFunctionExitNodesPass", "mergereturn"},
 };
+
+/* The other passes of the default pipelines, since a compiler cannot be asked for its names. */
+static const char usual_names[] =
+    "adce aggressive-instcombine alignment-from-assumptions annotation-remarks annotation2metadata bdce "
+    "called-value-propagation callsite-splitting canonicalize-aliases cg-profile constraint-elimination "
+    "coro-annotation-elide coro-cleanup coro-early coro-elide coro-split dfa-jump-threading div-rem-pairs "
+    "drop-unnecessary-assumes dse early-cse float2int globaldce globalopt gvn infer-address-spaces "
+    "infer-alignment inject-tli-mappings instcombine instsimplify ipsccp jump-threading lcssa "
+    "libcalls-shrinkwrap licm loop-deletion loop-distribute loop-instsimplify loop-rotate loop-simplify "
+    "loop-simplifycfg loop-sink loop-unroll loop-vectorize lower-constant-intrinsics memcpyopt "
+    "move-auto-init "
+    "reassociate rel-lookup-table-converter sccp simple-loop-unswitch simplifycfg "
+    "slp-vectorizer speculative-execution sroa tailcallelim vector-combine";
 
 static bool spells(Str word, Str stem) {
     size_t matched = 0;
@@ -64,6 +81,8 @@ const char *pass_name_of(PassNames *names, const char *class_name) {
     const char *suffix = strstr(class_name, "Pass");
     Str stem = {class_name,
                 suffix && !suffix[strlen("Pass")] ? (size_t)(suffix - class_name) : strlen(class_name)};
+    const char *usual = find_spelling(names->arena, usual_names, stem);
+    if (usual || !names->command) return usual ? usual : class_name;
     FOR_EACH (word, names->command) {
         if (!str_starts_with(str_of(*word), STR("-passes="))) continue;
         const char *name = find_spelling(names->arena, *word, stem);
@@ -78,4 +97,11 @@ const char *pass_name_of(PassNames *names, const char *class_name) {
     }
     const char *name = find_spelling(names->arena, names->catalogue.data, stem);
     return name ? name : class_name;
+}
+
+const char *pass_names_of_runs(PassNames *names, Arena *arena, const PassRuns *runs) {
+    Text name = {.arena = arena};
+    FOR_EACH (run, runs)
+        text_printf(&name, "%s%s", name.size ? " or " : "", pass_name_of(names, run->class_name));
+    return name.size ? name.data : "an unnamed pass";
 }

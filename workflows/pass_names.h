@@ -2,9 +2,10 @@
  */
 #pragma once
 
-#include "workflows/process.h"
+#include "workflows/dumps.h"
 
-/* Start with `{.arena = arena, .command = command}`, which is opt and its flags. */
+/* Start with `{.arena = arena, .command = command}`, where the command is opt and its flags, or NULL for a
+ * compiler. */
 typedef struct {
     Arena *arena;
     const Words *command;
@@ -13,3 +14,5 @@ typedef struct {
 
 /* "instcombine" for "InstCombinePass". A class that has no known name stands for itself. */
 const char *pass_name_of(PassNames *names, const char *class_name);
+/* "a or b", or "an unnamed pass" if there are no runs. */
+const char *pass_names_of_runs(PassNames *names, Arena *arena, const PassRuns *runs);

@@ -1,34 +1,13 @@
 #include "workflows/steps.h"
 
+#include "ir/build.h"
 #include "ir/print.h"
 #include "semantics/structure/identical.h"
+#include "workflows/dumps.h"
 
 #include <ctype.h>
 
 enum { BATCH_JOBS = 64, BATCH_BYTES = 64 << 20 };
-
-/* A loop's scope is "loop %header in function f", and a call-graph pass's is "(f, g)". */
-static bool scope_names(Str scope, Str name) {
-    static const char *const surroundings[][2] = {
-        {"(", ")"}, {"(", ", "}, {", ", ", "}, {", ", ")"}, {" in function ", ""}};
-    if (str_equal(scope, name)) return true;
-    const char *end = scope.data + scope.size;
-    for (const char *at = scope.data; at && at < end; at++) {
-        Str rest = {at, (size_t)(end - at)};
-        for (size_t i = 0; i < COUNT_OF(surroundings); i++) {
-            Str before = str_of(surroundings[i][0]), after = str_of(surroundings[i][1]);
-            if (!str_starts_with(rest, before) || !str_starts_with(str_after(rest, before.size), name))
-                continue;
-            Str tail = str_after(rest, before.size + name.size);
-            if (after.size ? str_starts_with(tail, after) : !tail.size) return true;
-        }
-    }
-    return false;
-}
-
-static bool scope_is_one_function(Str scope) {
-    return scope.size && scope.data[0] != '(' && !str_equal(scope, STR("[module]"));
-}
 
 static bool are_printed_alike(const Function *a, const Function *b) {
     Arena scratch = {0};
@@ -104,7 +83,10 @@ static void add_jobs(Steps *steps, const Module *before, const Module *after, Ch
     FOR_EACH (global, &before->globals) {
         Str name = (*global)->value.name;
         Job job = {.subject = *global,
-                   .as_written = module_definition(steps->input, name),
+                   .as_written = steps->input ? module_definition(steps->input, name) : NULL,
+                   .opt_flags = steps->opt_flags,
+                   .excuse = change.excuse,
+                   .may_know_globals = steps->may_know_globals,
                    .pass = change.pass,
                    .step = steps->count,
                    .may_be_interprocedural =
@@ -145,7 +127,35 @@ void steps_add(Steps *steps, Arena *arena, const Module *next, Change change) {
     steps_check(steps);
 }
 
-void steps_finish(Steps *steps) {
+/* Stands in for what no module that could be read defines. */
+static const Global *global_named(Arena *arena, Str name) {
+    Source *source = NEW(arena, Source);
+    *source = (Source){"", STR("")};
+    Global *global = NEW(arena, Global);
+    *global = (Global){.value = {.kind = VALUE_VARIABLE, .name = str_copy(arena, name)},
+                       .module = module_new(arena, source)};
+    return global;
+}
+
+void steps_add_unseen(Steps *steps, Change change, const char *reason) {
+    Arena *arena = &steps->jobs_arena;
+    Job job = {.obstacle = str_copy(arena, str_of(reason)).data,
+               .pass = str_copy(arena, str_of(change.pass)).data,
+               .step = ++steps->count};
+    bool is_named = false;
+    if (steps->latest)
+        FOR_EACH (function, &steps->latest->functions) {
+            job.subject = &(*function)->global;
+            if (!scope_names(change.scope, job.subject->value.name)) continue;
+            is_named = true;
+            if (pairing_selects(steps->pairing, job.subject->value.name)) VEC_PUSH(arena, &steps->jobs, job);
+        }
+    if (is_named || !pairing_meets_scope(steps->pairing, change.scope)) return;
+    job.subject = global_named(arena, change.scope.size ? change.scope : STR("[module]"));
+    VEC_PUSH(arena, &steps->jobs, job);
+}
+
+void steps_end_chain(Steps *steps) {
     FOR_EACH (emptied, &steps->emptied) {
         const Function *kept = module_definition(steps->latest, emptied->name);
         if (!kept) continue;
@@ -155,6 +165,11 @@ void steps_finish(Steps *steps) {
                        .pass = emptied->pass,
                        .step = emptied->step});
     }
+    steps->emptied.count = 0;
+}
+
+void steps_finish(Steps *steps) {
+    steps_end_chain(steps);
     steps_check(steps);
     arena_free(&steps->latest_arena);
 }

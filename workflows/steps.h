@@ -10,7 +10,8 @@ typedef struct {
     const char *pass;
     Str scope; /* as in a Dump */
     const StrMap
-        *changed; /* or instead, the functions that one of lockstep's passes changed, each on its own */
+        *changed;       /* or instead, the functions that one of lockstep's passes changed, each on its own */
+    const char *excuse; /* why a mismatch would be no miscompile, or NULL */
 } Change;
 
 typedef struct {
@@ -31,7 +32,9 @@ typedef VEC(Arena) Arenas;
 typedef struct {
     Checker *checker;
     const Pairing *pairing;
-    const Module *input; /* as the user wrote it */
+    const Module *input;    /* as the user wrote it, or NULL */
+    const Words *opt_flags; /* or NULL */
+    bool may_know_globals;  /* a pass on one function may have seen all the uses of a variable */
     const Module *latest;
     uint32_t count; /* of steps so far */
     Arena latest_arena, jobs_arena;
@@ -47,6 +50,10 @@ void steps_start(Steps *steps, Arena *arena, const Module *input, const Module *
 void steps_add(Steps *steps, Arena *arena, const Module *next, Change change);
 /* Goes on from another module, without a step. It takes over `arena` too. */
 void steps_resume(Steps *steps, Arena *arena, const Module *module);
+/* A step that cannot be checked, and so is `unknown` for each function that it ran on. */
+void steps_add_unseen(Steps *steps, Change change, const char *reason);
+/* Ends the chain, so that another can start with steps_resume. */
+void steps_end_chain(Steps *steps);
 /* Checks the steps that have been gathered. */
 void steps_check(Steps *steps);
 /* Checks what remains, and frees the modules. */

@@ -5,7 +5,7 @@
 #include "workflows/load.h"
 #include "workflows/numbering.h"
 #include "workflows/pass_names.h"
-#include "workflows/survey.h"
+#include "workflows/survey_reader.h"
 
 /* Below this, printing the module around every pass costs less than running opt twice. */
 enum { SURVEY_FROM_BYTES = 4 << 10 };
@@ -21,20 +21,13 @@ typedef struct {
     Arena next; /* for the dump that is being read */
 } Session;
 
-static const char *name_passes(Session *session, const Words *classes) {
-    Text name = {.arena = &session->next};
-    FOR_EACH (class_name, classes)
-        text_printf(&name, "%s%s", name.size ? " or " : "", pass_name_of(&session->names, *class_name));
-    return name.size ? name.data : "an unnamed pass";
-}
-
 static Status take_dump(Session *session, const Dump *dump) {
     Steps *steps = &session->steps;
     Arena *arena = &session->next;
     if (steps->latest && str_equal(dump->text, session->latest_text)) return STATUS_OK;
     uint32_t step = steps->latest ? steps->count + 1 : 0;
     const char *folder = session->opt->steps_folder,
-               *pass = step ? name_passes(session, &dump->classes) : "parse";
+               *pass = step ? pass_names_of_runs(&session->names, arena, &dump->runs) : "parse";
     const char *path =
         folder ? arena_printf(arena, "%s/step-%u.ll", folder, step) : arena_printf(arena, "<step %u>", step);
     if (folder && !file_write(arena, path, dump->text, session->diag)) return STATUS_BAD_INPUT;
@@ -49,22 +42,20 @@ static Status take_dump(Session *session, const Dump *dump) {
     }
     session->latest_text = dump->text;
     if (step)
-        steps_add(steps, arena, module, (Change){.pass = pass, .scope = dump->scope});
+        steps_add(steps, arena, module, (Change){.pass = pass, .scope = dump_scope(dump)});
     else
         steps_start(steps, arena, module_retargeted(session->arena, steps->input, module), module);
     return STATUS_OK;
 }
 
-static bool next_dump(Session *session, DumpReader *reader, Dump *dump) {
-    return session->survey.runs.count
-               ? survey_next_dump(&session->survey, reader->stream, &session->next, dump)
-               : dumps_next(reader, &session->next, dump);
-}
-
 static Status follow_tool(Session *session, Tool *tool, Str *output) {
     DumpReader reader = {.stream = tool->messages};
+    SurveyReader surveyed = {.survey = &session->survey, .messages = tool->messages};
+    bool is_surveyed = session->survey.pipelines.count;
     Status status = STATUS_OK;
-    for (Dump dump; status == STATUS_OK && next_dump(session, &reader, &dump); arena_reset(&session->next))
+    for (Dump dump; status == STATUS_OK && (is_surveyed ? survey_next_dump(&surveyed, &session->next, &dump)
+                                                        : dumps_next(&reader, &session->next, &dump));
+         arena_reset(&session->next))
         status = take_dump(session, &dump);
     if (status != STATUS_OK)
         tool_abandon(session->arena, tool);
@@ -78,8 +69,8 @@ static Status follow_tool(Session *session, Tool *tool, Str *output) {
         /* What is written out is the end of the chain, whatever the dumps left out. */
         if (!session->steps.latest)
             steps_start(&session->steps, &session->next, session->steps.input, session->steps.input);
-        Dump last = survey_last_dump(&session->survey, &session->next, *output);
-        if (!session->survey.runs.count) last.classes = reader.unreported;
+        Dump last = survey_last_dump(&surveyed, &session->next, *output);
+        if (!is_surveyed) last.runs = reader.unreported;
         status = take_dump(session, &last);
     }
     dumps_close(&reader);
@@ -114,6 +105,16 @@ static void pin_numbers(Arena *arena, Input *input) {
     if (module) *input = (Input){.module = module, .for_tools = source->text};
 }
 
+/* GlobalsAA tells the passes on one function of all the uses of a variable. The default pipelines ask for it.
+ */
+static bool may_analyse_globals(const Words *flags) {
+    FOR_EACH (flag, flags)
+        if ((*flag)[strspn(*flag, "-")] == 'O' || strstr(*flag, "<O") || strstr(*flag, "globals-aa") ||
+            strstr(*flag, "globalsaa"))
+            return true;
+    return false;
+}
+
 Status stock_opt_run(Arena *arena, const StockOpt *opt, Checker *checker, OptResult *result, Diag *diag) {
     Input input;
     if (!input_load(arena, opt->input_path, opt->program, &input, diag) ||
@@ -122,19 +123,24 @@ Status stock_opt_run(Arena *arena, const StockOpt *opt, Checker *checker, OptRes
         return STATUS_BAD_INPUT;
     const Module *as_written = input.module;
     pin_numbers(arena, &input);
-    Words command = command_for(arena, opt, &input);
-    Str piped = input.is_as_on_disk ? STR("") : input.for_tools;
+    Invocation invocation = {HOST_OPT, command_for(arena, opt, &input),
+                             input.is_as_on_disk ? STR("") : input.for_tools};
     Survey survey = {0};
-    if (input.module->source->text.size >= SURVEY_FROM_BYTES) survey = survey_take(arena, &command, piped);
-    if (!survey.runs.count) dumps_add_flags(arena, &command);
+    if (input.module->source->text.size >= SURVEY_FROM_BYTES)
+        survey = survey_take(arena, &invocation, (SurveyChoice){0});
+    if (!survey.pipelines.count) dumps_add_flags(arena, &invocation);
     Tool tool;
     Session session = {.opt = opt,
                        .arena = arena,
                        .diag = diag,
                        .survey = survey,
-                       .steps = {.checker = checker, .pairing = opt->pairing, .input = input.module},
-                       .names = {.arena = arena, .command = &command}};
-    Status status = tool_start(arena, &tool, &command, piped, diag)
+                       .steps = {.checker = checker,
+                                 .pairing = opt->pairing,
+                                 .input = input.module,
+                                 .opt_flags = &opt->flags,
+                                 .may_know_globals = may_analyse_globals(&opt->flags)},
+                       .names = {.arena = arena, .command = &invocation.words}};
+    Status status = tool_start(arena, &tool, &invocation.words, invocation.input, diag)
                         ? follow_tool(&session, &tool, &result->output)
                         : STATUS_BAD_INPUT;
     survey_close(arena, &session.survey);

@@ -1,176 +1,158 @@
 #include "workflows/survey.h"
 
-#include "workflows/display.h"
-#include "workflows/files.h"
+#include "workflows/survey_reader.h"
 
-#include <dirent.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #define PRINT_BEFORE "-print-before-pass-number="
 
 enum {
     MAX_FLAG_BYTES = 64 << 10, /* the kernel limits one word of a command, and all of them */
     MAX_DUMPS = 100000,
-    PROGRESS_PIPE_BYTES = 4096, /* keeps opt from getting far ahead, and filling the disk */
+    STRETCH = 32, /* of changes that are kept or left out together, since neighbours share a dump */
 };
 
-/* The 7 of " Running pass 7 SROAPass on f", or 0 for any other line. `rest` is what follows it. */
-static unsigned long started_pass(const char *line, const char **rest) {
-    Str start = STR(" Running pass ");
-    if (strncmp(line, start.data, start.size) != 0) return 0;
-    char *end;
-    unsigned long number = strtoul(line + start.size, &end, 10);
-    *rest = end + 1;
-    return *end == ' ' ? number : 0;
-}
+typedef struct {
+    Arena *arena;
+    Survey *survey;
+    SurveyedPipeline *pipeline; /* the latest */
+    Text idle_line;             /* that says so of the latest pass */
+    bool is_in_first_module;
+} Surveyor;
 
-static void read_runs(Arena *arena, FILE *messages, Survey *survey) {
-    Text idle = {.arena = arena}; /* the line that says so of the latest pass */
-    char *line = NULL;
-    for (size_t capacity = 0; getline(&line, &capacity, messages) > 0;) {
-        const char *name = "",
-                   *on = started_pass(line, &name) == survey->runs.count + 1UL ? strstr(name, " on ") : NULL;
-        if (!on) {
-            if (idle.size && strcmp(line, idle.data) == 0)
-                survey->runs.items[survey->runs.count - 1].is_idle = true;
-            continue;
-        }
-        const char *scope = on + strlen(" on ");
-        PassRun run = {.class_name = str_copy(arena, (Str){name, (size_t)(on - name)}).data,
-                       .scope = str_copy(arena, (Str){scope, strcspn(scope, "\n")})};
-        VEC_PUSH(arena, &survey->runs, run);
-        idle.size = 0;
-        text_printf(&idle, "*** IR Dump After %s on %s omitted because no change ***\n", run.class_name,
-                    run.scope.data);
+static bool note_run(Surveyor *s, const char *line) {
+    const char *name = "";
+    unsigned long number = started_pass(line, &name);
+    const char *on = strstr(name, " on ");
+    if (!on || (number != 1 && (!s->pipeline || number != s->pipeline->runs.count + 1UL))) return false;
+    if (number == 1) {
+        VEC_PUSH(s->arena, &s->survey->pipelines, (SurveyedPipeline){.module = STR("")});
+        s->pipeline = &s->survey->pipelines.items[s->survey->pipelines.count - 1];
     }
-    free(line);
+    const char *scope = on + strlen(" on ");
+    PassRun run = {str_copy(s->arena, (Str){name, (size_t)(on - name)}).data,
+                   str_copy(s->arena, (Str){scope, strcspn(scope, "\n")})};
+    VEC_PUSH(s->arena, &s->pipeline->runs, (SurveyedRun){.run = run});
+    s->idle_line.size = 0;
+    text_printf(&s->idle_line, "*** IR Dump After %s on %s omitted because no change ***\n", run.class_name,
+                run.scope.data);
+    return true;
 }
 
-/* The real run reports any failure. */
-static void run_survey(Arena *arena, const Words *command, Str input, Survey *survey) {
+static void note_line(Surveyor *s, Str line) {
+    if (note_run(s, line.data) || !s->pipeline) return;
+    if (str_starts_with(line, STR("*** IR "))) {
+        s->is_in_first_module = str_equal(line, STR("*** IR Dump At Start ***\n"));
+        if (str_equal(line, text_str(&s->idle_line)))
+            s->pipeline->runs.items[s->pipeline->runs.count - 1].is_idle = true;
+    } else if (s->is_in_first_module) {
+        if (!s->pipeline->module_bytes) s->pipeline->module = str_copy(s->arena, dump_module_name(line));
+        s->pipeline->module_bytes += line.size;
+    }
+}
+
+/* The second run reports any failure. */
+static void run_survey(Arena *arena, const Invocation *invocation, Survey *survey) {
     static const char *const flags[] = {
         "-print-changed", "-print-pass-numbers",
         "-print-loop-func-scope",        /* a loop alone takes quadratic time to print */
-        "-print-before-pass-number=0,0", /* prints nothing, and is refused by an opt that takes no list */
+        "-print-before-pass-number=0,0", /* prints nothing, and is refused by a release that takes no list */
     };
-    Words words = {0};
-    FOR_EACH (word, command) VEC_PUSH(arena, &words, *word);
-    for (size_t i = 0; i < COUNT_OF(flags); i++) VEC_PUSH(arena, &words, flags[i]);
+    Invocation first = invocation_copy(arena, invocation);
+    for (size_t i = 0; i < COUNT_OF(flags); i++) invocation_add_llvm_flag(arena, &first, flags[i]);
     Diag ignored = {.arena = arena};
     Tool tool;
-    if (!tool_start(arena, &tool, &words, input, &ignored)) return;
-    read_runs(arena, tool.messages, survey);
+    if (!tool_start(arena, &tool, &first.words, first.input, &ignored)) return;
+    Surveyor surveyor = {.arena = arena, .survey = survey, .idle_line.arena = arena};
+    char *line = NULL;
+    size_t capacity = 0;
+    for (ssize_t size; (size = getline(&line, &capacity, tool.messages)) > 0;)
+        note_line(&surveyor, (Str){line, (size_t)size});
+    free(line);
     tool_abandon(arena, &tool);
 }
 
-/* Only dumps before passes are asked for: those after them lose count when one pass runs others. */
-static uint32_t choose_dumps(Survey *survey) {
-    uint32_t count = 0;
-    bool follows_change = true;
-    bool may_hide_change = false; /* a call-graph pass may change functions that the survey did not print */
-    FOR_EACH (run, &survey->runs) {
-        run->follows_dump = follows_change || (may_hide_change && !run->is_idle);
-        count += run->follows_dump;
-        may_hide_change = (may_hide_change && !run->follows_dump) || run->scope.data[0] == '(';
-        follows_change = !run->is_idle;
-    }
-    return count;
+static bool is_kept(const SurveyedRun *run) { return !run->is_idle && !run->is_left_out; }
+
+static void leave_out_changes(Survey *survey, SurveyChoice choice) {
+    double bytes = 0, changes = 0;
+    FOR_EACH (pipeline, &survey->pipelines)
+        FOR_EACH (run, &pipeline->runs) {
+            run->is_left_out = choice.pairing && !pairing_meets_scope(choice.pairing, run->run.scope);
+            changes += is_kept(run);
+            bytes += is_kept(run) ? (double)pipeline->module_bytes : 0;
+        }
+    if (!choice.max_bytes || (bytes <= (double)choice.max_bytes && 2 * changes <= MAX_DUMPS)) return;
+    double share = (double)choice.max_bytes / bytes, credit = 0;
+    if (2 * changes * share > MAX_DUMPS) share = MAX_DUMPS / (2 * changes);
+    uint32_t seen = 0;
+    bool keeps = false;
+    FOR_EACH (pipeline, &survey->pipelines)
+        FOR_EACH (run, &pipeline->runs) {
+            if (!is_kept(run)) continue;
+            if (seen++ % STRETCH == 0) {
+                credit += share;
+                keeps = credit >= 1;
+                credit -= keeps;
+            }
+            run->is_left_out = !keeps;
+        }
 }
 
-static void add_flags(Arena *arena, const Survey *survey, Words *command) {
-    VEC_PUSH(arena, command, "-print-module-scope");
-    VEC_PUSH(arena, command, "-print-pass-numbers");
-    VEC_PUSH(arena, command, arena_printf(arena, "-ir-dump-directory=%s", survey->folder.path));
+/* Only dumps before passes are asked for: those after them lose count when one pass runs others. */
+static void choose_dumps(SurveyedPipeline *pipeline, bool shows_its_end) {
+    bool follows_change = true;
+    bool is_stale = false; /* the module may have changed since the last dump */
+    FOR_EACH (run, &pipeline->runs) {
+        run->follows_dump = follows_change || (is_stale && is_kept(run));
+        /* A call-graph pass may change functions that the survey did not print. */
+        is_stale = (is_stale && !run->follows_dump) || run->run.scope.data[0] == '(' ||
+                   (run->is_left_out && !run->is_idle);
+        follows_change = is_kept(run);
+    }
+    if (!shows_its_end) pipeline->runs.items[pipeline->runs.count - 1].follows_dump = true;
+}
+
+/* One list serves all the pipelines. */
+static bool add_dump_numbers(Arena *arena, const Survey *survey, Invocation *invocation) {
     Text flag = {.arena = arena};
-    for (uint32_t i = 0; i < survey->runs.count; i++) {
-        if (!survey->runs.items[i].follows_dump) continue;
+    bool has_more = true;
+    for (uint32_t i = 0, count = 0; has_more; i++) {
+        bool is_wanted = has_more = false;
+        FOR_EACH (pipeline, &survey->pipelines) {
+            has_more |= i < pipeline->runs.count;
+            is_wanted |= i < pipeline->runs.count && pipeline->runs.items[i].follows_dump;
+        }
+        if (!is_wanted) continue;
+        if (++count > MAX_DUMPS) return false;
         if (flag.size > MAX_FLAG_BYTES) {
-            VEC_PUSH(arena, command, flag.data);
+            invocation_add_llvm_flag(arena, invocation, flag.data);
             flag = (Text){.arena = arena};
         }
         text_printf(&flag, "%s%u", flag.size ? "," : PRINT_BEFORE, i + 1);
     }
-    VEC_PUSH(arena, command, flag.data);
+    invocation_add_llvm_flag(arena, invocation, flag.data);
+    return true;
 }
 
-/* The user's own dumps would end up in our folder, or ours in theirs. */
-static bool steers_dumps(const char *word) {
-    Str name = str_of(word + strspn(word, "-"));
-    return word[0] == '-' &&
-           (str_starts_with(name, STR("print-")) || str_starts_with(name, STR("filter-p")) ||
-            str_starts_with(name, STR("ir-dump")));
-}
-
-Survey survey_take(Arena *arena, Words *command, Str input) {
+Survey survey_take(Arena *arena, Invocation *invocation, SurveyChoice choice) {
     Survey survey = {0};
-    FOR_EACH (word, command)
-        if (steers_dumps(*word)) return survey;
-    run_survey(arena, command, input, &survey);
-    if (survey.runs.count && choose_dumps(&survey) <= MAX_DUMPS) survey.folder = temporary_folder_make(arena);
+    /* The user's own dumps would end up in our folder, or ours in theirs. */
+    FOR_EACH (word, &invocation->words)
+        if (llvm_flag_steers_dumps(*word)) return survey;
+    run_survey(arena, invocation, &survey);
+    leave_out_changes(&survey, choice);
+    FOR_EACH (pipeline, &survey.pipelines) choose_dumps(pipeline, invocation->host == HOST_OPT);
+    Invocation second = invocation_copy(arena, invocation);
+    if (survey.pipelines.count && add_dump_numbers(arena, &survey, &second))
+        survey.folder = temporary_folder_make(arena);
     if (!survey.folder.path) return (Survey){0};
-    add_flags(arena, &survey, command);
+    invocation_add_llvm_flag(arena, &second, "-print-module-scope");
+    invocation_add_llvm_flag(arena, &second, "-print-pass-numbers");
+    invocation_add_llvm_flag(arena, &second,
+                             arena_printf(arena, "-ir-dump-directory=%s", survey.folder.path));
+    *invocation = second;
     return survey;
-}
-
-/* Reads and removes the file "NUMBER-...", and gives the module that follows its heading. */
-static bool take_file(const char *folder, uint32_t number, Arena *arena, Str *text) {
-    const char *path = NULL;
-    DIR *listing = opendir(folder);
-    if (!listing) return false;
-    for (const struct dirent *entry; !path && (entry = readdir(listing));)
-        if (strtoul(entry->d_name, NULL, 10) == number)
-            path = arena_printf(arena, "%s/%s", folder, entry->d_name);
-    closedir(listing);
-    Diag ignored = {.arena = arena};
-    if (!path || !file_read(arena, path, text, &ignored)) return false;
-    unlink(path);
-    const char *start = strstr(text->data, " ***\n; ModuleID");
-    if (start) *text = str_after(*text, (size_t)(start - text->data) + strlen(" ***\n"));
-    return start != NULL;
-}
-
-static Dump dump_after(const Survey *survey, Arena *arena, uint32_t passes, Str text) {
-    Dump dump = {.text = text};
-    const PassRun *last = passes ? &survey->runs.items[passes - 1] : NULL;
-    if (!last || last->is_idle) return dump;
-    VEC_PUSH(arena, &dump.classes, last->class_name);
-    dump.scope = last->scope;
-    return dump;
-}
-
-/* Reads on until another pass starts, or the messages end. */
-static void await_progress(Survey *survey, FILE *messages) {
-    char *line = NULL;
-    unsigned long number = 0;
-    for (size_t capacity = 0; number <= survey->finished + 1UL && getline(&line, &capacity, messages) > 0;) {
-        const char *rest;
-        number = started_pass(line, &rest);
-        if (!number) print_message(line);
-    }
-    free(line);
-    bool has_ended = feof(messages) || ferror(messages) || number > survey->runs.count;
-    survey->finished = has_ended ? survey->runs.count : (uint32_t)number - 1;
-}
-
-bool survey_next_dump(Survey *survey, FILE *messages, Arena *arena, Dump *dump) {
-    if (!survey->taken) fcntl(fileno(messages), F_SETPIPE_SZ, PROGRESS_PIPE_BYTES);
-    while (survey->taken < survey->runs.count) {
-        if (survey->taken == survey->finished) await_progress(survey, messages);
-        uint32_t index = survey->taken++;
-        Str text;
-        if (!survey->runs.items[index].follows_dump ||
-            !take_file(survey->folder.path, index + 1, arena, &text))
-            continue;
-        *dump = dump_after(survey, arena, index, text);
-        return true;
-    }
-    return false;
-}
-
-Dump survey_last_dump(const Survey *survey, Arena *arena, Str output) {
-    return dump_after(survey, arena, survey->runs.count, output);
 }
 
 void survey_close(Arena *arena, Survey *survey) { temporary_folder_remove(arena, &survey->folder); }

@@ -1,33 +1,39 @@
-/* workflows/survey.h: a first run of opt, which finds the passes that change something.
+/* workflows/survey.h: a first run of a tool, which finds the passes that change something.
  *
- * To show its changes with their module, opt prints the whole module around every pass, changed or not. So a
- * survey has it print only what each pass runs on, and the real run prints the module just where that
+ * To show its changes with their module, LLVM prints the whole module around every pass, changed or not. So a
+ * survey has it print only what each pass runs on, and the second run prints the module just where that
  * changed. A change that the survey misses is still checked, as a part of the next step. */
 #pragma once
 
 #include "workflows/dumps.h"
+#include "workflows/pairs.h"
 #include "workflows/temporary.h"
 
 typedef struct {
-    const char *class_name;
-    Str scope; /* as in a Dump */
-    bool is_idle;
-    bool follows_dump;
-} PassRun;
+    PassRun run;
+    bool is_idle, is_left_out, follows_dump;
+} SurveyedRun;
+
+/* All the passes on one module. LLVM numbers them from 1. */
+typedef struct {
+    Str module;
+    uint64_t module_bytes;
+    VEC(SurveyedRun) runs;
+    bool has_started; /* in the second run */
+} SurveyedPipeline;
 
 typedef struct {
-    VEC(PassRun) runs; /* opt numbers them from 1 */
-    TemporaryFolder
-        folder;        /* dumps go through files, for opt writes them to standard error a word at a time */
-    uint32_t finished; /* of the runs: so many dumps are whole, if they were asked for */
-    uint32_t taken;    /* and so many have been read */
+    VEC(SurveyedPipeline) pipelines;
+    TemporaryFolder folder; /* dumps go through files, for LLVM writes to standard error a word at a time */
 } Survey;
 
-/* `command` runs opt on `input`, and gains the flags that make it print the module on each side of each
- * change. It stays, and the survey has no runs, if this opt or these flags do not allow that. */
-Survey survey_take(Arena *arena, Words *command, Str input);
-/* As dumps_next, where `messages` is the standard error of the real run. */
-bool survey_next_dump(Survey *survey, FILE *messages, Arena *arena, Dump *dump);
-/* The real run's output, as the dump that follows all others. */
-Dump survey_last_dump(const Survey *survey, Arena *arena, Str output);
+/* Which changes get their dumps. Zeroed, all do. */
+typedef struct {
+    const Pairing *pairing;
+    uint64_t max_bytes; /* beyond about this, stretches of changes are left out evenly */
+} SurveyChoice;
+
+/* The invocation gains the flags that make it print the module on each side of each change. It stays, and the
+ * survey has no pipelines, if this release or these flags do not allow that. */
+Survey survey_take(Arena *arena, Invocation *invocation, SurveyChoice choice);
 void survey_close(Arena *arena, Survey *survey);

@@ -176,11 +176,14 @@ static bool rests_on(const Counterexample *example, Str global) {
            run_learns_of(scenario, &example->target, global);
 }
 
-const char *module_caveat(Arena *arena, const Encoding *encoding, const Counterexample *counterexample) {
+const char *module_caveat(Arena *arena, const CheckOptions *options, const Encoding *encoding,
+                          const Counterexample *counterexample) {
+    if (!options->may_be_interprocedural && !options->may_know_globals) return NULL;
     const Function *source = encoding->world.functions[SIDE_SOURCE];
     bool has_input =
         source->arguments.count || counterexample->source.read.count || counterexample->kind != KIND_UB;
-    if (global_is_local(&source->global) && has_input && is_named(source->global.module, source))
+    if (options->may_be_interprocedural && global_is_local(&source->global) && has_input &&
+        is_named(source->global.module, source))
         return arena_printf(arena,
                             "the functions differ, but the change may rest on all the callers of @%.*s",
                             STR_ARG(source->global.value.name));

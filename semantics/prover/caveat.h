@@ -19,6 +19,7 @@ const char *encoding_caveat(Arena *arena, const Encoding *encoding);
 /* Why a mismatch under the model could not be replayed. */
 const char *doubt_under(const Encoding *encoding, Model *model);
 /* Why the rest of the module may rule out the counterexample's input. */
-const char *module_caveat(Arena *arena, const Encoding *encoding, const Counterexample *counterexample);
+const char *module_caveat(Arena *arena, const CheckOptions *options, const Encoding *encoding,
+                          const Counterexample *counterexample);
 /* A replay runs the bodies of callees that the encoding took as unknown. */
 const char *body_caveat(Arena *arena, const Encoding *encoding, Model *model);

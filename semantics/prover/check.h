@@ -29,6 +29,7 @@ typedef struct {
     uint32_t source_unroll, target_unroll; /* back edges taken in each loop; 0 leaves it to the prover */
     bool no_undef_inputs, no_poison_inputs;
     bool may_be_interprocedural; /* the change may rest on all the callers, or on all the uses of a global */
+    bool may_know_globals;       /* it may rest on the latter alone */
     bool rung_is_off[RUNG_COUNT];
     bool finds_fix, explains;
     Solver *solver;

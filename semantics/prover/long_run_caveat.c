@@ -97,8 +97,7 @@ static const char *find_caveat(Arena *arena, const Check *check, const Counterex
     if (!caveat && may_be_disputed(&loosener, example)) caveat = encoding->dispute;
     /* The rest of the module names the original. */
     encoding->world.functions[SIDE_SOURCE] = check->source;
-    return caveat || !check->options->may_be_interprocedural ? caveat
-                                                             : module_caveat(arena, encoding, example);
+    return caveat ? caveat : module_caveat(arena, check->options, encoding, example);
 }
 
 const char *long_run_caveat(Check *check, const Counterexample *example, double deadline) {

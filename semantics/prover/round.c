@@ -34,8 +34,7 @@ static Verdict judge(Check *check, Encoding *encoding, const Finding *finding) {
     /* A sweep fixes some of the source's choices, so it has not ruled out the others. */
     if (encoding->is_swept && replay->counterexample.source_choices == SOURCE_CHOICES_REFUTED_BY_SOLVER)
         return verdict_unknown(check, "the functions differ unless the source makes other choices");
-    if (check->options->may_be_interprocedural)
-        caveat = module_caveat(check->results, encoding, &replay->counterexample);
+    caveat = module_caveat(check->results, check->options, encoding, &replay->counterexample);
     return caveat ? verdict_unknown(check, caveat)
                   : (Verdict){.outcome = OUTCOME_INVALID, .counterexample = &replay->counterexample};
 }
