@@ -18,7 +18,9 @@ Judgement judge_job(Arena *arena, const Court *court, const Job *job) {
                       .stats = verdict.stats,
                       .seconds = verdict.seconds};
     if (!options.explains) verdict.lack = NULL;
-    if (verdict.outcome == OUTCOME_INVALID)
-        verdict.counterexample = with_own_places(arena, verdict.counterexample);
-    return (Judgement){.verdict = verdict};
+    if (verdict.outcome != OUTCOME_INVALID) return (Judgement){.verdict = verdict};
+    Judgement judgement = {.verdict = verdict};
+    judgement.triage = triage_verdict(arena, &options, &judgement.verdict);
+    judgement.verdict.counterexample = with_own_places(arena, judgement.verdict.counterexample);
+    return judgement;
 }

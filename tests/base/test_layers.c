@@ -22,6 +22,8 @@ static const struct {
     {"passes/edit/", {"base/", "ir/"}},
     {"passes/analysis/", {"base/", "ir/", "passes/edit/"}},
     {"passes/", {"base/", "ir/"}},
+    {"workflows/triage/", {"base/", "ir/", "semantics/", "passes/edit/", "workflows/"}},
+    {"workflows/reproduce/", {"base/", "ir/", "smt/", "semantics/", "passes/edit/", "workflows/"}},
     {"workflows/", {"base/", "ir/", "smt/", "semantics/", "passes/manager/"}},
     {"cli/", {"base/", "ir/", "smt/", "semantics/", "passes/manager/", "workflows/"}},
 };

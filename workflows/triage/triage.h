@@ -25,9 +25,9 @@ typedef struct {
     DebugLine place;        /* of the instruction at fault, or else of the function */
 } Triage;
 
-/* `verdict` is invalid. Its counterexample gives way to one on ordinary values, if that is found. */
-Triage triage_verdict(Arena *arena, const Function *source, const Function *target,
-                      const CheckOptions *options, Verdict *verdict);
+/* `verdict` is invalid. Its counterexample gives way to one on ordinary values, or to one of no known kind,
+ * if that is found. */
+Triage triage_verdict(Arena *arena, const CheckOptions *options, Verdict *verdict);
 /* "ordinary", "poison" or "undef". */
 const char *input_need_name(InputNeed need);
 /* Where the function starts. */
