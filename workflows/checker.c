@@ -1,28 +1,36 @@
 #include "base/clock.h"
 #include "workflows/checker_parts.h"
 #include "workflows/files.h"
+#include "workflows/results/store.h"
 
 bool checker_start(Checker *checker, Arena *arena, const CheckSettings *settings, FILE *out, Diag *diag) {
     *checker = (Checker){.arena = arena, .settings = settings, .out = out, .started = clock_seconds()};
-    return !settings->smt_folder || folder_make(arena, settings->smt_folder, diag);
+    if (settings->shows_progress) checker->progress = progress_start();
+    return (!settings->smt_folder || folder_make(arena, settings->smt_folder, diag)) &&
+           (!settings->baseline_path ||
+            baseline_read(arena, settings->baseline_path, &checker->baseline, diag)) &&
+           checker_can_write(arena, settings, diag);
 }
 
 RecordParts checker_wanted_parts(const Checker *checker) {
-    if (checker->relay) return (RecordParts){true, true, true, true};
-    bool is_json = checker->settings->format.is_json;
-    return (RecordParts){.body = !is_json || checker->observe, .json = is_json};
+    const CheckSettings *settings = checker->settings;
+    if (checker->relay || settings->results_folder) return (RecordParts){true, true, true, true};
+    bool is_kept = checker_keeps_records(settings);
+    return (RecordParts){.body = !settings->format.is_json || checker->observe || is_kept,
+                         .json = settings->format.is_json,
+                         .identity = is_kept || settings->baseline_path,
+                         .diff = settings->html_path != NULL};
 }
 
 static void count_function(Checker *checker, Arena *scratch, const Record *record) {
     Arena *arena = checker->arena;
-    Str key = str_of(arena_printf(scratch, "%s\n%s\n%s", record->is_of_unit ? record->file : "",
-                                  record->label ? record->label : "", record->shown));
+    Str key = record_function_key(scratch, record);
     Unproved *function = strmap_get(&checker->functions, key);
     if (!function) {
         function = NEW(arena, Unproved);
         strmap_put(arena, &checker->functions, str_copy(arena, key), function);
     }
-    if (!record_is_unproved(record) || record->is_undone || function->steps++) return;
+    if (!(record_is_unproved(record) || record->excuse) || record->is_undone || function->steps++) return;
     function->shown = str_copy(arena, str_of(record->shown)).data;
     function->first_pass = record->pass ? str_copy(arena, str_of(record->pass)).data : NULL;
     VEC_PUSH(arena, &checker->unproved, function);
@@ -39,26 +47,31 @@ static void count_verdict(Checker *checker, Arena *scratch, const Record *record
     if (!record->is_reversed) count_function(checker, scratch, record);
 }
 
-static Excuse find_excuse(const Checker *checker, const Record *record) {
-    if (record->outcome == OUTCOME_VALID || record->is_undone) return EXCUSE_NONE;
-    return record->known && checker->settings->forgives_known_kinds ? EXCUSE_KNOWN_KIND : EXCUSE_NONE;
-}
-
 static bool falls_short(Outcome outcome, Requirement requirement) {
     return (outcome == OUTCOME_UNKNOWN && requirement != REQUIRE_NONE) ||
            (outcome == OUTCOME_BOUNDED && requirement == REQUIRE_PROOF);
 }
 
-static bool fails_the_run(const Record *record, Requirement requirement) {
-    if (record->is_our_fault) return true;
-    return !record->excuse && !record->is_undone &&
-           (record->outcome == OUTCOME_INVALID || falls_short(record->outcome, requirement));
+static void weigh_verdict(Checker *checker, Record *record) {
+    const CheckSettings *settings = checker->settings;
+    record->fails = record->is_our_fault;
+    if (record->outcome == OUTCOME_VALID) return;
+    bool is_listed = baseline_claim(&checker->baseline, record);
+    if (record->is_our_fault || record->is_undone) return;
+    if (record->outcome == OUTCOME_INVALID && record->known && settings->forgives_known_kinds) {
+        record->excuse = EXCUSE_KNOWN_KIND;
+        return;
+    }
+    record->is_finding =
+        record->outcome == OUTCOME_INVALID || falls_short(record->outcome, settings->requirement);
+    if (record->is_finding && is_listed) record->excuse = EXCUSE_BASELINE;
+    record->fails = record->is_finding && !is_listed;
 }
 
-static void print_verdict(const Checker *checker, Arena *scratch, const Record *record) {
+static void print_verdict(Checker *checker, Arena *scratch, const Record *record) {
     const CheckSettings *settings = checker->settings;
-    if (settings->is_quiet && !settings->format.is_json && !fails_the_run(record, settings->requirement))
-        return;
+    if (settings->is_quiet && !settings->format.is_json && !record->fails) return;
+    progress_hide(&checker->progress);
     Text text = {.arena = scratch};
     (settings->format.is_json ? record_add_json : record_add_text)(&text, record, &settings->format);
     fwrite(text.data, 1, text.size, checker->out);
@@ -66,11 +79,17 @@ static void print_verdict(const Checker *checker, Arena *scratch, const Record *
 
 void checker_take(Checker *checker, Arena *scratch, Record *record) {
     if (record->kind == RECORD_VERDICT) {
-        record->excuse = find_excuse(checker, record);
+        weigh_verdict(checker, record);
         count_verdict(checker, scratch, record);
         if (checker->out && !checker->relay) print_verdict(checker, scratch, record);
+    } else {
+        checker->test_counts[record->test_outcome]++;
+        record->fails = record->test_outcome == TEST_FAILED || record->test_outcome == TEST_BROKEN;
     }
-    if (checker->relay) record_encode(checker->relay, record);
+    if (checker->relay)
+        record_encode(checker->relay, record);
+    else if (checker_keeps_records(checker->settings))
+        VEC_PUSH(checker->arena, &checker->records, record_copy(checker->arena, record));
 }
 
 bool checker_absorb(Checker *checker, Str relayed) {
@@ -78,9 +97,10 @@ bool checker_absorb(Checker *checker, Str relayed) {
     Arena scratch = {0};
     for (Record record; relayed.size && record_decode(&relayed, &record); arena_reset(&scratch)) {
         record.is_cached |= checker->absorbs_cached;
-        if (checker->unit && !record.is_of_unit && record.kind == RECORD_VERDICT) {
+        if (checker->unit && record.kind == RECORD_VERDICT &&
+            (!record.is_of_unit || checker->absorbs_cached)) {
+            if (strcmp(record.file, checker->unit) != 0) record.file_line = 0;
             record.file = checker->unit;
-            record.file_line = 0;
             record.is_of_unit = true;
         }
         checker_take(checker, &scratch, &record);
@@ -88,6 +108,14 @@ bool checker_absorb(Checker *checker, Str relayed) {
     arena_free(&scratch);
     if (checker->out) fflush(checker->out);
     return true;
+}
+
+static void take_stored(void *checker, Arena *scratch, Record *record) {
+    checker_take(checker, scratch, record);
+}
+
+bool checker_absorb_results(Checker *checker, const char *path, Diag *diag) {
+    return store_read(checker->arena, path, take_stored, checker, diag);
 }
 
 void checker_add_test(Checker *checker, const TestResult *test) {
@@ -102,31 +130,6 @@ void checker_add_test(Checker *checker, const TestResult *test) {
     arena_free(&scratch);
 }
 
-static void print_closing_line(const Checker *checker, uint32_t step_count) {
-    const Format *format = &checker->settings->format;
-    Text line = {.arena = checker->arena};
-    text_add(&line, str_of(show_count(line.arena, checker->functions.count, "function")));
-    if (step_count > 1 && checker->job_count) text_printf(&line, ", %u steps", step_count);
-    const char *separator = ": ";
-    if (!checker->job_count) text_add(&line, STR(" changed"));
-    for (Outcome outcome = OUTCOME_VALID; outcome <= OUTCOME_INVALID; outcome++) {
-        if (!checker->outcome_counts[outcome]) continue;
-        text_printf(&line, "%s%u ", separator, checker->outcome_counts[outcome]);
-        add_styled(&line, format, outcome_style(outcome), outcome_name(outcome));
-        separator = ", ";
-    }
-    uint32_t undone = 0;
-    for (Outcome outcome = OUTCOME_VALID; outcome <= OUTCOME_INVALID; outcome++)
-        undone += checker->undone_counts[outcome];
-    if (undone) text_printf(&line, "; %u undone", undone);
-    uint32_t known = checker->counts_by_excuse[EXCUSE_KNOWN_KIND];
-    uint32_t listed = checker->counts_by_excuse[EXCUSE_BASELINE];
-    if (known) text_printf(&line, "; %u of a known kind", known);
-    if (listed) text_printf(&line, "; %u in the baseline", listed);
-    fprintf(checker->out, "%s (%.3f s)\n", line.data, clock_seconds() - checker->started);
-    fflush(checker->out);
-}
-
 Status checker_status(const Checker *checker) {
     bool is_short = false;
     for (Outcome outcome = OUTCOME_VALID; outcome <= OUTCOME_INVALID; outcome++) {
@@ -139,12 +142,4 @@ Status checker_status(const Checker *checker) {
     if (checker->has_failed) return STATUS_OUR_FAULT;
     if (checker->has_lost_a_file) return STATUS_BAD_INPUT;
     return is_short ? STATUS_FALLS_SHORT : STATUS_OK;
-}
-
-Status checker_finish(Checker *checker, uint32_t step_count, Diag *diag) {
-    (void)diag;
-    const CheckSettings *settings = checker->settings;
-    if (checker->out && !settings->format.is_json && !settings->is_quiet)
-        print_closing_line(checker, step_count);
-    return checker_status(checker);
 }

@@ -1,10 +1,11 @@
 /* workflows/checker.h: checks jobs, prints their verdicts in order, and keeps the tally. */
 #pragma once
 
+#include "workflows/results/baseline.h"
+#include "workflows/results/progress.h"
 #include "workflows/status.h"
 #include "workflows/verdict.h"
 
-typedef enum { REQUIRE_PROOF, REQUIRE_BOUNDED, REQUIRE_NONE } Requirement;
 /* What becomes of a step of lockstep's own passes. */
 typedef enum { ON_INVALID_STOP, ON_INVALID_UNDO } OnInvalid;
 typedef enum { ON_UNPROVED_KEEP, ON_UNPROVED_UNDO } OnUnproved;
@@ -15,15 +16,21 @@ typedef struct {
     Requirement requirement;
     OnInvalid on_invalid;
     OnUnproved on_unproved;
-    uint32_t workers; /* 0 for one on each core */
-    uint32_t solver_megabytes;
+    uint32_t workers;                             /* 0 for one on each core */
+    uint32_t solver_megabytes, worker_megabytes;  /* the second may be 0, for no limit */
     const char *smt_folder;                       /* where the queries are written, or NULL */
     const char *cache_folder, *reproducer_folder; /* or NULL */
     bool is_quiet;             /* in text, only verdicts that fail the run are printed, and no closing line */
     bool forgives_known_kinds; /* a miscompile of a kind that LLVM commits knowingly does not fail the run */
+    bool shows_progress;       /* if standard error is a terminal */
+    bool shows_summary;
+    bool is_part_of_a_build; /* so most of the baseline is for other runs */
+    const char *baseline_path, *new_baseline_path, *junit_path, *sarif_path, *html_path,
+        *results_folder; /* or NULL */
+    const char *version; /* lockstep's */
 } CheckSettings;
 
-/* A function that got a `bounded` or an `unknown`. */
+/* A function that got a `bounded`, an `unknown`, or an `invalid` that is excused. */
 typedef struct {
     const char *shown;
     uint32_t steps;
@@ -69,15 +76,23 @@ typedef struct {
     StrMap
         functions; /* from a unit, a label and a name to the Unproved, which has no steps if all was proved */
     VEC(Unproved *) unproved;
+    uint32_t test_counts[TEST_OUTCOME_COUNT];
+    Baseline baseline;
+    Records records; /* only if a summary or a result file is wanted */
+    Progress progress;
 } Checker;
 
-/* The checker keeps its tally in `arena`. False after an error. */
+/* The checker keeps its tally in `arena`. False after an error, such as a result file that could not be
+ * written. */
 bool checker_start(Checker *checker, Arena *arena, const CheckSettings *settings, FILE *out, Diag *diag);
 /* May be called many times. Nothing of the jobs is needed afterwards. */
 void checker_run(Checker *checker, const Jobs *jobs);
 /* Takes the verdicts of a relay, from any process of this build, as if they were given here and now. The
  * observer does not hear of them. False, and nothing is taken, if the bytes are not such. */
 bool checker_absorb(Checker *checker, Str relayed);
+/* Takes what --results left in a folder, or in one file of it. False after an error, or if there is nothing.
+ */
+bool checker_absorb_results(Checker *checker, const char *path, Diag *diag);
 void checker_add_test(Checker *checker, const TestResult *test);
 /* Prints the summary, writes the result files, and gives the status of the run, as far as verdicts decide
  * it. `step_count` is 0 unless passes made the changes. */

@@ -1,4 +1,5 @@
 /* The jobs of one checker_run, on their way through the workers. */
+#include "base/clock.h"
 #include "workflows/checker_parts.h"
 #include "workflows/files.h"
 #include "workflows/workers.h"
@@ -7,6 +8,8 @@
 #include <ctype.h>
 
 enum { FILE_NAME_PART_LIMIT = 64 };
+/* A miscompile takes several checks, for its fix, its triage and its reproducer, each with the time limit. */
+enum { TIMEOUTS_TO_A_HANG = 6, GRACE_SECONDS = 10 };
 
 /* Each worker has its own copy, and so its own solver. */
 typedef struct {
@@ -82,8 +85,7 @@ static Str check_job(void *context, Arena *scratch, uint32_t index) {
 
 static void stop_solver(void *context) { solver_stop(((Batch *)context)->solver); }
 
-static void tell_observer(const Checker *checker, Arena *arena, const Job *job, const Record *record,
-                          Str callees) {
+static void tell_observer(Checker *checker, Arena *arena, const Job *job, const Record *record, Str callees) {
     Text text = {.arena = arena};
     record_add_text(&text, record, &(Format){.shows_stats = checker->settings->format.shows_stats});
     Finding finding = {.outcome = record->outcome,
@@ -96,33 +98,72 @@ static void tell_observer(const Checker *checker, Arena *arena, const Job *job, 
         VEC_PUSH(arena, &finding.opened_callees,
                  job->target->global.module->globals.items[callee]->value.name);
     }
+    progress_hide(&checker->progress);
     checker->observe(checker->observer, job, &finding);
 }
 
-static void deliver(void *context, uint32_t index, Str answer, const char *failure) {
-    Batch *batch = context;
+static void take_answer(const Batch *batch, Arena *scratch, const Job *job, Str answer) {
     Checker *checker = batch->checker;
-    const Job *job = &batch->jobs->items[index];
-    Arena scratch = {0};
-    if (failure) {
-        Judgement lost = {.verdict = {.outcome = OUTCOME_UNKNOWN, .is_our_fault = true}};
-        lost.verdict.reason = arena_printf(&scratch, "the worker that had it was lost (%s)", failure);
-        answer = answer_with(batch, &scratch, job, &lost);
-    }
     Record record;
     bool is_sound = record_decode(&answer, &record);
     assert(is_sound), (void)is_sound;
-    checker_take(checker, &scratch, &record);
+    checker_take(checker, scratch, &record);
     if (checker->out) fflush(checker->out);
     if (checker->stops_at_invalid && record.outcome == OUTCOME_INVALID && !record.excuse)
         checker->last_step = job->step;
-    if (checker->observe) tell_observer(checker, &scratch, job, &record, answer);
+    if (checker->observe) tell_observer(checker, scratch, job, &record, answer);
+}
+
+static void give_up(const Batch *batch, Arena *scratch, const Job *job, const char *reason,
+                    bool is_our_fault) {
+    Judgement lost = {
+        .verdict = {.outcome = OUTCOME_UNKNOWN, .reason = reason, .is_our_fault = is_our_fault}};
+    batch->checker->always_forks = true; /* this process can afford to abandon one job, but not many */
+    take_answer(batch, scratch, job, answer_with(batch, scratch, job, &lost));
+}
+
+static void deliver(void *context, uint32_t index, Str answer, const char *failure) {
+    const Batch *batch = context;
+    const Job *job = &batch->jobs->items[index];
+    Arena scratch = {0};
+    if (failure)
+        give_up(batch, &scratch, job, arena_printf(&scratch, "the worker that had it was lost (%s)", failure),
+                true);
+    else
+        take_answer(batch, &scratch, job, answer);
+    arena_free(&scratch);
+}
+
+static void deliver_overrun(void *context, uint32_t index, Limit limit) {
+    const Batch *batch = context;
+    Arena scratch = {0};
+    const char *reason =
+        limit == LIMIT_TIME ? "the check ran far past the time limit, and was stopped"
+                            : arena_printf(&scratch, "the check ran out of memory (--worker-memory is %u MB)",
+                                           batch->checker->settings->worker_megabytes);
+    give_up(batch, &scratch, &batch->jobs->items[index], reason, false);
     arena_free(&scratch);
 }
 
 static bool is_wanted(void *context, uint32_t index) {
     const Batch *batch = context;
     return !batch->checker->last_step || batch->jobs->items[index].step <= batch->checker->last_step;
+}
+
+/* "[12/40] 3 s, 1 invalid: @f, by gvn". */
+static const char *describe(void *context, Arena *scratch, uint32_t index) {
+    const Batch *batch = context;
+    const Checker *checker = batch->checker;
+    const Job *job = &batch->jobs->items[index];
+    Text line = {.arena = scratch};
+    text_printf(&line, "[%u/%u] %.0f s", checker->job_count, batch->jobs_before + batch->jobs->count,
+                clock_seconds() - checker->started);
+    for (Outcome outcome = OUTCOME_BOUNDED; outcome <= OUTCOME_INVALID; outcome++)
+        if (checker->outcome_counts[outcome])
+            text_printf(&line, ", %u %s", checker->outcome_counts[outcome], outcome_name(outcome));
+    text_printf(&line, ": %s", value_to_string(scratch, &job->subject->value));
+    if (job->pass) text_printf(&line, ", by %s", job->pass);
+    return line.data;
 }
 
 void checker_run(Checker *checker, const Jobs *jobs) {
@@ -132,12 +173,17 @@ void checker_run(Checker *checker, const Jobs *jobs) {
         solver_new(&batch.arena, (SolverOptions){.memory_bytes = (uint64_t)settings->solver_megabytes << 20,
                                                  .dump = settings->smt_folder ? dump_query : NULL,
                                                  .dump_context = &batch});
-    if (jobs->count == 1 && !checker->always_forks) {
-        deliver(&batch, 0, check_job(&batch, &batch.arena, 0), NULL);
-        stop_solver(&batch);
-    } else {
-        Tasks tasks = {jobs->count, &batch, check_job, stop_solver, deliver, is_wanted};
-        workers_run(&tasks, settings->workers ? settings->workers : core_count());
-    }
+    Tasks tasks = {jobs->count, &batch, check_job, stop_solver, deliver, is_wanted};
+    double timeout = settings->options.timeout;
+    /* Whoever reads a relay has the terminal. */
+    bool shows_progress = checker->progress.is_on && !checker->relay;
+    Watch watch = {.seconds = timeout > 0 ? TIMEOUTS_TO_A_HANG * timeout + GRACE_SECONDS : 0,
+                   .bytes = (uint64_t)settings->worker_megabytes << 20,
+                   .deliver_overrun = deliver_overrun,
+                   .progress = shows_progress ? &checker->progress : NULL,
+                   .describe = describe};
+    bool saves_a_fork = jobs->count == 1 && !checker->always_forks && !shows_progress;
+    if (!saves_a_fork || !workers_run_here(&tasks, &watch))
+        workers_run_watched(&tasks, settings->workers ? settings->workers : core_count(), &watch);
     arena_free(&batch.arena);
 }

@@ -1,5 +1,8 @@
 #include "workflows/verdict.h"
 
+#include "workflows/results/diff.h"
+#include "workflows/results/fingerprint.h"
+
 static const char *const kind_names[] = {
     [KIND_UB] = "ub",         [KIND_POISON] = "poison",           [KIND_UNDEF] = "undef",
     [KIND_VALUE] = "value",   [KIND_MEMORY] = "memory",           [KIND_CALL] = "call",
@@ -12,16 +15,28 @@ static const char *show_name(Arena *arena, const Value *value, Str *name) {
     return shown;
 }
 
+static void set_place(Record *record, DebugLine place) {
+    record->source_file = place.file;
+    record->source_line = place.line;
+    record->source_column = place.column;
+}
+
 static void add_triage(Record *record, const Judgement *judgement) {
     const Triage *triage = &judgement->triage;
     record->fault = kind_names[judgement->verdict.counterexample->kind];
-    record->need = (const char *[]){"ordinary", "poison", "undef"}[triage->need];
+    record->need = input_need_name(triage->need);
     record->known = triage->known ? triage->known->label : NULL;
     record->known_description = triage->known ? triage->known->description : NULL;
     record->reproducer = judgement->reproducer;
-    record->source_file = triage->place.file;
-    record->source_line = triage->place.line;
-    record->source_column = triage->place.column;
+    set_place(record, triage->place);
+}
+
+static void add_identity(Arena *arena, Record *record, const Job *job, const Global *written) {
+    record->fingerprint = job_fingerprint(job);
+    const Source *source = written->module->source;
+    if (strcmp(record->file, source->path) == 0)
+        record->file_line = source_position(source, written->value.where).line;
+    if (record_is_unproved(record) && job->source) set_place(record, function_debug_line(arena, job->source));
 }
 
 Record verdict_record(Arena *arena, const Job *job, const Judgement *judgement, const char *unit,
@@ -48,6 +63,10 @@ Record verdict_record(Arena *arena, const Job *job, const Judgement *judgement, 
     if (verdict->outcome == OUTCOME_INVALID) add_triage(&record, judgement);
     if (parts.body) record.body = verdict_body(arena, job, judgement);
     if (parts.json) record.json = verdict_json(arena, verdict);
+    if (verdict->outcome == OUTCOME_VALID) return record;
+    if (parts.identity) add_identity(arena, &record, job, written);
+    if (parts.diff && job->source && job->target)
+        record.diff = diff_functions(arena, job->source, job->target, verdict->outcome == OUTCOME_INVALID);
     return record;
 }
 

@@ -141,7 +141,7 @@ void record_add_json(Text *out, const Record *record, const Format *format) {
     json_put(json, "known", json_of_text(arena, record->known));
     if (record->excuse)
         json_put(json, "excused", json_string(record->excuse == EXCUSE_BASELINE ? "baseline" : "known"));
-    if (record->source_file) json_put(json, "location", json_of_location(arena, record));
+    if (record->fault && record->source_file) json_put(json, "location", json_of_location(arena, record));
     json_put(json, "reproducer", json_of_text(arena, record->reproducer));
     if (record->outcome == OUTCOME_UNKNOWN) json_put(json, "reason", json_of_text(arena, record->detail));
     json_put(json, "internal_failure", json_if(record->is_our_fault));

@@ -112,9 +112,6 @@ const char *verdict_body(Arena *arena, const Job *job, const Judgement *judgemen
 }
 
 void record_add_text(Text *out, const Record *record, const Format *format) {
-    static const char *const excuses[] = {
-        [EXCUSE_KNOWN_KIND] = "it is of a known kind, so it does not fail the run",
-        [EXCUSE_BASELINE] = "it is in the baseline, so it does not fail the run"};
     add_styled(out, format, outcome_style(record->outcome), outcome_name(record->outcome));
     text_add(out, STR(": "));
     add_styled(out, format, STYLE_PLAIN, record_subject(out->arena, record));
@@ -127,6 +124,8 @@ void record_add_text(Text *out, const Record *record, const Format *format) {
     if (record->body) add_colored(out, format, record->body);
     if (record->is_undone)
         add_field(out, format, "undone", STYLE_DOUBT, "the function stays as it was before this step");
-    if (record->excuse) add_field(out, format, "excused", STYLE_DOUBT, excuses[record->excuse]);
+    if (record->excuse)
+        add_field(out, format, "excused", STYLE_DOUBT,
+                  arena_printf(out->arena, "it is %s, so it does not fail the run", record_standing(record)));
     if (format->shows_stats) add_field(out, format, "stats", STYLE_FAINT, stats_of(out->arena, record));
 }

@@ -166,6 +166,17 @@ bool record_decode(Str *bytes, Record *record) {
     return is_complete(record);
 }
 
+Record record_copy(Arena *arena, const Record *record) {
+    Record copy = *record;
+    for (const Field *field = fields; field < fields + COUNT_OF(fields); field++) {
+        void *at = (char *)&copy + field->offset;
+        if (field->storage == AS_STR && ((Str *)at)->data) *(Str *)at = str_copy(arena, *(Str *)at);
+        if (field->storage == AS_TEXT && *(const char **)at)
+            *(const char **)at = str_copy(arena, str_of(*(const char **)at)).data;
+    }
+    return copy;
+}
+
 bool records_are_sound(Str bytes) {
     for (Record record; bytes.size;)
         if (!record_decode(&bytes, &record)) return false;
@@ -173,3 +184,20 @@ bool records_are_sound(Str bytes) {
 }
 
 Str record_name(const Record *record) { return record->name.data ? record->name : str_of(record->shown + 1); }
+
+Str record_function_key(Arena *arena, const Record *record) {
+    return str_of(arena_printf(arena, "%s\n%s\n%s", record->is_of_unit ? record->file : "",
+                               record->label ? record->label : "", record->shown));
+}
+
+const char *record_standing(const Record *record) {
+    static const char *const excuses[EXCUSE_COUNT] = {
+        [EXCUSE_NONE] = "", [EXCUSE_KNOWN_KIND] = "of a known kind", [EXCUSE_BASELINE] = "in the baseline"};
+    return record->is_undone ? "undone" : excuses[record->excuse];
+}
+
+Urgency record_urgency(const Record *record) {
+    if (record->outcome == OUTCOME_INVALID) return record->fails ? URGENCY_MISCOMPILE : URGENCY_EXCUSED;
+    if (record->fails) return URGENCY_FAILURE;
+    return record_is_unproved(record) ? URGENCY_UNPROVED : URGENCY_NONE;
+}

@@ -1,0 +1,57 @@
+#include "workflows/results/code.h"
+
+#include "ir/print.h"
+
+#include <ctype.h>
+
+static bool is_name_character(char c) { return isalnum((unsigned char)c) || (c && strchr("-$._", c)); }
+
+Str code_take_token(Str *text) {
+    const char *at = text->data, *end = at + text->size;
+    at += *at == '%' || *at == '@' || *at == '!';
+    if (at < end && *at == '"') {
+        const char *closing = memchr(at + 1, '"', (size_t)(end - at - 1));
+        at = closing ? closing + 1 : end;
+    } else {
+        while (at < end && is_name_character(*at)) at++;
+    }
+    Str token = {text->data, at > text->data ? (size_t)(at - text->data) : 1};
+    *text = str_after(*text, token.size);
+    return token;
+}
+
+Str code_label_as_name(Arena *arena, Str line) {
+    if (line.data[0] == ' ' || line.data[line.size - 1] != ':') return line;
+    return str_of(arena_printf(arena, "%%%.*s", (int)line.size - 1, line.data));
+}
+
+static bool has(Str line, Str part) { return memmem(line.data, line.size, part.data, part.size) != NULL; }
+
+static Str without_debug_attachments(Arena *arena, Str line) {
+    if (!has(line, STR(" !"))) return line;
+    Text kept = {.arena = arena};
+    while (line.size) {
+        Str token = code_take_token(&line);
+        bool is_debug = str_equal(token, STR("!dbg")) || str_equal(token, STR("!DIAssignID"));
+        if (!is_debug || line.size < 2 || kept.size < 2) {
+            text_add(&kept, token);
+            continue;
+        }
+        kept.size -= kept.data[kept.size - 2] == ',' ? 2 : 1;
+        line = str_after(line, 1);
+        code_take_token(&line);
+    }
+    return text_str(&kept);
+}
+
+CodeLines code_lines(Arena *arena, const Function *function) {
+    Text text = {.arena = arena};
+    print_function(&text, function);
+    CodeLines lines = {0};
+    for (const char *start = text.data, *end; (end = strchr(start, '\n')); start = end + 1) {
+        Str line = {start, (size_t)(end - start)};
+        if (line.size && !str_starts_with(line, STR("    #")) && !has(line, STR("call void @llvm.dbg.")))
+            VEC_PUSH(arena, &lines, without_debug_attachments(arena, line));
+    }
+    return lines;
+}
