@@ -1,7 +1,9 @@
 #include "workflows/judge.h"
 
+#include "workflows/display.h"
 #include "workflows/numbering.h"
 #include "workflows/own_places.h"
+#include "workflows/reproduce/reproducer.h"
 
 Judgement judge_job(Arena *arena, const Court *court, const Job *job) {
     if (!job->source) return (Judgement){.verdict = {.outcome = OUTCOME_UNKNOWN, .reason = job->obstacle}};
@@ -22,5 +24,11 @@ Judgement judge_job(Arena *arena, const Court *court, const Job *job) {
     Judgement judgement = {.verdict = verdict};
     judgement.triage = triage_verdict(arena, &options, &judgement.verdict);
     judgement.verdict.counterexample = with_own_places(arena, judgement.verdict.counterexample);
+    if (!court->reproducer_folder) return judgement;
+    Diag diag = {.arena = arena};
+    judgement.reproducer =
+        reproducer_write(arena, court->reproducer_folder, job, &judgement, &options, &diag);
+    judgement.has_lost_a_file = !judgement.reproducer;
+    if (judgement.has_lost_a_file) print_message(diag.message);
     return judgement;
 }

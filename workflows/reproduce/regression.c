@@ -1,0 +1,297 @@
+/* The right output is not known, so the test describes the wrong one, and wants FileCheck to fail. The
+ * patterns leave out what opt may print in another way: names, the order of attributes, and floats. */
+#include "workflows/reproduce/regression.h"
+
+#include "ir/printer.h"
+#include "semantics/structure/annotation.h"
+
+#include <ctype.h>
+
+static const char passes_flag[] = "-passes=";
+
+const char *shell_word(Arena *arena, const char *word) {
+    bool is_plain = word[0];
+    for (const char *at = word; *at; at++)
+        is_plain &= isalnum((unsigned char)*at) || strchr("-_=+,./:@", *at);
+    if (is_plain) return word;
+    Text text = {.arena = arena};
+    put(&text, "'");
+    for (const char *at = word; *at; at++)
+        if (*at == '\'')
+            put(&text, "'\\''");
+        else
+            text_add_char(&text, (unsigned char)*at < ' ' ? ' ' : *at);
+    put(&text, "'");
+    return text.data;
+}
+
+static const char *one_dash(const char *flag) { return flag + (flag[0] == '-' && flag[1] == '-'); }
+static bool flag_starts_with(const char *flag, const char *prefix) {
+    return str_starts_with(str_of(one_dash(flag)), str_of(prefix));
+}
+
+static bool chooses_passes(const char *flag) {
+    return flag_starts_with(flag, passes_flag) || flag_starts_with(flag, "-p=") ||
+           (flag_starts_with(flag, "-O") && strlen(one_dash(flag)) == strlen("-O2"));
+}
+
+static bool is_about_output(const char *flag) {
+    static const char *const prefixes[] = {"-print", "-filter-",     "-debug",
+                                           "-stats", "-time-passes", "-disable-output",
+                                           "-o=",    "-ir-dump-dir", "-pass-remarks"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (flag_starts_with(flag, prefixes[i])) return true;
+    return flag[0] != '-' || !flag[1] || strcmp(one_dash(flag), "-S") == 0 ||
+           strcmp(one_dash(flag), "-o") == 0;
+}
+
+static size_t name_size(const char *text) { return strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789-"); }
+
+/* The pass with the parameters that the user's pipeline gave it, or NULL if that does not name it. */
+static const char *as_given(Arena *arena, const Job *job, const Words *flags) {
+    FOR_EACH (flag, flags) {
+        if (!flag_starts_with(*flag, passes_flag)) continue;
+        for (const char *at = strchr(*flag, '=') + 1; *at; at += name_size(at) ? name_size(at) : 1) {
+            size_t size = name_size(at);
+            if (!str_equal((Str){at, size}, str_of(job->pass)) || at[size] != '<') continue;
+            return str_copy(arena, (Str){at, strcspn(at, ">") + (strchr(at, '>') != NULL)}).data;
+        }
+    }
+    return NULL;
+}
+
+/* NULL if the step has no name that opt knows. */
+static const char *pipeline_of(Arena *arena, const Job *job, const Words *flags) {
+    static const struct {
+        const char *pass, *pipeline;
+    } irregular[] = {{"codegenprepare", "require<profile-summary>,function(codegenprepare)"},
+                     {"select-optimize", "require<profile-summary>,function(select-optimize)"},
+                     {"instcombine", "instcombine<no-verify-fixpoint>"}};
+    if (!job->pass || job->pass[name_size(job->pass)] || strcmp(job->pass, "parse") == 0) return NULL;
+    const char *given = as_given(arena, job, flags);
+    for (size_t i = 0; !given && i < COUNT_OF(irregular); i++)
+        if (strcmp(job->pass, irregular[i].pass) == 0) return irregular[i].pipeline;
+    return given ? given : job->pass;
+}
+
+const char *regression_flags(Arena *arena, const Job *job, bool *is_guessed) {
+    const Words *flags = job->opt_flags ? job->opt_flags : &(Words){0};
+    const char *pipeline = pipeline_of(arena, job, flags);
+    Text text = {.arena = arena};
+    *is_guessed = !pipeline;
+    FOR_EACH (flag, flags) {
+        if (is_about_output(*flag) || (pipeline && chooses_passes(*flag))) continue;
+        *is_guessed &= !chooses_passes(*flag);
+        text_printf(&text, " %s", shell_word(arena, *flag));
+    }
+    if (pipeline || *is_guessed)
+        text_printf(&text, " %s%s", passes_flag, shell_word(arena, pipeline ? pipeline : "default<O2>"));
+    return text.data + 1;
+}
+
+typedef struct {
+    Text *out;
+    StrMap variables; /* from a value's spelling to its variable, once a line has defined that */
+    const StrMap *old_notes;
+} Writer;
+
+/* Neither FileCheck nor lit may take a part of the text for its own. */
+static void add_literal(Text *out, Str text) {
+    for (size_t i = 0; i < text.size; i++) {
+        char c = text.data[i];
+        if ((c == '[' || c == '{') && out->size && out->data[out->size - 1] == c)
+            text_printf(out, "{{\\%c}}", c);
+        else if (c == ':' || c == '{')
+            text_printf(out, "{{[%c]}}", c);
+        else
+            text_add_char(out, c);
+    }
+}
+
+static size_t spelling_size(const char *text) {
+    if (text[1] == '"') return strcspn(text + 2, "\"") + 3;
+    size_t size = 1;
+    while (char_is(text[size], CHAR_NAME)) size++;
+    return size;
+}
+
+static void add_name(Writer *w, Str spelling) {
+    const char *variable = strmap_get(&w->variables, spelling);
+    if (w->out->data[w->out->size - 1] == '[') put(w->out, "{{ *}}");
+    text_printf(w->out, variable ? "[[%s]]" : "{{%%%s}}", variable ? variable : "[^ ,]+");
+}
+
+static void define_name(Writer *w, const Value *value) {
+    Arena *arena = w->out->arena;
+    const char *variable = arena_printf(arena, "V%u", value->index);
+    text_printf(w->out, "[[%s:%%[^ ,)]+]]", variable);
+    strmap_put(arena, &w->variables, str_of(value_to_string(arena, value)), (void *)variable);
+}
+
+static bool starts_float(const char *text) {
+    size_t digits = strspn(text, "-0123456789");
+    return digits && (text[digits] == '.' || text[digits] == 'x');
+}
+
+/* A constant of many parts has several spellings, so the pattern ends before one. */
+static void add_pattern(Writer *w, const char *text) {
+    for (const char *at = text; *at;) {
+        bool starts_word = at == text || at[-1] == ' ';
+        bool is_type = at[0] == '<' && (isdigit((unsigned char)at[1]) || at[1] == 'v');
+        bool is_compound = (at[0] == '<' && !is_type) || (at[0] == '[' && isalpha((unsigned char)at[1])) ||
+                           str_starts_with(str_of(at), STR("splat (")) || at[0] == '(' || at[0] == '{' ||
+                           str_starts_with(str_of(at), STR("c\"")) ||
+                           (at > text && (str_starts_with(str_of(at), STR("getelementptr")) ||
+                                          str_starts_with(str_of(at), STR("zeroinitializer"))));
+        if (starts_word && is_compound) {
+            put(w->out, "{{.*}}");
+            return;
+        }
+        size_t size = *at == '%' || *at == '@' ? spelling_size(at) : 1;
+        if (*at == '%') {
+            add_name(w, (Str){at, size});
+        } else if (starts_word && starts_float(at)) {
+            size = strcspn(at, " ,");
+            put(w->out, "{{[^ ,]+}}");
+        } else {
+            add_literal(w->out, (Str){at, size});
+        }
+        at += size;
+    }
+}
+
+static Str note_of_attr(Arena *arena, const Attr *attr) {
+    Text text = {.arena = arena};
+    print_attr(&text, attr);
+    return text_str(&text);
+}
+
+/* A promise that the source has nowhere in that role may be the whole fault. One in each set will do. */
+static void add_new_promise(Writer *w, const AttrSet *attrs, const AttrSet *old) {
+    FOR_EACH (attr, attrs) {
+        Str note = note_of_attr(w->out->arena, attr);
+        const Attr *before = old ? attrs_find(old, attr->kind) : NULL;
+        bool is_old = old ? before && attrs_match(before, attr) : strmap_get(w->old_notes, note) != NULL;
+        if (!role_is_promise(attr_role(attr)) || is_old) continue;
+        bool has_one_spelling = attr_syntax(attr->kind) <= SYNTAX_NUMBER;
+        add_literal(w->out, has_one_spelling ? note : str_of(attr_spelling(attr->kind)));
+        put(w->out, "{{.*}}");
+        return;
+    }
+}
+
+static void add_call(Writer *w, const Instruction *inst) {
+    Arena *arena = w->out->arena;
+    text_printf(w->out, "{{.*}}%s {{.*}}", op_info[inst->opcode].spelling);
+    for (Flags flags = inst->flags & FLAGS_FAST_MATH; flags && flags != FLAGS_FAST_MATH; flags &= flags - 1)
+        text_printf(w->out, "%s {{.*}}", flag_spelling((Flag)(flags & -flags)));
+    add_new_promise(w, &inst->call->result_attrs, NULL);
+    if (call_callee(inst)->kind == VALUE_INLINE_ASM) return;
+    add_pattern(w, value_to_string(arena, call_callee(inst)));
+    for (uint32_t i = 0; i < inst->call->argument_count; i++) {
+        put(w->out, i ? ",{{.*}}" : "({{.*}}");
+        add_new_promise(w, &inst->call->argument_attrs[i], NULL);
+        const Value *argument = inst_operand(inst, i);
+        if (argument->kind > VALUE_INTEGER) continue;
+        put(w->out, " ");
+        add_pattern(w, value_to_string(arena, argument));
+    }
+    put(w->out, inst->call->argument_count ? ")" : "()");
+}
+
+static void add_instruction(Writer *w, const Instruction *inst, bool follows) {
+    Arena *arena = w->out->arena;
+    Text text = {.arena = arena};
+    print_instruction(&text, inst);
+    put(w->out, follows ? "; BUG-NEXT: " : "; BUG:      ");
+    const char *rest = text.data;
+    if (inst->value.name.size) {
+        define_name(w, &inst->value);
+        put(w->out, " = ");
+        rest += spelling_size(rest) + strlen(" = ");
+    }
+    /* opt spreads these over several lines. */
+    const char *end = inst->opcode == OP_SWITCH       ? strstr(rest, " [")
+                      : inst->opcode == OP_LANDINGPAD ? strchr(rest, ' ')
+                                                      : NULL;
+    if (inst->call)
+        add_call(w, inst);
+    else
+        add_pattern(w, end ? str_copy(arena, (Str){rest, (size_t)(end - rest)}).data : rest);
+    FOR_EACH (attachment, &inst->metadata) {
+        if (!role_is_promise(attachment_role(attachment)) || inst->opcode == OP_INVOKE || end ||
+            strmap_get(w->old_notes, attachment->kind))
+            continue;
+        text_printf(w->out, "{{.*}}!%.*s", STR_ARG(attachment->kind));
+        break;
+    }
+    put(w->out, inst->call || end || inst->metadata.count ? "\n" : "{{(, !.*)?$}}\n");
+}
+
+static void note_attrs(Arena *arena, StrMap *notes, const AttrSet *attrs) {
+    FOR_EACH (attr, attrs) strmap_put(arena, notes, note_of_attr(arena, attr), notes);
+}
+
+static StrMap notes_of(Arena *arena, const Function *function) {
+    StrMap *notes = NEW(arena, StrMap);
+    FOR_EACH (block, &function->blocks)
+        FOR_EACH_INSTRUCTION (inst, *block) {
+            FOR_EACH (attachment, &inst->metadata) strmap_put(arena, notes, attachment->kind, notes);
+            if (!inst->call) continue;
+            note_attrs(arena, notes, &inst->call->attrs);
+            note_attrs(arena, notes, &inst->call->result_attrs);
+            for (uint32_t i = 0; i < inst->call->argument_count; i++)
+                note_attrs(arena, notes, &inst->call->argument_attrs[i]);
+        }
+    return *notes;
+}
+
+static void add_group_line(Writer *w, const AttrSet *attrs, const AttrSet *old) {
+    Text promise = {.arena = w->out->arena};
+    add_new_promise(&(Writer){&promise, .old_notes = w->old_notes}, attrs, old);
+    if (promise.size && !strmap_get(&w->variables, text_str(&promise))) {
+        text_printf(w->out, "; BUG-DAG:  attributes #{{.*}}%s\n", promise.data);
+        strmap_put(w->out->arena, &w->variables, text_str(&promise), w);
+    }
+}
+
+static void add_function(Writer *w, const Function *source, const Function *target) {
+    put(w->out, "; BUG:      define {{.*}}");
+    add_new_promise(w, &target->result_attrs, &source->result_attrs);
+    add_pattern(w, value_to_string(w->out->arena, &source->global.value));
+    put(w->out, "(");
+    for (uint32_t i = 0; i < target->arguments.count && i < source->arguments.count; i++) {
+        put(w->out, i ? ",{{.*}}" : "{{.*}}");
+        add_new_promise(w, &target->arguments.items[i]->attrs, &source->arguments.items[i]->attrs);
+        put(w->out, " ");
+        define_name(w, &target->arguments.items[i]->value);
+    }
+    put(w->out, "\n");
+    FOR_EACH (block, &target->blocks)
+        FOR_EACH_INSTRUCTION (inst, *block)
+            add_instruction(w, inst, inst->previous && inst->previous->opcode != OP_LANDINGPAD);
+    put(w->out, "; BUG:      {{^[}]}}\n");
+    size_t size = w->out->size;
+    add_group_line(w, &target->global.attrs, &source->global.attrs);
+    FOR_EACH (block, &target->blocks)
+        FOR_EACH_INSTRUCTION (inst, *block)
+            if (inst->call && size == w->out->size) add_group_line(w, &inst->call->attrs, NULL);
+}
+
+Str regression_test(Arena *arena, const Job *job, const Function *source, const Function *target,
+                    Str before) {
+    bool is_guessed;
+    Text out = {.arena = arena};
+    put(&out, "; RUN: opt -S ");
+    for (const char *at = regression_flags(arena, job, &is_guessed); *at; at++)
+        text_printf(&out, *at == '%' ? "%%%c" : "%c", *at);
+    put(&out, " < %s | not FileCheck --check-prefix=BUG %s\n\n");
+    if (is_guessed) put(&out, "; The pass that made the target is not known. Name it in the first line.\n");
+    put(&out,
+        "; The lines below describe the miscompiled function, so the test fails while opt gives that.\n");
+    StrMap notes = notes_of(arena, source);
+    add_function(&(Writer){&out, .old_notes = &notes}, source, target);
+    put(&out, "\n");
+    text_add(&out, before);
+    return text_str(&out);
+}
