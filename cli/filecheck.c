@@ -1,8 +1,35 @@
+#include "workflows/filecheck/filecheck.h"
 #include "cli/commands.h"
 
-static Status run(Arena *arena, Options *options, Diag *diag) {
-    (void)arena, (void)options;
-    return bad_usage(diag, "this command is not built yet");
+static void print_help(Arena *arena) {
+    Text flags = {.arena = arena};
+    filecheck_describe_flags(&flags);
+    printf("Usage:\n%s\n%s\nFlags:\n%s\nExamples:\n%s", filecheck_command.usage, filecheck_command.details,
+           flags.data, filecheck_command.examples);
 }
 
-const Command filecheck_command = {"filecheck", FOR_FILECHECK, "", "", "", "\n", run};
+static Status filecheck(Arena *arena, Options *options, Diag *diag) {
+    FileCheckFlags flags;
+    if (!filecheck_read_flags(arena, &options->operands, &flags, diag)) return STATUS_INVALID;
+    if (flags.wants_help || flags.dump == DUMP_HELP)
+        print_help(arena);
+    else if (flags.wants_version)
+        puts("lockstep " LOCKSTEP_VERSION);
+    else
+        return filecheck_run(arena, &flags, diag);
+    return STATUS_OK;
+}
+
+const Command filecheck_command = {
+    .name = "filecheck",
+    .bit = FOR_FILECHECK,
+    .summary = "match a text against CHECK lines, as LLVM's FileCheck does",
+    .usage = "  lockstep filecheck CHECKS [FLAGS] < TEXT\n",
+    .details =
+        "The directives, the flags and the exit codes are FileCheck's: 0 if the text matches, 1 if it does\n"
+        "not or a flag is unknown, and 2 for a bad check file or an empty text. Flags take one dash or "
+        "two.\n",
+    .examples = "  lockstep filecheck f.ll --input-file=out.ll\n"
+                "  opt-22 -S -passes=gvn f.ll | lockstep filecheck f.ll --check-prefixes=CHECK,GVN\n",
+    .run = filecheck,
+};
