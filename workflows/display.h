@@ -28,8 +28,8 @@ void add_colored(Text *out, const Format *format, const char *colored);
 void add_label(Text *out, const Format *format, const char *label);
 /* A line: the label, then the text. */
 void add_field(Text *out, const Format *format, const char *label, Style style, const char *text);
-/* Writes lines to standard error. */
-void print_message(const char *message);
+/* Writes lines to standard error. Hidden, or in a test it would take the place of cmocka's own. */
+__attribute__((visibility("hidden"))) void print_message(const char *message);
 
 const char *show_instruction(Arena *arena, const Instruction *inst);
 /* "1 byte", "2 bytes". */

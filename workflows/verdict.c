@@ -9,9 +9,9 @@ static const char *const kind_names[] = {
     [KIND_UNWIND] = "unwind", [KIND_TERMINATION] = "termination", [KIND_ABI] = "abi",
 };
 
-static const char *show_name(Arena *arena, const Value *value, Str *name) {
+static const char *show_name(Arena *arena, const Value *value, const char **name) {
     const char *shown = value_to_string(arena, value);
-    if (!str_equal(str_of(shown + 1), value->name)) *name = value->name;
+    if (!str_equal(str_of(shown + 1), value->name)) *name = str_copy(arena, value->name).data;
     return shown;
 }
 

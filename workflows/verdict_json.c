@@ -124,11 +124,10 @@ static json_t *json_if(bool holds) { return holds ? json_true() : NULL; }
 void record_add_json(Text *out, const Record *record, const Format *format) {
     Arena *arena = out->arena;
     json_t *json = json_object();
-    json_put(json, "function", json_of_str(arena, record_name(record)));
+    json_put(json, "function", json_of_text(arena, record_name(record)));
     if (record->target_shown)
         json_put(json, "target_function",
-                 json_of_str(arena, record->target_name.data ? record->target_name
-                                                             : str_of(record->target_shown + 1)));
+                 json_of_text(arena, record->target_name ? record->target_name : record->target_shown + 1));
     json_put(json, "reversed", json_if(record->is_reversed));
     json_put(json, "label", json_of_text(arena, record->label));
     if (record->is_of_unit) json_put(json, "file", json_of_text(arena, record->file));

@@ -9,7 +9,7 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-enum { HANDLER_STACK_BYTES = 1 << 16 };
+enum { HANDLER_STACK_BYTES = 1 << 16, SMALL_LIMIT_BYTES = 512 << 20 };
 
 const int crash_signals[CRASH_SIGNAL_COUNT] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
 
@@ -42,7 +42,7 @@ typedef struct {
     char stack[HANDLER_STACK_BYTES];
     sigjmp_buf escape;
     const Watch *watch;
-    uint64_t bytes_before;
+    volatile uint64_t bytes_before;
     volatile uint32_t inspections;
     volatile sig_atomic_t is_armed, limit, crash;
     stack_t earlier_stack;
@@ -59,8 +59,9 @@ static void on_signal(int number) {
     } else {
         if (!guard->is_armed) return;
         int error = errno;
-        guard->limit =
-            limit_passed(guard->watch, ++guard->inspections, guard->bytes_before, process_private_bytes(0));
+        uint64_t bytes = process_private_bytes(0);
+        if (!guard->bytes_before) guard->bytes_before = bytes;
+        guard->limit = limit_passed(guard->watch, ++guard->inspections, guard->bytes_before, bytes);
         errno = error;
         if (!guard->limit) return;
     }
@@ -107,7 +108,9 @@ bool workers_run_here(const Tasks *tasks, const Watch *watch) {
     Guard *guard = malloc(sizeof *guard); /* not from an arena, which would touch all of the stack */
     if (!guard) return false;
     guard->watch = watch;
-    guard->bytes_before = process_private_bytes(0);
+    /* Reading it costs a small check 3% of its time, so it waits for an inspection unless that would matter.
+     */
+    guard->bytes_before = watch->bytes && watch->bytes < SMALL_LIMIT_BYTES ? process_private_bytes(0) : 0;
     guard->inspections = 0;
     guard->is_armed = guard->limit = guard->crash = 0;
     Arena scratch = {0};

@@ -68,9 +68,11 @@ VERBATIM(
                 (entry[0] === "-" ? removed : added).push(text);
                 continue;
             }
-            const partner = (lines, index) => removed.length === added.length ? lines[index] : undefined;
-            const addRemoved = (line, index) => addChange(line, "-", removed[index], partner(added, index));
-            const addAdded = (line, index) => addChange(line, "+", added[index], partner(removed, index));
+            const defined = line => line.slice(0, line.indexOf(" = ") + 1);
+            const partner = (lines, others, index) => others.find(other => defined(other) && defined(other) === defined(lines[index] || "")) ||
+                (lines.length === others.length ? others[index] : undefined);
+            const addRemoved = (line, index) => addChange(line, "-", removed[index], partner(removed, added, index));
+            const addAdded = (line, index) => addChange(line, "+", added[index], partner(added, removed, index));
             if (isSplit) {
                 for (let index = 0; index < Math.max(removed.length, added.length); index++) {
                     const line = add(table, "tr");

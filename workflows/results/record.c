@@ -9,7 +9,7 @@
 enum { VERSION = 1, CHECKSUM_BYTES = 4, LONGEST_NUMBER = 10, MORE_FOLLOWS = 0x80 };
 #define NANOSECONDS 1e9
 
-typedef enum { AS_SWITCH, AS_U32, AS_U64, AS_SECONDS, AS_TEXT, AS_STR } Storage;
+typedef enum { AS_SWITCH, AS_U32, AS_U64, AS_SECONDS, AS_TEXT } Storage;
 
 typedef struct {
     size_t offset;
@@ -36,8 +36,8 @@ static const Field fields[] = {
     {AT(step, AS_U32)},
     {AT(shown, AS_TEXT)},
     {AT(target_shown, AS_TEXT)},
-    {AT(name, AS_STR)},
-    {AT(target_name, AS_STR)},
+    {AT(name, AS_TEXT)},
+    {AT(target_name, AS_TEXT)},
     {AT(detail, AS_TEXT)},
     {AT(body, AS_TEXT)},
     {AT(json, AS_TEXT)},
@@ -90,7 +90,6 @@ static void add_field(Text *out, uint32_t tag, const void *at) {
     case AS_U64: number = *(const uint64_t *)at; break;
     case AS_SECONDS: number = (uint64_t)(*(const double *)at * NANOSECONDS); break;
     case AS_TEXT: text = *(const char *const *)at ? str_of(*(const char *const *)at) : text; break;
-    case AS_STR: text = *(const Str *)at; break;
     }
     if (!number && !text.data) return;
     add_number(out, tag);
@@ -106,7 +105,7 @@ static bool take_field(Str *bytes, Record *record) {
     const Field *field = &fields[tag];
     if (field->limit && number >= field->limit) return false;
     Str text = {bytes->data, number};
-    if (field->storage == AS_TEXT || field->storage == AS_STR) {
+    if (field->storage == AS_TEXT) {
         if (number >= bytes->size || bytes->data[number]) return false;
         *bytes = str_after(*bytes, number + 1);
     }
@@ -117,7 +116,6 @@ static bool take_field(Str *bytes, Record *record) {
     case AS_U64: *(uint64_t *)at = number; break;
     case AS_SECONDS: *(double *)at = (double)number / NANOSECONDS; break;
     case AS_TEXT: *(const char **)at = text.data; break;
-    case AS_STR: *(Str *)at = text; break;
     }
     return true;
 }
@@ -170,7 +168,6 @@ Record record_copy(Arena *arena, const Record *record) {
     Record copy = *record;
     for (const Field *field = fields; field < fields + COUNT_OF(fields); field++) {
         void *at = (char *)&copy + field->offset;
-        if (field->storage == AS_STR && ((Str *)at)->data) *(Str *)at = str_copy(arena, *(Str *)at);
         if (field->storage == AS_TEXT && *(const char **)at)
             *(const char **)at = str_copy(arena, str_of(*(const char **)at)).data;
     }
@@ -183,7 +180,7 @@ bool records_are_sound(Str bytes) {
     return true;
 }
 
-Str record_name(const Record *record) { return record->name.data ? record->name : str_of(record->shown + 1); }
+const char *record_name(const Record *record) { return record->name ? record->name : record->shown + 1; }
 
 Str record_function_key(Arena *arena, const Record *record) {
     return str_of(arena_printf(arena, "%s\n%s\n%s", record->is_of_unit ? record->file : "",

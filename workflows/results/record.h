@@ -21,7 +21,7 @@ typedef struct {
     const char *file, *label, *pass;
     uint32_t step;
     const char *shown, *target_shown; /* "@f"; the second only if it differs */
-    Str name, target_name;            /* only if they are not what follows that @ */
+    const char *name, *target_name;   /* only if they are not what follows that @ */
     const char *detail;               /* the reason, the bound in words, or what the counterexample shows */
     const char *body;                 /* the lines under the first, in colour */
     const char *json;                 /* an object, with the keys that have no field here */
@@ -52,7 +52,7 @@ Record record_copy(Arena *arena, const Record *record);
 bool records_are_sound(Str bytes);
 
 /* The function's name, without quotes or escapes. */
-Str record_name(const Record *record);
+const char *record_name(const Record *record);
 /* Tells the functions of a run apart. */
 Str record_function_key(Arena *arena, const Record *record);
 /* "undone", "in the baseline" or "of a known kind" if that is why the verdict does not count; otherwise "".

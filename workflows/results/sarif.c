@@ -122,7 +122,7 @@ static json_t *json_of_location(const Log *log, const Record *record) {
     if (record->kind == RECORD_VERDICT)
         json_put(
             location, "logicalLocations",
-            json_pack("[{s:o,s:s}]", "name", json_of_str(arena, record_name(record)), "kind", "function"));
+            json_pack("[{s:o,s:s}]", "name", json_of_text(arena, record_name(record)), "kind", "function"));
     return location;
 }
 
