@@ -1,0 +1,170 @@
+/* Pairs for fragments. A fragment that changes lines of a function shown earlier is applied to it, as that
+ * keeps the context on which the change may rest. Others are paired with each other. */
+#include "workflows/report/matches.h"
+
+/* Each try reads a whole function. */
+enum { MAX_PATCH_TRIES = 64 };
+
+typedef struct {
+    Arena *arena;
+    Matches *matches;
+    const Entity *function; /* the latest that is in no pair, or NULL */
+    uint32_t patched;       /* one more than the index of its pair, or 0 */
+    uint32_t tries;
+} Patcher;
+
+typedef VEC(uint64_t) Hashes;
+
+static ReportLines code_lines(Arena *arena, const Entity *entity, Hashes *hashes) {
+    ReportLines lines = {0};
+    for (uint32_t i = 0; i < entity->line_count; i++) {
+        uint64_t hash = report_hash_line(entity->lines[i].text);
+        if (!hash) continue;
+        VEC_PUSH(arena, &lines, entity->lines[i]);
+        VEC_PUSH(arena, hashes, hash);
+    }
+    return lines;
+}
+
+static const Entity *patched_so_far(const Patcher *p) {
+    return p->patched ? p->matches->pairs.items[p->patched - 1].target : p->function;
+}
+
+static void keep_patch(Patcher *p, const ReportLines *lines, const Entity *fragment, const char *assumption) {
+    Entity *target = report_entity_like(p->arena, p->function, lines);
+    target->position = fragment->position;
+    if (!p->patched) {
+        VEC_PUSH(p->arena, &p->matches->pairs,
+                 (Match){p->function, target, fragment->snippet->pass, assumption});
+        p->patched = p->matches->pairs.count;
+    }
+    p->matches->pairs.items[p->patched - 1].target = target;
+}
+
+/* False unless the function has the old lines, once. */
+static bool apply_hunk(Patcher *p, const Entity *old, const Entity *new) {
+    if (!p->function || old->gap || new->gap || ++p->tries > MAX_PATCH_TRIES) return false;
+    Hashes all = {0}, wanted = {0};
+    ReportLines lines = code_lines(p->arena, patched_so_far(p), &all), patched = {0};
+    code_lines(p->arena, old, &wanted);
+    if (!all.count || !wanted.count) return false;
+    size_t size = wanted.count * sizeof(uint64_t);
+    const char *start = (const char *)all.items, *end = (const char *)(all.items + all.count);
+    const char *found = memmem(start, (size_t)(end - start), wanted.items, size);
+    if (!found || memmem(found + 1, (size_t)(end - found - 1), wanted.items, size)) return false;
+    uint32_t at = (uint32_t)((size_t)(found - start) / sizeof(uint64_t));
+    for (uint32_t i = 0; i < lines.count; i++) {
+        for (uint32_t j = 0; i == at && j < new->line_count; j++)
+            VEC_PUSH(p->arena, &patched, report_line_like(&lines.items[at], new->lines[j].text, MARK_NONE));
+        if (i < at || i >= at + wanted.count) VEC_PUSH(p->arena, &patched, lines.items[i]);
+    }
+    keep_patch(p, &patched, new, "the function changed only in the lines that are shown");
+    return true;
+}
+
+/* Empty unless the line defines a value whose name passes keep. */
+static Str name_defined_by(Str line) {
+    Lexeme name = report_next_lexeme(&line), sign = report_next_lexeme(&line);
+    bool defines =
+        name.kind == LEXEME_LOCAL && lexeme_is(&sign, "=") && !scan_is_number(str_after(name.text, 1));
+    return defines ? name.text : STR("");
+}
+
+/* False unless each line of the fragment gives a value of the function a new definition. */
+static bool apply_definitions(Patcher *p, const Entity *fragment) {
+    if (!p->function || p->patched || fragment->gap || ++p->tries > MAX_PATCH_TRIES) return false;
+    Hashes ignored = {0};
+    ReportLines lines = code_lines(p->arena, p->function, &ignored),
+                new = code_lines(p->arena, fragment, &ignored);
+    StrMap definitions = {0};
+    FOR_EACH (line, &lines)
+        if (name_defined_by(line->text).size)
+            strmap_put(p->arena, &definitions, name_defined_by(line->text), line);
+    bool changes = false;
+    FOR_EACH (line, &new) {
+        ReportLine *old = strmap_get(&definitions, name_defined_by(line->text));
+        if (!old) return false;
+        changes |= report_hash_line(old->text) != report_hash_line(line->text);
+        old->text = line->text;
+    }
+    if (changes)
+        keep_patch(
+            p, &lines, fragment,
+            arena_printf(p->arena,
+                         "the output is the input with the definitions at line %u, and no other change",
+                         fragment->lines->number));
+    return changes;
+}
+
+static bool is_tied(const Entity *old, const Entity *new) {
+    const Snippet *before = old->snippet, *after = new->snippet;
+    if (after->is_second_side) return before->sides == after->sides && !before->is_second_side;
+    return after->previous == before && (after->follows_arrow || (before->dump && after->dump == DUMP_AFTER));
+}
+
+static bool are_called_sides(const Entity *input, const Entity *output) {
+    Cue before = input->snippet->cue, after = output->snippet->cue;
+    return input->snippet != output->snippet && after.role == ROLE_OUTPUT &&
+           !(before.role == ROLE_OUTPUT && (before.is_firm || input->position > output->position));
+}
+
+static void add_match(Patcher *p, const Entity *old, const Entity *new) {
+    if (old->hash == new->hash || apply_hunk(p, old, new)) return;
+    bool is_in_columns = new->snippet->is_in_columns;
+    Match match = {old, new, is_in_columns ? STR("") : new->snippet->pass,
+                   is_in_columns ? "the left column is the input, and no line of the columns was cut short"
+                                 : NULL};
+    if (p->matches->pairs.count <= MAX_REPORT_PAIRS) VEC_PUSH(p->arena, &p->matches->pairs, match);
+}
+
+/* A hunk that runs from one function into the next has several fragments on each side. */
+static uint32_t match_sides(Patcher *p, const Entities *code, uint32_t at) {
+    Entities sides[2] = {0};
+    uint32_t number = code->items[at]->snippet->sides;
+    for (; at < code->count && code->items[at]->snippet->sides == number; at++)
+        if (code->items[at]->kind == LINE_INSTRUCTION)
+            VEC_PUSH(p->arena, &sides[code->items[at]->snippet->is_second_side], code->items[at]);
+    for (uint32_t i = 0; sides[0].count == sides[1].count && i < sides[0].count; i++)
+        add_match(p, sides[0].items[i], sides[1].items[i]);
+    return at;
+}
+
+static void forget_patched(Matches *matches, Arena *arena) {
+    IntMap sources = {0};
+    FOR_EACH (match, &matches->pairs) intmap_put(arena, &sources, match->source->position, 1);
+    uint32_t kept = 0;
+    FOR_EACH (function, &matches->lone)
+        if (!intmap_get(&sources, (*function)->position)) matches->lone.items[kept++] = *function;
+    matches->lone.count = kept;
+}
+
+void report_match_fragments(Arena *arena, const Snippets *snippets, Matches *matches) {
+    Patcher p = {.arena = arena, .matches = matches};
+    const Entities *code = &snippets->code;
+    /* Beside whole pairs, loose lines only point at parts of them. */
+    bool heeds_words = !matches->pairs.count;
+    for (uint32_t at = 0, lone = 0; at < code->count;) {
+        const Entity *entity = code->items[at], *next = at + 1 < code->count ? code->items[at + 1] : NULL;
+        if (entity->snippet->sides) {
+            at = match_sides(&p, code, at);
+            continue;
+        }
+        at++;
+        while (lone < matches->lone.count && matches->lone.items[lone]->position <= entity->position) {
+            p.function = matches->lone.items[lone++];
+            p.patched = 0;
+        }
+        if (entity->kind != LINE_INSTRUCTION) continue;
+        if (next && (next->kind != LINE_INSTRUCTION || next->snippet->sides)) next = NULL;
+        bool are_alone = next && code->count == 2 && entity->snippet != next->snippet;
+        if (next && heeds_words && next->snippet->cue.role == ROLE_INPUT && are_called_sides(next, entity))
+            add_match(&p, code->items[at++], entity);
+        else if (next && (is_tied(entity, next) ||
+                          (heeds_words && (are_called_sides(entity, next) ||
+                                           (are_alone && entity->snippet->cue.role == ROLE_INPUT)))))
+            add_match(&p, entity, code->items[at++]);
+        else if (heeds_words && entity->snippet->cue.role != ROLE_EXPECTED)
+            apply_definitions(&p, entity);
+    }
+    forget_patched(matches, arena);
+}
