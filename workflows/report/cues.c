@@ -75,8 +75,8 @@ Cue report_cue(Str prose) {
         if (!first) first = role;
         if (!scan_is(word, "this")) last = role;
     }
-    if (has[ROLE_EXPECTED]) return (Cue){ROLE_EXPECTED, is_heading};
+    if (has[ROLE_EXPECTED]) return (Cue){.role = ROLE_EXPECTED, .is_firm = is_heading};
     if (has[ROLE_INPUT] && has[ROLE_OUTPUT])
-        return (Cue){last == ROLE_OUTPUT ? ROLE_OUTPUT : ROLE_NONE, false};
-    return (Cue){first, first && (is_heading || (is_about_time && first == ROLE_INPUT))};
+        return (Cue){last == ROLE_OUTPUT ? ROLE_OUTPUT : ROLE_NONE, false, last == ROLE_OUTPUT};
+    return (Cue){first, first && (is_heading || (is_about_time && first == ROLE_INPUT)), last != ROLE_NONE};
 }

@@ -8,6 +8,7 @@ typedef enum { ROLE_NONE, ROLE_INPUT, ROLE_OUTPUT, ROLE_EXPECTED } Role;
 typedef struct {
     Role role;
     bool is_firm; /* a heading such as "After:", and not a word in a sentence that may be about anything */
+    bool is_last_word; /* as in "... and we get" */
 } Cue;
 
 /* From the last sentence of the line. */

@@ -44,3 +44,27 @@ const char *dialect_value_attributes(Translator *t);
 /* What follows the parameters. Alive2 prints those of the result there too. */
 void dialect_function_attributes(Translator *t, Text *of_result, Text *of_function);
 void dialect_instruction(Translator *t, Text *out);
+
+/* An instruction whose opcode and flags have been read. */
+typedef struct {
+    Translator *t;
+    Text *out;
+    Str opcode;
+    const char *name;  /* of the result with " = ", or "" */
+    const char *flags; /* each with a space before it */
+    const char *detail;
+} DialectStatement;
+
+static inline void dialect_add_operand(Text *out, const char *before, DialectOperand operand) {
+    text_printf(out, "%s%s %s", before, operand.type, operand.value);
+}
+
+void dialect_call(const DialectStatement *s);
+void dialect_intrinsic(const DialectStatement *s);
+void dialect_transfer(const DialectStatement *s);
+void dialect_lifetime(const DialectStatement *s);
+void dialect_assume(const DialectStatement *s);
+void dialect_promise(const DialectStatement *s);
+/* After the first operand. `result` is NULL if its type follows from that. */
+void dialect_finish_intrinsic(const DialectStatement *s, const char *name, const char *result,
+                              DialectOperand first);

@@ -1,51 +1,11 @@
-/* Alive2's instructions. Each function is called after the opcode and the flags have been read. */
+/* Alive2's instructions. */
 #include "workflows/report/dialect.h"
 
-typedef struct {
-    Translator *t;
-    Text *out;
-    Str opcode;
-    const char *name;  /* of the result with " = ", or "" */
-    const char *flags; /* each with a space before it */
-    const char *detail;
-} Statement;
-
-enum { MAX_INTRINSIC_OPERANDS = 4 };
-
-static void add_operand(Text *out, const char *before, DialectOperand operand) {
-    text_printf(out, "%s%s %s", before, operand.type, operand.value);
-}
-
-static void start(const Statement *s) {
+static void start(const DialectStatement *s) {
     text_printf(s->out, "%s%.*s%s", s->name, STR_ARG(s->detail ? str_of(s->detail) : s->opcode), s->flags);
 }
 
-/* ".v4i32" for <4 x i32>. */
-static const char *suffix_of(Arena *arena, const char *type) {
-    static const char *const names[][2] = {{"half", "f16"},   {"bfloat", "bf16"}, {"float", "f32"},
-                                           {"double", "f64"}, {"fp128", "f128"},  {"ptr", "p0"}};
-    Str rest = str_of(type), count = STR("");
-    if (type[0] == '<') {
-        rest = (Str){type + 1, rest.size - 2};
-        count = scan_take(&rest, ' ');
-        scan_take(&rest, ' ');
-    }
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (scan_is(rest, names[i][0])) rest = str_of(names[i][1]);
-    return arena_printf(arena, ".%s%.*s%.*s", count.size ? "v" : "", STR_ARG(count), STR_ARG(rest));
-}
-
-static const char *element_of(Arena *arena, const char *vector) {
-    const char *last = strrchr(vector, ' ');
-    return last ? arena_printf(arena, "%.*s", (int)strlen(last) - 2, last + 1) : vector;
-}
-
-static const char *flags_of_lanes(Arena *arena, const char *type) {
-    const char *last = type[0] == '<' ? strrchr(type, ' ') : NULL;
-    return last ? arena_printf(arena, "%.*s i1>", (int)(last - type), type) : "i1";
-}
-
-static void binary(const Statement *s) {
+static void binary(const DialectStatement *s) {
     start(s);
     if (scan_ends(s->opcode, "cmp")) text_printf(s->out, " %s", dialect_word(s->t));
     DialectOperand left = dialect_operand(s->t, NULL);
@@ -57,7 +17,7 @@ static void binary(const Statement *s) {
 }
 
 /* Typed operands, and then any bare numbers and an alignment. */
-static void listed(const Statement *s) {
+static void listed(const DialectStatement *s) {
     Translator *t = s->t;
     start(s);
     if (scan_is(s->opcode, "load")) {
@@ -67,7 +27,7 @@ static void listed(const Statement *s) {
     if (scan_is(s->opcode, "ret") && dialect_accept(t, "void")) text_add(s->out, STR(" void"));
     for (const char *before = " "; !dialect_is_done(t); before = ", ") {
         if (dialect_at_type(t))
-            add_operand(s->out, before, dialect_operand(t, NULL));
+            dialect_add_operand(s->out, before, dialect_operand(t, NULL));
         else if (dialect_accept(t, "label"))
             text_printf(s->out, "%slabel %s", before, dialect_name(t->arena, dialect_take(t)));
         else if (dialect_accept(t, "align"))
@@ -79,7 +39,7 @@ static void listed(const Statement *s) {
     }
 }
 
-static void phi(const Statement *s) {
+static void phi(const DialectStatement *s) {
     Translator *t = s->t;
     start(s);
     const Lexeme *type = t->at;
@@ -94,12 +54,12 @@ static void phi(const Statement *s) {
     }
 }
 
-static void shuffle(const Statement *s) {
+static void shuffle(const DialectStatement *s) {
     Translator *t = s->t;
     start(s);
-    add_operand(s->out, " ", dialect_operand(t, NULL));
+    dialect_add_operand(s->out, " ", dialect_operand(t, NULL));
     dialect_expect(t, ",");
-    add_operand(s->out, ", ", dialect_operand(t, NULL));
+    dialect_add_operand(s->out, ", ", dialect_operand(t, NULL));
     Text mask = {.arena = t->arena};
     uint32_t count = 0;
     for (; dialect_accept(t, ","); count++) {
@@ -111,7 +71,7 @@ static void shuffle(const Statement *s) {
 }
 
 /* Each index comes with the bytes that it steps over. Those that are not 0 become a chain of steps. */
-static void gep(const Statement *s) {
+static void gep(const DialectStatement *s) {
     Translator *t = s->t;
     DialectOperand base = dialect_operand(t, NULL);
     const char *step = NULL;
@@ -135,11 +95,11 @@ static void gep(const Statement *s) {
     text_printf(s->out, "%s%s", s->name, step);
 }
 
-static void stack_slot(const Statement *s) {
+static void stack_slot(const DialectStatement *s) {
     Translator *t = s->t;
     DialectOperand size = dialect_operand(t, NULL);
     text_printf(s->out, "%salloca [%s x i8]", s->name, size.value);
-    if (dialect_accept(t, "x")) add_operand(s->out, ", ", dialect_operand(t, NULL));
+    if (dialect_accept(t, "x")) dialect_add_operand(s->out, ", ", dialect_operand(t, NULL));
     /* `dead` repeats that a start_lifetime follows. */
     while (dialect_accept(t, ",") && !dialect_accept(t, "dead")) {
         dialect_expect(t, "align");
@@ -147,75 +107,10 @@ static void stack_slot(const Statement *s) {
     }
 }
 
-static void call(const Statement *s) {
-    Translator *t = s->t;
-    Text of_result = {.arena = t->arena}, of_call = {.arena = t->arena}, arguments = {.arena = t->arena};
-    const char *type = dialect_type(t);
-    Str callee = dialect_take(t);
-    if (scan_at(callee, 0) == '%') callee = str_of(dialect_name(t->arena, callee));
-    dialect_expect(t, "(");
-    while (!dialect_is_done(t) && !dialect_accept(t, ")")) {
-        DialectOperand argument = dialect_operand(t, NULL);
-        text_printf(&arguments, "%s%s%s %s", arguments.size ? ", " : "", argument.type, argument.attributes,
-                    argument.value);
-        dialect_accept(t, ",");
-    }
-    dialect_function_attributes(t, &of_result, &of_call);
-    if (t->is_whole_pair) report_assume(t->remarks, "no call unwinds, as Alive2 takes it");
-    text_printf(s->out, "%scall%s%s %s %.*s(%s)%s%s", s->name, s->flags, text_str(&of_result).data, type,
-                STR_ARG(callee), text_str(&arguments).data, text_str(&of_call).data,
-                t->is_whole_pair ? " nounwind" : "");
-}
-
-static void finish_intrinsic(const Statement *s, const char *name, const char *result, DialectOperand first) {
-    Translator *t = s->t;
-    Text arguments = {.arena = t->arena};
-    add_operand(&arguments, "", first);
-    const char *suffix = suffix_of(t->arena, first.type), *type = first.type;
-    for (uint32_t count = 1; count < MAX_INTRINSIC_OPERANDS && dialect_accept(t, ","); count++) {
-        DialectOperand next = dialect_operand(t, &first);
-        if (scan_is_among(s->opcode, "abs ctlz cttz")) next.type = "i1";
-        if (scan_is(s->opcode, "ldexp"))
-            suffix = arena_printf(t->arena, "%s%s", suffix, suffix_of(t->arena, next.type));
-        add_operand(&arguments, ", ", next);
-    }
-    if (!result && dialect_accept(t, "to")) result = dialect_type(t);
-    if (result) suffix = arena_printf(t->arena, "%s%s", suffix_of(t->arena, result), suffix);
-    if (scan_starts(s->opcode, "reduce_")) type = element_of(t->arena, type);
-    if (scan_starts(s->opcode, "is.")) type = flags_of_lanes(t->arena, type);
-    if (scan_ends(s->opcode, "_overflow"))
-        type = arena_printf(t->arena, "{ %s, %s }", type, flags_of_lanes(t->arena, type));
-    text_printf(s->out, "%scall%s %s @llvm.%s%s(%s)", s->name, s->flags, result ? result : type, name, suffix,
-                arguments.data);
-}
-
-static void intrinsic(const Statement *s) {
-    Translator *t = s->t;
-    Text name = {.arena = t->arena};
-    if (scan_starts(s->opcode, "reduce_")) text_add(&name, STR("vector."));
-    for (size_t i = 0; i < s->opcode.size; i++) {
-        if (scan_is(str_after(s->opcode, i), "_overflow")) text_add(&name, STR(".with"));
-        text_add(&name, s->opcode.data[i] == '_' ? STR(".") : (Str){s->opcode.data + i, 1});
-    }
-    /* Older releases print the result's type for an overflow check, and none for its operands. */
-    const char *result = NULL;
-    DialectOperand model = {0};
-    if (dialect_at_type(t) && lexeme_is(t->at, "{")) {
-        const Lexeme *past = lexeme_past(t->at);
-        model.printed_type = ++t->at;
-        model.type = dialect_type(t);
-        t->at = past;
-    } else if (scan_ends(s->opcode, "cmp")) {
-        result = dialect_type(t);
-    }
-    finish_intrinsic(s, s->detail ? s->detail : name.data, result,
-                     dialect_operand(t, model.type ? &model : NULL));
-}
-
-static void cast(const Statement *s) {
+static void cast(const DialectStatement *s) {
     DialectOperand operand = dialect_operand(s->t, NULL);
     if (scan_is(s->opcode, "trunc") && dialect_is_done(s->t)) {
-        finish_intrinsic(s, "trunc", NULL, operand);
+        dialect_finish_intrinsic(s, "trunc", NULL, operand);
         return;
     }
     start(s);
@@ -223,63 +118,9 @@ static void cast(const Statement *s) {
     text_printf(s->out, " %s %s to %s", operand.type, operand.value, dialect_type(s->t));
 }
 
-static void transfer(const Statement *s) {
-    Translator *t = s->t;
-    Text arguments = {.arena = t->arena};
-    DialectOperand operand;
-    do {
-        operand = dialect_operand(t, NULL);
-        text_printf(&arguments, "%s ", operand.type);
-        if (dialect_accept(t, "align")) text_printf(&arguments, "align %s ", dialect_word(t));
-        text_printf(&arguments, "%s, ", operand.value);
-    } while (dialect_accept(t, ","));
-    text_printf(s->out, "call void @llvm.%.*s.p0%s%s(%si1 false)", STR_ARG(s->opcode),
-                scan_is(s->opcode, "memset") ? "" : ".p0", suffix_of(t->arena, operand.type), arguments.data);
-}
-
-static void lifetime(const Statement *s) {
-    const char *pointer = dialect_operand(s->t, NULL).value;
-    if (scan_is(s->opcode, "free") && !dialect_accept(s->t, "unconstrained"))
-        dialect_fail(s->t, "free");
-    else
-        text_printf(s->out, "call void @llvm.lifetime.%s.p0(i64 -1, ptr %s)", s->detail, pointer);
-}
-
-static void assume(const Statement *s) {
-    text_add(s->out, STR("call void @llvm.assume("));
-    if (s->detail) text_printf(s->out, "i1 true) [\"%s\"(", s->detail);
-    add_operand(s->out, "", dialect_operand(s->t, NULL));
-    while (s->detail && dialect_accept(s->t, ",")) add_operand(s->out, ", ", dialect_operand(s->t, NULL));
-    text_add(s->out, s->detail ? STR(")]") : STR(")"));
-}
-
-/* Alive2 makes an instruction of an attribute. It goes back on a call that gives its operand unchanged. */
-static void promise(const Statement *s) {
-    Translator *t = s->t;
-    DialectOperand operand = dialect_operand(t, NULL);
-    Text bounds = {.arena = t->arena}, attributes = {.arena = t->arena};
-    bool is_range = scan_is(s->opcode, "!range");
-    if (!is_range) text_printf(&attributes, " %.*s", STR_ARG(str_after(s->opcode, 1)));
-    while (dialect_accept(t, ",")) {
-        if (dialect_accept(t, "welldefined"))
-            text_add(&attributes, STR(" noundef"));
-        else if (is_range)
-            add_operand(&bounds, bounds.size ? ", " : "", dialect_operand(t, NULL));
-        else
-            text_printf(&attributes, " %s", dialect_operand(t, NULL).value);
-    }
-    text_printf(s->out, "%scall%s %s ", s->name, text_str(&attributes).data, operand.type);
-    if (is_range)
-        text_printf(s->out, "@llvm.umax%s(%s %s, %s zeroinitializer), !range !{%s}",
-                    suffix_of(t->arena, operand.type), operand.type, operand.value, operand.type,
-                    text_str(&bounds).data);
-    else
-        text_printf(s->out, "@llvm.ptrmask.p0.i64(ptr %s, i64 -1)", operand.value);
-}
-
 static const struct {
     const char *opcodes;
-    void (*translate)(const Statement *s);
+    void (*translate)(const DialectStatement *s);
     const char *detail; /* LLVM's name, where it is another */
 } forms[] = {
     {"add sub mul udiv sdiv urem srem shl lshr ashr and or xor fadd fsub fmul fdiv frem icmp fcmp", binary,
@@ -294,7 +135,7 @@ static const struct {
     {"shufflevector", shuffle, NULL},
     {"gep", gep, NULL},
     {"alloca", stack_slot, NULL},
-    {"call", call, NULL},
+    {"call", dialect_call, NULL},
     {"abs umax umin smax smin ctlz cttz ctpop bswap bitreverse fshl fshr ucmp scmp is.constant ptrmask "
      "sadd_sat "
      "uadd_sat ssub_sat usub_sat sshl_sat ushl_sat sadd_overflow uadd_overflow ssub_overflow usub_overflow "
@@ -304,27 +145,27 @@ static const struct {
      "ceil "
      "floor rint nearbyint round roundeven canonicalize is.fpclass lrint lround ldexp fptosi_sat fptoui_sat "
      "reduce_fmax reduce_fmin reduce_fmaximum reduce_fminimum",
-     intrinsic, NULL},
-    {"fmin", intrinsic, "minnum"},
-    {"fmax", intrinsic, "maxnum"},
-    {"fminimum", intrinsic, "minimum"},
-    {"fmaximum", intrinsic, "maximum"},
-    {"fminimumnum", intrinsic, "minimumnum"},
-    {"fmaximumnum", intrinsic, "maximumnum"},
-    {"memset memcpy memmove", transfer, NULL},
-    {"start_lifetime", lifetime, "start"},
-    {"end_lifetime free", lifetime, "end"},
-    {"assume", assume, NULL},
-    {"assume_welldefined", assume, "noundef"},
-    {"assume_nonnull", assume, "nonnull"},
-    {"assume_align", assume, "align"},
-    {"assume_dereferenceable", assume, "dereferenceable"},
-    {"!range !nonnull !align", promise, NULL},
+     dialect_intrinsic, NULL},
+    {"fmin", dialect_intrinsic, "minnum"},
+    {"fmax", dialect_intrinsic, "maxnum"},
+    {"fminimum", dialect_intrinsic, "minimum"},
+    {"fmaximum", dialect_intrinsic, "maximum"},
+    {"fminimumnum", dialect_intrinsic, "minimumnum"},
+    {"fmaximumnum", dialect_intrinsic, "maximumnum"},
+    {"memset memcpy memmove", dialect_transfer, NULL},
+    {"start_lifetime", dialect_lifetime, "start"},
+    {"end_lifetime free", dialect_lifetime, "end"},
+    {"assume", dialect_assume, NULL},
+    {"assume_welldefined", dialect_assume, "noundef"},
+    {"assume_nonnull", dialect_assume, "nonnull"},
+    {"assume_align", dialect_assume, "align"},
+    {"assume_dereferenceable", dialect_assume, "dereferenceable"},
+    {"!range !nonnull !align", dialect_promise, NULL},
 };
 
 /* instruction = [name "="] (opcode flags operands | type value) */
 void dialect_instruction(Translator *t, Text *out) {
-    Statement s = {.t = t, .out = out, .name = ""};
+    DialectStatement s = {.t = t, .out = out, .name = ""};
     if (lexeme_is(t->at + 1, "=")) {
         s.name = arena_printf(t->arena, "%s = ", dialect_name(t->arena, t->at->text));
         t->at += 2;

@@ -4,9 +4,8 @@
 #include "workflows/report/lexemes.h"
 
 #include <iconv.h>
-#include <stdlib.h>
 
-enum { MAX_UTF8_GROWTH = 4, SHORTEST_GUTTER_RUN = 3 };
+enum { MAX_UTF8_GROWTH = 4 };
 
 Str report_to_utf8(Arena *arena, Str text, const char *charset) {
     iconv_t converter = iconv_open("UTF-8", charset);
@@ -49,12 +48,7 @@ ReportLines report_split_lines(Arena *arena, const char *path, Str bytes) {
 
 /* One line at a time, so that a lone quotation mark in prose opens no string for the lines after it. */
 static Str repaired(Arena *arena, Str text) {
-    bool is_plain = true;
-    for (size_t i = 0; i < text.size; i++) {
-        uint8_t byte = (uint8_t)text.data[i];
-        is_plain &= (byte >= ' ' && byte < 0x80) || byte == '\t';
-    }
-    if (is_plain) return text;
+    if (scan_is_plain(text)) return text;
     Diag ignored = {.arena = arena};
     const Source *source = source_from_bytes(arena, "", str_copy(arena, text), &ignored);
     return source ? source->text : text;
@@ -125,37 +119,7 @@ static void add_with_fences(Document *document, const ReportLine *line) {
 void report_add_text(Document *document, const ReportLines *lines, bool is_html) {
     ReportLines plain = report_strip_markup(document->arena, lines, is_html || report_starts_as_html(lines));
     FOR_EACH (line, &plain) add_with_fences(document, line);
-    /* Lines that were cut off must count against the limit. */
-    while (plain.count > MAX_REPORT_LINES && document->lines.count <= MAX_REPORT_LINES)
-        add_line(document, plain.items, STR(""), MARK_FENCE);
-}
-
-/* The size of a viewer's line number at the start, as in "12 | " or "12: "; or 0. */
-static size_t gutter_size(Str text, unsigned long *number) {
-    size_t indent = scan_span(text, " \t"), digits = scan_span(str_after(text, indent), "0123456789");
-    size_t end = indent + digits;
-    if (!digits || digits > 7 || (end < text.size && !scan_is_one_of(text.data[end], " \t:|"))) return 0;
-    *number = 0;
-    for (size_t i = indent; i < end; i++) *number = *number * 10 + (unsigned long)(text.data[i] - '0');
-    size_t bar = end + scan_span(str_after(text, end), " ");
-    return scan_is_one_of(scan_at(text, bar), ":|") ? bar + 1 : end;
-}
-
-static void remove_gutters(ReportLines *lines) {
-    uint32_t kept = 0;
-    for (uint32_t at = 0, end; at < lines->count; at = end) {
-        unsigned long first = 0, number = 0;
-        bool is_numbered = gutter_size(lines->items[at].text, &first);
-        for (end = at + 1; is_numbered && end < lines->count; end++)
-            if (!gutter_size(lines->items[end].text, &number) || number != first + end - at) break;
-        for (uint32_t i = at; i < end; i++) {
-            ReportLine line = lines->items[i];
-            if (end - at >= SHORTEST_GUTTER_RUN)
-                line.text = str_after(line.text, gutter_size(line.text, &number));
-            if (line.mark || line.text.size) lines->items[kept++] = line;
-        }
-    }
-    lines->count = kept;
+    document->is_too_long |= lines->count > MAX_REPORT_LINES || plain.count > MAX_REPORT_LINES;
 }
 
 static const char *binary_format(Str bytes) {
@@ -180,9 +144,9 @@ bool report_read_document(Arena *arena, const char *path, Str bytes, Document *d
     ReportLines lines = report_split_lines(arena, path, bytes);
     if (lines.count <= MAX_REPORT_LINES && !report_add_mail(document, &lines))
         report_add_text(document, &lines, false);
-    if (lines.count > MAX_REPORT_LINES || document->lines.count > MAX_REPORT_LINES)
+    if (lines.count > MAX_REPORT_LINES || document->is_too_long || document->lines.count > MAX_REPORT_LINES)
         return diag_fail(diag, "'%s' is past the limit of %d lines for a report", path, MAX_REPORT_LINES);
-    remove_gutters(&document->lines);
+    report_undo_viewers(arena, &document->lines);
     lines = report_unfold_columns(arena, &document->lines);
     document->lines = report_unfold_diffs(arena, &lines);
     return true;

@@ -31,6 +31,7 @@ typedef struct {
     const char *path;
     ReportLines lines;  /* none is blank */
     Words unread_parts; /* the attachments of a mail that are not text */
+    bool is_too_long;
 } Document;
 
 /* False after an error. */
@@ -49,6 +50,7 @@ bool report_add_mail(Document *document, const ReportLines *lines);
 /* Without tags, and with characters for entities. In Markdown, fenced code keeps what looks like a tag. */
 ReportLines report_strip_markup(Arena *arena, const ReportLines *lines, bool is_html);
 bool report_starts_as_html(const ReportLines *lines);
+void report_undo_viewers(Arena *arena, ReportLines *lines);
 ReportLines report_unfold_columns(Arena *arena, const ReportLines *lines);
 ReportLines report_unfold_diffs(Arena *arena, const ReportLines *lines);
 

@@ -1,5 +1,7 @@
 #include "workflows/report/fragments.h"
 
+#include "workflows/report/result_types.h"
+
 enum { MAX_FRAGMENT_VALUES = 256 };
 
 typedef VEC(Str) ValueNames;
@@ -46,7 +48,7 @@ static void trim_to_change(Closer *c, const Entity *sides[2]) {
     for (size_t side = 0; side < 2; side++)
         for (uint32_t i = head; i + tail < sides[side]->line_count; i++)
             stays_in_a_block &= report_line_kind(sides[side]->lines[i].text) != LINE_LABEL;
-    if (!stays_in_a_block) head = tail = 0;
+    if (!stays_in_a_block || a == b) head = tail = 0;
     for (const Lexeme *at = a->lexemes; at->kind; at++)
         if (at->line >= a->lines + a->line_count - tail)
             strmap_put(c->arena, &c->used_later, at->text, (void *)at);
@@ -144,41 +146,6 @@ static bool find_arguments(Closer *c, Piece *piece) {
     return true;
 }
 
-static const Lexeme *first_type(const Lexeme *at) {
-    while (at->kind && report_past_type(at) == at) at = lexeme_past(at);
-    return at;
-}
-
-static const Lexeme *past_comma(const Lexeme *at) {
-    while (at->kind && !lexeme_is(at, ",")) at = lexeme_past(at);
-    return at + (at->kind != LEXEME_END);
-}
-
-static const char *spell_type(Arena *arena, const Lexeme *type) {
-    return report_spell(arena, type, report_past_type(type));
-}
-
-/* The type of what the instruction at `name` gives; NULL if that takes more than reading. */
-static const char *type_of_definition(Arena *arena, const Lexeme *name) {
-    const Lexeme *opcode = name + 2, *type = first_type(opcode);
-    bool is_vector = lexeme_is(type, "<") && type->span;
-    for (const Lexeme *at = opcode; at->line == name->line; at = lexeme_past(at))
-        if (lexeme_is(at, "to") && !lexeme_is(at + 1, "label")) return spell_type(arena, at + 1);
-    if (lexeme_is_among(opcode, "icmp fcmp"))
-        return is_vector ? arena_printf(arena, "%s i1>", report_spell(arena, type, type + type->span - 1))
-                         : "i1";
-    if (lexeme_is_among(opcode, "getelementptr alloca gep")) return "ptr";
-    if (lexeme_is(opcode, "select")) return spell_type(arena, past_comma(type));
-    if (lexeme_is(opcode, "extractelement") && is_vector) return spell_type(arena, type + 3);
-    if (lexeme_is(opcode, "shufflevector") && is_vector) {
-        const Lexeme *mask = past_comma(past_comma(type));
-        return arena_printf(arena, "<%.*s x %s>", STR_ARG(mask[1].text), spell_type(arena, type + 3));
-    }
-    if (lexeme_is(opcode, "extractvalue") && lexeme_is(type, "{") && lexeme_is_among(past_comma(type), "0 1"))
-        return spell_type(arena, lexeme_is(past_comma(type), "0") ? type + 1 : past_comma(type + 1));
-    return lexeme_is_among(opcode, "extractvalue cmpxchg atomicrmw") ? NULL : spell_type(arena, type);
-}
-
 static ValueNames results_of(Closer *c, const Piece *piece) {
     ValueNames results = {0};
     FOR_EACH (name, &piece->definitions)
@@ -195,6 +162,7 @@ static bool choose_results(Closer *c, ValueNames results[2]) {
         if (strmap_get(&c->pieces[1].defined, *name)) VEC_PUSH(c->arena, &results[0], *name);
     results[1] = results[0];
     if (old.count == 1 && new.count == 1 && !results[0].count) results[0] = old, results[1] = new;
+    if (old.count == 1 && c->pieces[1].result_type) results[0] = results[1] = old;
     if (results[0].count > MAX_FRAGMENT_VALUES)
         return report_give_up(c->remarks, line, "the fragment has too many results");
     return results[0].count == old.count ||
@@ -210,7 +178,7 @@ static const char *write_returns(Closer *c, Text endings[2]) {
     Text all = {.arena = c->arena}, shown = {.arena = c->arena};
     FOR_EACH (name, &results[0]) {
         const Lexeme *definition = strmap_get(&c->pieces[0].defined, *name);
-        const char *type = type_of_definition(c->arena, definition);
+        const char *type = report_type_of_definition(c->arena, definition);
         if (!type)
             return report_give_up(c->remarks, definition->line,
                                   "the type of the fragment's result is not written"),
@@ -238,20 +206,25 @@ static const char *write_returns(Closer *c, Text endings[2]) {
     return type;
 }
 
-/* A fragment that branches to blocks that are not shown returns a number for each. */
+/* A fragment that branches to blocks that are not shown returns a number for each. Passes renumber the
+ * blocks that have no name, so those are told by their order. */
 static const char *write_exits(Closer *c, Text endings[2]) {
-    StrMap numbers = {0};
+    const ValueNames *old = &c->pieces[0].exits, *new = &c->pieces[1].exits;
+    StrMap places = {0};
+    FOR_EACH (exit, old) strmap_put(c->arena, &places, *exit, exit);
+    bool is_renumbered = false;
+    FOR_EACH (exit, new) is_renumbered |= !strmap_get(&places, *exit);
+    for (uint32_t i = 0; is_renumbered && i < new->count; i++)
+        if (old->count != new->count || !scan_is_number(old->items[i]) || !scan_is_number(new->items[i]))
+            return NULL;
+    if (is_renumbered)
+        report_assume(c->remarks,
+                      "the numbered blocks that the sides branch to are the same, in the same order");
     for (size_t side = 0; side < 2; side++)
         FOR_EACH (exit, &c->pieces[side].exits) {
-            if (side && !strmap_get(&numbers, *exit))
-                return report_give_up(c->remarks, c->pieces[1].entity->lines,
-                                      "the fragments end in different blocks"),
-                       NULL;
-            if (!side)
-                strmap_put(c->arena, &numbers, *exit, (void *)arena_printf(c->arena, "%u", numbers.count));
-            text_printf(&endings[side], "%s%.*s%s: ret i32 %s ", scan_is_number(*exit) ? "\"" : "",
-                        STR_ARG(*exit), scan_is_number(*exit) ? "\"" : "",
-                        (const char *)strmap_get(&numbers, *exit));
+            const Str *place =
+                side && is_renumbered ? old->items + (exit - new->items) : strmap_get(&places, *exit);
+            text_printf(&endings[side], "%.*s: ret i32 %td ", STR_ARG(*exit), place - old->items);
         }
     report_assume(c->remarks, "later code uses no value of the fragment, so only memory, calls and the block "
                               "that it goes to count");
@@ -303,7 +276,7 @@ bool report_close_fragments(Remarks *remarks, const Entity *sides[2]) {
     Text endings[2] = {{.arena = c.arena}, {.arena = c.arena}}, header = {.arena = c.arena};
     const char *type = NULL;
     if (source->result_type && target->result_type && !source->exits.count && !target->exits.count) {
-        type = spell_type(c.arena, source->result_type);
+        type = report_spell_type(c.arena, source->result_type);
     } else if (!source->branches && !target->branches && !source->result_type) {
         type = write_returns(&c, endings);
         if (target->result_type) endings[1] = (Text){.arena = c.arena};

@@ -110,7 +110,7 @@ static const char switch_flags[] =
     "verify-scev verify-loop-info verify-dom-info";
 /* These only say how opt is to print, or ask for what it does anyway. */
 static const char idle_flags[] =
-    "S o f disable-output enable-new-pm opaque-pointers basicaa basic-aa tbaa scoped-noalias-aa";
+    "S f disable-output enable-new-pm opaque-pointers basicaa basic-aa tbaa scoped-noalias-aa";
 
 static Str without_dashes(Str flag) {
     return str_after(flag, scan_starts(flag, "--") ? 2 : scan_starts(flag, "-"));
@@ -236,7 +236,8 @@ OptFlags report_harmless_flags(Arena *arena, const Words *words) {
         Str value = without_dashes(str_of(*word)), name = scan_take(&value, '=');
         bool has_value = strchr(*word, '=');
         const char *pass = NULL;
-        if ((*word)[0] != '@' && ((*word)[0] != '-' || !name.size || scan_is_among(name, idle_flags)))
+        if ((*word)[0] != '@' && ((*word)[0] != '-' || !name.size || scan_is_among(name, idle_flags) ||
+                                  strcmp(*word, "-o=-") == 0))
             continue;
         if ((*word)[0] == '-' && scan_is_among(name, "passes p"))
             pass = filter_pipeline(arena, &value, 0, &result.dropped).data;
@@ -244,9 +245,7 @@ OptFlags report_harmless_flags(Arena *arena, const Words *words) {
             pass = arena_printf(arena, "default<%.*s>", STR_ARG(name));
         else if (is_harmless(name, value, has_value))
             VEC_PUSH(arena, &result.flags,
-                     arena_printf(arena, "-%.*s%s%.*s",
-                                  STR_ARG(scan_is(name, "march") ? STR("mtriple") : name),
-                                  has_value ? "=" : "", STR_ARG(value)));
+                     arena_printf(arena, "-%.*s%s%.*s", STR_ARG(name), has_value ? "=" : "", STR_ARG(value)));
         else if (has_value || (*word)[0] == '@' || !(pass = pass_called(arena, name)))
             VEC_PUSH(arena, &result.dropped, *word);
         if (pass && pass[0]) text_printf(&passes, "%s%s", passes.size ? "," : "", pass);

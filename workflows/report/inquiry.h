@@ -14,6 +14,7 @@ typedef struct {
     Snippets snippets;
     Matches matches;
     OptCommands commands;
+    const char *title_passes; /* or NULL */
     size_t work;
     bool *is_invalid;                  /* for each pair, once it is checked */
     const char *first_error;           /* ready to print: why something could not be checked; or NULL */
@@ -21,11 +22,23 @@ typedef struct {
     StrMap said;
 } Inquiry;
 
+/* The functions of one snippet that passes are to run on. */
+typedef struct {
+    Entities functions;
+    const Entity *output; /* or NULL */
+    Str pass;             /* that a dump names */
+    bool shows_a_bug;
+    Remarks remarks;
+} RerunInput;
+
+typedef VEC(RerunInput *) RerunInputs;
+
+RerunInputs report_find_inputs(Inquiry *inquiry);
 /* False after an error, and then nothing is checked. */
 bool report_check_pairs(Inquiry *inquiry, Diag *diag);
 bool report_rerun(Inquiry *inquiry, Diag *diag);
 /* Whether the words before the function say that opt wrote it. */
-bool report_is_an_output(const Entity *function);
+bool report_is_an_output(const Inquiry *inquiry, const Entity *function);
 /* The commands that are meant for the input. `output` may be NULL. */
 OptCommands report_commands_for(Inquiry *inquiry, const Entity *input, const Entity *output);
 /* An error that says what the report has instead of a pair, and what to do. Returns false. */

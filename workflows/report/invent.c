@@ -8,6 +8,7 @@ enum { MAX_GUESSED_FIELDS = 64 };
 
 static const Lexeme *next_use(Mender *m, const Lexeme *at, Str name) {
     const Lexeme *start = at;
+    if (!report_spend(m, 0)) return NULL;
     while (at->kind && !str_equal(at->text, name)) at++;
     return report_spend(m, (size_t)(at - start)) && at->kind ? at : NULL;
 }
@@ -17,9 +18,11 @@ static const Lexeme *first_type(const Lexeme *at, const Lexeme *end) {
     return at;
 }
 
-static const char *declare_callee(Arena *arena, const Lexeme *callee) {
+static const char *declare_callee(Mender *m, const Lexeme *callee) {
+    Arena *arena = m->remarks->arena;
     const Lexeme *start = callee;
     while (start[-1].kind && !lexeme_is_among(start - 1, "call invoke callbr")) start--;
+    report_spend(m, (size_t)(callee - start));
     const Lexeme *result = first_type(start, callee), *past = report_past_type(result);
     Text text = {.arena = arena};
     text_add(&text, STR("declare "));
@@ -47,8 +50,9 @@ static const char *declare_callee(Arena *arena, const Lexeme *callee) {
 
 static bool is_stored_to(Mender *m, const Entity *user, Str name) {
     for (const Lexeme *use = user->lexemes; (use = next_use(m, use, name)); use++) {
-        Str line = scan_trim(use->line->text);
-        if (scan_starts(line, "store ") && !lexeme_is(use + 2, "ptr")) return true;
+        Str line = use->line->text;
+        report_spend(m, line.size);
+        if (scan_starts(scan_trim(line), "store ") && !lexeme_is(use + 2, "ptr")) return true;
     }
     return false;
 }
@@ -65,11 +69,11 @@ static const char *invent_global(Mender *m, const Entity *user, const Lexeme *us
     if (call && is_intrinsic_name(str_after(name, 1))) {
         /* LLVM and lockstep both give an intrinsic its own attributes, whatever its declaration says. */
         report_note(m->remarks, "declared the intrinsic %.*s", STR_ARG(name));
-        return declare_callee(arena, call);
+        return declare_callee(m, call);
     }
     if (call || !is_stored_to(m, user, name)) VEC_PUSH(arena, &m->unknowns, name);
     if (call) {
-        const char *declaration = declare_callee(arena, call);
+        const char *declaration = declare_callee(m, call);
         report_note(m->remarks, "supplied '%s'", declaration);
         report_assume(m->remarks, "%.*s, which the report does not declare, has no body and no attributes",
                       STR_ARG(name));
@@ -86,18 +90,23 @@ static const char *invent_global(Mender *m, const Entity *user, const Lexeme *us
                         has_space ? report_spell(arena, space - 3, space + 1) : "");
 }
 
-/* What is loaded from the pointer, or stored there; or NULL. */
+/* What the instruction loads or stores, if the operand is its address; or NULL. */
+static const char *type_accessed_at(Mender *m, const Lexeme *operand) {
+    const Lexeme *opcode = operand;
+    while (!lexeme_starts_line(opcode) && !lexeme_is_among(opcode, "load store")) opcode--;
+    report_spend(m, (size_t)(operand - opcode));
+    const Lexeme *type = first_type(opcode + 1, operand);
+    bool is_address = lexeme_is_among(opcode, "load store") && report_past_type(type) < operand;
+    return is_address && type->kind != LEXEME_LOCAL
+               ? report_spell(m->remarks->arena, type, report_past_type(type))
+               : NULL;
+}
+
 static const char *accessed_type(Mender *m, const Entity *user, Str pointer) {
-    for (const Lexeme *use = user->lexemes; (use = next_use(m, use, pointer)); use++) {
-        const Lexeme *opcode = use;
-        while (!lexeme_starts_line(opcode) && !lexeme_is_among(opcode, "load store")) opcode--;
-        report_spend(m, (size_t)(use - opcode));
-        const Lexeme *type = first_type(opcode + 1, use);
-        if (lexeme_is_among(opcode, "load store") && report_past_type(type) < use &&
-            type->kind != LEXEME_LOCAL)
-            return report_spell(m->remarks->arena, type, report_past_type(type));
-    }
-    return NULL;
+    const char *type = NULL;
+    for (const Lexeme *use = user->lexemes; !type && (use = next_use(m, use, pointer)); use++)
+        type = type_accessed_at(m, use);
+    return type;
 }
 
 /* A struct gets the fields that the code reaches into, with the types that it reads and writes there. */
@@ -108,16 +117,19 @@ static const char *invent_type(Mender *m, const Entity *user, Str name) {
     for (const Lexeme *use = user->lexemes; (use = next_use(m, use, name)); use++) {
         if (lexeme_is(use + 1, "*")) continue;
         count += !count;
-        const Lexeme *opcode = use - 1, *index = use;
+        const Lexeme *opcode = use - 1 - lexeme_is(use - 1, "("), *index = use;
+        if (!report_spend(m, use->line->text.size)) break;
         while (lexeme_is_among(opcode, "inbounds nuw nusw")) opcode--;
-        if (!lexeme_is(opcode, "getelementptr") || !lexeme_is(opcode - 1, "=")) continue;
+        if (!lexeme_is(opcode, "getelementptr")) continue;
         for (int commas = 0; commas < 3 && index->line == use->line; index = lexeme_past(index))
             commas += lexeme_is(index, ",");
         if (index->line != use->line || !scan_is_number(index[1].text)) continue;
         unsigned long field = strtoul(str_copy(arena, index[1].text).data, NULL, 10);
         if (field >= MAX_GUESSED_FIELDS) continue;
         if (field >= count) count = field + 1;
-        if (!fields[field]) fields[field] = accessed_type(m, user, opcode[-2].text);
+        if (!fields[field])
+            fields[field] = lexeme_is(opcode - 1, "=") ? accessed_type(m, user, opcode[-2].text)
+                                                       : type_accessed_at(m, opcode);
     }
     Text body = {.arena = arena};
     for (unsigned long i = 0; i < count; i++)
@@ -137,6 +149,7 @@ const Entity *report_invent(Mender *m, const Entity *user, const Lexeme *use) {
     Arena *arena = m->remarks->arena;
     const Entity *entity = strmap_get(&m->invented, use->text);
     if (entity) return entity;
+    report_spend(m, use->line->text.size);
     Str text =
         str_of(use->kind == LEXEME_LOCAL ? invent_type(m, user, use->text) : invent_global(m, user, use));
     ReportLines lines = {0};

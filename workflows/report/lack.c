@@ -52,9 +52,11 @@ static void explain_one_side(const Inquiry *inquiry, const Clues *clues, Text *o
     const char *passes = report_flag_value(&inquiry->request->flags, "-passes=");
     FOR_EACH (command, &inquiry->commands)
         if (!passes) passes = command->flags.passes;
-    if (!passes) passes = report_pipeline_in_title(inquiry->arena, &inquiry->document.lines);
-    if (report_is_an_output(function)) {
-        text_printf(out, "shows only an output, %.*s at %s\nAdd the input to the report.",
+    if (!passes) passes = inquiry->title_passes;
+    if (report_is_an_output(inquiry, function)) {
+        text_printf(out,
+                    "shows only an output, %.*s at %s\nAdd the input to the report. If this is the input, "
+                    "give --with and --passes.",
                     STR_ARG(function->name), place);
         return;
     }

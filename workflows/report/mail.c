@@ -161,8 +161,10 @@ static void add_leaf(Document *document, const Part *part) {
         if (scan_starts_in_any_case(part->encoding, "quoted-printable"))
             lines = from_quoted_printable(arena, &lines);
         if (charset)
-            FOR_EACH (line, &lines) line->text = report_to_utf8(arena, line->text, charset);
+            FOR_EACH (line, &lines)
+                if (!scan_is_plain(line->text)) line->text = report_to_utf8(arena, line->text, charset);
     }
+    document->is_too_long |= lines.count > MAX_REPORT_LINES;
     if (scan_starts_in_any_case(parameter(part->type, "format="), "flowed"))
         lines = from_flowed(arena, &lines, scan_starts_in_any_case(parameter(part->type, "delsp="), "yes"));
     /* A name such as after.ll says which side it is. */

@@ -4,9 +4,13 @@
 
 #include <stdlib.h>
 
+/* In a larger one, as in a log, a function that is unchanged gets no verdict. */
+enum { ENTITIES_OF_A_SMALL_MODULE = 32 };
+
 typedef struct Version {
     const Entity *function;
     struct Version *earlier, *later; /* of the same name */
+    uint64_t signature;
     bool is_source, is_target, is_restated;
 } Version;
 
@@ -44,7 +48,9 @@ static void add_pair(Matcher *m, Version *source, Version *target, Str pass, con
     source->is_source = target->is_target = true;
     Match match = {source->function, target->function, pass, assumption};
     uint64_t from = whole_hash(match.source), to = whole_hash(match.target), key = hash_combine(from, to);
-    if (from == to && (match.target->snippet->dump || match.target->snippet->sides)) {
+    const Snippet *snippet = match.target->snippet;
+    if (from == to &&
+        (snippet->dump || snippet->sides || snippet->entities.count > ENTITIES_OF_A_SMALL_MODULE)) {
         m->idle = match;
     } else if (!intmap_get(&m->seen_pairs, key) && m->matches.pairs.count <= MAX_REPORT_PAIRS) {
         intmap_put(m->arena, &m->seen_pairs, key, 1);
@@ -159,7 +165,7 @@ static void take_version(Matcher *m, Sequence *s, Version *version, const Versio
         bool is_another_output =
             snippet_of(version)->follows_arrow ||
             (is_output && (is_odd || (cue.is_firm && next_is_output && cue_of(next).is_firm)));
-        if (s->last_source && is_another_output)
+        if (s->last_source && is_another_output && s->last_source->signature == version->signature)
             pair_in_sequence(m, s, s->last_source, version);
         else
             s->pending = version;
@@ -167,8 +173,7 @@ static void take_version(Matcher *m, Sequence *s, Version *version, const Versio
         pair_in_sequence(m, s, version, s->pending);
     } else if ((next && !is_output && is_odd && (next_is_output || cue.role == ROLE_INPUT)) ||
                (is_firmly(version, ROLE_INPUT) && cue_of(s->pending).role == ROLE_INPUT) ||
-               (next && signature_of(s->pending->function) != signature_of(version->function) &&
-                signature_of(next->function) == signature_of(version->function))) {
+               (!is_output && s->pending->signature != version->signature)) {
         s->pending = version;
     } else {
         pair_in_sequence(m, s, s->pending, version);
@@ -199,7 +204,7 @@ static void pair_leftovers(Matcher *m) {
         else if (!is_paired(previous) && snippet_of(previous) != snippet_of(version) &&
                  cue_of(version).role == ROLE_OUTPUT &&
                  (cue_of(version).is_firm || cue_of(previous).role == ROLE_INPUT) &&
-                 signature_of(previous->function) == signature_of(version->function))
+                 previous->signature == version->signature)
             add_pair(m, previous, version, STR(""), "the two functions are one, under two names");
     }
 }
@@ -216,7 +221,8 @@ Matches report_match(Arena *arena, const Snippets *snippets) {
     FOR_EACH (code, &snippets->code) {
         if ((*code)->kind != LINE_DEFINE) continue;
         Version *version = &m.versions[m.count++];
-        *version = (Version){.function = *code, .earlier = strmap_get(&last, (*code)->name)};
+        *version = (Version){
+            .function = *code, .signature = signature_of(*code), .earlier = strmap_get(&last, (*code)->name)};
         if (version->earlier) version->earlier->later = version;
         strmap_put(arena, &last, (*code)->name, version);
     }

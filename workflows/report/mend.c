@@ -75,6 +75,7 @@ static bool is_dropped_line(ModuleParts *m, const Entity *user, const Lexeme *fi
 static const char *rewrite(ModuleParts *m, const ModulePart *part, const Entity *user, const Lexeme **at) {
     const Lexeme *first = *at, *word = first + lexeme_is(first, ",");
     if (part->number.size && first == user->lexemes + (user->kind == LINE_GROUP)) return part->number.data;
+    if (first == part->unlabelled_entry) return "{ entry:";
     if (lexeme_is(word, "comdat")) {
         *at = lexeme_is(word + 1, "(") ? word + 1 + word[1].span : word;
         return "";
@@ -103,7 +104,8 @@ static void write_lines(ModuleParts *m, ModulePart *part, const Entity *entity) 
         Text text = {.arena = m->arena};
         for (const char *done = line->text.data; at->line == line; at++) {
             const Lexeme *first = at;
-            const char *written = is_dropped ? "" : rewrite(m, part, entity, &at);
+            const char *written =
+                is_dropped || !report_spend(m->mender, 0) ? "" : rewrite(m, part, entity, &at);
             add_spaces(&text, (size_t)(first->text.data - done));
             text_add(&text, written ? str_of(written) : first->text);
             done = at->text.data + at->text.size;
@@ -113,6 +115,25 @@ static void write_lines(ModuleParts *m, ModulePart *part, const Entity *entity) 
         report_spend(m->mender, line->text.size + text.size);
         VEC_PUSH(m->arena, &part->lines, report_line_like(line, scan_trim_end(text_str(&text)), MARK_NONE));
     }
+}
+
+/* Viewers hide a label that nothing names. The first block then takes a number that a value has. */
+static bool lost_its_entry_label(const Entity *function, const Lexeme *body) {
+    if (!body->kind || lexeme_is(body + 2, ":")) return false;
+    uint32_t numbered_arguments = 0;
+    const Lexeme *open = report_function_name(function) + 1;
+    for (const Lexeme *at = open; at < open + open->span; at++)
+        numbered_arguments += at->kind == LEXEME_LOCAL && scan_is_number(str_after(at->text, 1));
+    char taken[16];
+    snprintf(taken, sizeof taken, "%%%u", numbered_arguments);
+    bool needs_label = false;
+    for (const Lexeme *at = body; at->kind; at++) {
+        if ((lexeme_is(at, "entry") && lexeme_is(at + 1, ":")) ||
+            (lexeme_is(at, "%entry") && !lexeme_is(at + 1, "]")))
+            return false;
+        needs_label |= lexeme_is(at, "%entry") || (lexeme_is(at, taken) && lexeme_is(at + 1, "="));
+    }
+    return needs_label;
 }
 
 static bool write_part(ModuleParts *m, ModulePart *part) {
@@ -127,6 +148,10 @@ static bool write_part(ModuleParts *m, ModulePart *part) {
             report_spend(m->mender, 32 * (size_t)entity->snippet->last_code->line_count);
         entity = report_translate(m->remarks, entity, is_whole_pair);
         if (!entity) return false;
+    }
+    if (entity->kind == LINE_DEFINE && lost_its_entry_label(entity, report_function_body(entity))) {
+        part->unlabelled_entry = report_function_body(entity);
+        report_note(m->remarks, "supplied the label of the first block of %.*s", STR_ARG(entity->name));
     }
     write_lines(m, part, entity);
     if (entity->kind != LINE_DEFINE || report_function_body(entity)->span || !part->lines.count) return true;

@@ -9,6 +9,7 @@ typedef struct {
     Str number;        /* the new name of a numbered node from elsewhere; or empty */
     uint32_t order;    /* in which it was added */
     bool is_own;
+    const Lexeme *unlabelled_entry; /* the { after which a label was left out, or NULL */
 } ModulePart;
 
 typedef struct {

@@ -24,10 +24,7 @@ static const Entity *find(ModuleParts *m, const Entity *user, const Lexeme *use)
     const Entity *found = strmap_get(&user->snippet->by_name, use->text);
     const Snippet *opposite = user->snippet == m->own ? m->other : NULL;
     const Entity *across = opposite ? strmap_get(&opposite->by_name, use->text) : NULL;
-    if (across &&
-        (!found || (found->is_from_comment && !across->is_from_comment && found->hash == across->hash)) &&
-        other_side_uses_alike(m, use))
-        return across;
+    if (across && !found && other_side_uses_alike(m, use)) return across;
     return found ? found : strmap_get(&m->mender->snippets->by_name, use->text);
 }
 
@@ -62,7 +59,8 @@ bool report_has_numbered(ModuleParts *m, const Entity *user, const Lexeme *use) 
     return found && (use->kind == LEXEME_GROUP || is_sound(m, found));
 }
 
-static bool is_of_an_intrinsic(const Entity *user, const Lexeme *use) {
+static bool is_of_an_intrinsic(ModuleParts *m, const Entity *user, const Lexeme *use) {
+    report_spend(m->mender, use->line->text.size);
     return user->kind == LINE_DECLARE ? scan_starts(user->name, "@llvm.")
                                       : scan_has(use->line->text, " @llvm.");
 }
@@ -76,7 +74,7 @@ static bool is_only_a_hint(const Lexeme *name) {
 const char *report_numbered(ModuleParts *m, const Entity *user, const Lexeme *use) {
     if (!report_has_numbered(m, user, use)) return NULL;
     const Entity *found = find(m, user, use);
-    bool matters = use->kind == LEXEME_GROUP ? !is_of_an_intrinsic(user, use) : !is_only_a_hint(use - 1);
+    bool matters = use->kind == LEXEME_GROUP ? !is_of_an_intrinsic(m, user, use) : !is_only_a_hint(use - 1);
     const char *place = found->is_from_comment || found->snippet != user->snippet
                             ? report_show_line(m->arena, found->lines, m->remarks->home)
                             : NULL;
@@ -95,16 +93,18 @@ const char *report_numbered(ModuleParts *m, const Entity *user, const Lexeme *us
 
 static const char *dangling_group(ModuleParts *m, const Entity *user, const Lexeme *use) {
     report_note(m->remarks, "dropped %.*s, which the report does not define", STR_ARG(use->text));
-    if (is_of_an_intrinsic(user, use)) return "";
+    if (is_of_an_intrinsic(m, user, use)) return "";
     report_assume(m->remarks, "the attributes in %.*s, which the report leaves out, do not matter",
                   STR_ARG(use->text));
-    if (user->kind == LINE_DECLARE || use > report_function_body(user)) {
+    const Lexeme *body = report_function_body(user);
+    report_spend(m->mender, (size_t)(body - user->lexemes));
+    if (user->kind == LINE_DECLARE || use > body) {
         VEC_PUSH(m->arena, &m->mender->unknowns, user->kind == LINE_DECLARE ? user->name : use->text);
         return "";
     }
     const Entity *counterpart = m->other && m->is_source ? strmap_get(&m->other->by_name, user->name) : NULL;
     for (const Lexeme *at = counterpart ? report_function_name(counterpart) : NULL;
-         at && at->kind && !lexeme_is(at, "{"); at++)
+         at && at->kind && !lexeme_is(at, "{") && report_spend(m->mender, 1); at++)
         if (at->kind == LEXEME_GROUP && strmap_get(&m->other->by_name, at->text))
             m->remarks->excuse = arena_printf(
                 m->arena,

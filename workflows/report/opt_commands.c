@@ -2,7 +2,7 @@
 
 #include "workflows/report/scan.h"
 
-enum { MAX_COMMAND_BYTES = 16 << 10, MAX_CANDIDATES = 1024, LINES_OF_A_HEAD = 8 };
+enum { MAX_COMMAND_BYTES = 16 << 10, MAX_BYTES_OF_ALL = 256 << 10, LINES_OF_A_HEAD = 8, LONGEST_TITLE = 300 };
 
 /* What follows the program's name; its data is NULL if `rest` names no opt. */
 static Str take_arguments(Str *rest) {
@@ -72,13 +72,15 @@ static Words split_words(Arena *arena, Str rest) {
 
 OptCommands report_find_commands(Arena *arena, const ReportLines *lines) {
     OptCommands commands = {0};
-    uint32_t candidates = 0;
+    size_t bytes_read = 0;
     for (uint32_t at = 0; at < lines->count; at++) {
         const ReportLine *line = &lines->items[at];
         bool has_flags = scan_has(line->text, " -") || scan_last(line->text) == '\\';
         for (Str rest = line->text, arguments; has_flags && (arguments = take_arguments(&rest)).data;) {
-            if (++candidates > MAX_CANDIDATES || commands.count == MAX_REPORT_COMMANDS) return commands;
-            Words words = split_words(arena, whole_command(arena, lines, at, arguments));
+            if (bytes_read > MAX_BYTES_OF_ALL || commands.count == MAX_REPORT_COMMANDS) return commands;
+            Str text = whole_command(arena, lines, at, arguments);
+            bytes_read += text.size;
+            Words words = split_words(arena, text);
             OptCommand command = {report_harmless_flags(arena, &words), line, at,
                                   scan_starts(scan_trim(line->text), ";")};
             if (command.flags.passes || command.flags.dropped.count) VEC_PUSH(arena, &commands, command);
@@ -90,7 +92,7 @@ OptCommands report_find_commands(Arena *arena, const ReportLines *lines) {
 const char *report_pipeline_in_title(Arena *arena, const ReportLines *lines) {
     for (uint32_t at = 0; at < lines->count && at < LINES_OF_A_HEAD; at++) {
         Str rest = lines->items[at].text;
-        if (rest.size > MAX_COMMAND_BYTES) continue;
+        if (rest.size > LONGEST_TITLE) continue;
         for (scan_take(&rest, '['); rest.size; scan_take(&rest, '[')) {
             const char *pipeline = report_pipeline_of(arena, scan_take(&rest, ']'));
             if (pipeline) return pipeline;

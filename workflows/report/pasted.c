@@ -8,6 +8,7 @@ typedef struct {
     Remarks remarks;
     const char *error; /* the parser's, if it is the report that is at fault */
     bool could_be_generous;
+    const char *doubt_of_proof; /* or NULL: why a proof would show nothing */
 } Prepared;
 
 typedef struct {
@@ -59,6 +60,23 @@ static const Module *read_side(Inquiry *inquiry, const Match *match, Mender *men
     return NULL;
 }
 
+/* Alive2 does not print the data layout. If it refutes what is valid in the usual one, it had another. */
+static void weigh_layout(Prepared *p, const Entity *sides[2], const Module *module) {
+    if (module->layout.text.size) return;
+    for (size_t side = 0; side < 2; side++)
+        for (const Lexeme *at = sides[side]->lexemes; at->kind; at++) {
+            bool is_of_lanes = lexeme_is(at, "bitcast") && scan_has(at->line->text, " x ");
+            if (!is_of_lanes && !lexeme_is_among(at, "gep ptrtoint int2ptr load store")) continue;
+            report_assume(
+                &p->remarks,
+                "pointers have 64 bits and memory is little-endian; Alive2 does not print the layout");
+            if (!sides[1]->snippet->is_refuted || lexeme_is_among(at, "load store")) continue;
+            p->doubt_of_proof = "it is valid with 64-bit pointers and little-endian memory, but Alive2 "
+                                "refutes it, and does not print the data layout that it had";
+            return;
+        }
+}
+
 static Prepared read_pair(Inquiry *inquiry, const Match *match, Reading reading) {
     Arena *arena = inquiry->arena;
     Prepared p = {.remarks = {.arena = arena, .home = inquiry->document.path}};
@@ -79,6 +97,7 @@ static Prepared read_pair(Inquiry *inquiry, const Match *match, Reading reading)
             : read_side(inquiry, match, &mender, &(Entities){sides + 1, 1, 0}, sides[0]->snippet, false, &p);
     if (!after) return p;
     report_weigh_unknowns(&mender, sides[0], sides[1]);
+    if (report_reads_as_dialect(&mender, sides[0]->snippet)) weigh_layout(&p, sides, before);
     const Function *source = function_at(before, sides[0]->name),
                    *target = function_at(after, sides[1]->name);
     if (!source || !target) return report_give_up(&p.remarks, sides[0]->lines, "the function has no body"), p;
@@ -87,7 +106,8 @@ static Prepared read_pair(Inquiry *inquiry, const Match *match, Reading reading)
                   .target = target,
                   .as_written = source,
                   .excuse = p.remarks.excuse,
-                  .may_be_interprocedural = !is_one_module && !sides[1]->snippet->is_of_one_function &&
+                  .may_be_interprocedural = str_equal(sides[0]->name, sides[1]->name) &&
+                                            !sides[1]->snippet->is_of_one_function &&
                                             !inquiry->request->pairing->is_intraprocedural};
     p.could_be_generous = mender.could_be_generous && !p.job.excuse;
     return p;
@@ -171,8 +191,8 @@ bool report_check_pairs(Inquiry *inquiry, Diag *diag) {
         has_more_than_errors |= !all[i].error;
     }
     if (pairs->count && !has_more_than_errors) {
-        diag->message = all->error;
-        return false;
+        inquiry->first_error = all->error;
+        return true;
     }
     Jobs jobs = {0};
     VEC(uint32_t) indices = {0};
@@ -192,6 +212,10 @@ bool report_check_pairs(Inquiry *inquiry, Diag *diag) {
     Record record;
     FOR_EACH (index, &indices) {
         if (!record_decode(&bytes, &record)) break;
+        if (record.outcome == OUTCOME_VALID && all[*index].doubt_of_proof) {
+            record.outcome = OUTCOME_UNKNOWN;
+            record.detail = all[*index].doubt_of_proof;
+        }
         inquiry->is_invalid[*index] = record.outcome == OUTCOME_INVALID;
         report_deliver(inquiry, &record, &all[*index].remarks);
     }

@@ -2,15 +2,15 @@
  * keeps the context on which the change may rest. Others are paired with each other. */
 #include "workflows/report/matches.h"
 
-/* Each try reads a whole function. */
-enum { MAX_PATCH_TRIES = 64 };
+/* Each try reads a whole function. Past this many bytes in all, fragments stay fragments. */
+enum { MAX_PATCHED_BYTES = 4 << 20 };
 
 typedef struct {
     Arena *arena;
     Matches *matches;
     const Entity *function; /* the latest that is in no pair, or NULL */
     uint32_t patched;       /* one more than the index of its pair, or 0 */
-    uint32_t tries;
+    size_t bytes_read;
 } Patcher;
 
 typedef VEC(uint64_t) Hashes;
@@ -30,6 +30,13 @@ static const Entity *patched_so_far(const Patcher *p) {
     return p->patched ? p->matches->pairs.items[p->patched - 1].target : p->function;
 }
 
+static bool may_try(Patcher *p) {
+    const Entity *function = patched_so_far(p);
+    for (uint32_t i = 0; i < function->line_count && p->bytes_read <= MAX_PATCHED_BYTES; i++)
+        p->bytes_read += function->lines[i].text.size;
+    return p->bytes_read <= MAX_PATCHED_BYTES;
+}
+
 static void keep_patch(Patcher *p, const ReportLines *lines, const Entity *fragment, const char *assumption) {
     Entity *target = report_entity_like(p->arena, p->function, lines);
     target->position = fragment->position;
@@ -43,7 +50,7 @@ static void keep_patch(Patcher *p, const ReportLines *lines, const Entity *fragm
 
 /* False unless the function has the old lines, once. */
 static bool apply_hunk(Patcher *p, const Entity *old, const Entity *new) {
-    if (!p->function || old->gap || new->gap || ++p->tries > MAX_PATCH_TRIES) return false;
+    if (!p->function || old->gap || new->gap || !may_try(p)) return false;
     Hashes all = {0}, wanted = {0};
     ReportLines lines = code_lines(p->arena, patched_so_far(p), &all), patched = {0};
     code_lines(p->arena, old, &wanted);
@@ -72,7 +79,7 @@ static Str name_defined_by(Str line) {
 
 /* False unless each line of the fragment gives a value of the function a new definition. */
 static bool apply_definitions(Patcher *p, const Entity *fragment) {
-    if (!p->function || p->patched || fragment->gap || ++p->tries > MAX_PATCH_TRIES) return false;
+    if (!p->function || p->patched || fragment->gap || !may_try(p)) return false;
     Hashes ignored = {0};
     ReportLines lines = code_lines(p->arena, p->function, &ignored),
                 new = code_lines(p->arena, fragment, &ignored);
@@ -102,10 +109,23 @@ static bool is_tied(const Entity *old, const Entity *new) {
     return after->previous == before && (after->follows_arrow || (before->dump && after->dump == DUMP_AFTER));
 }
 
+static bool share_a_name(const Entity *a, const Entity *b) {
+    Arena scratch = {0};
+    StrMap names = {0};
+    for (const Lexeme *at = a->lexemes; at->kind; at++)
+        if (at->kind == LEXEME_LOCAL || at->kind == LEXEME_GLOBAL)
+            strmap_put(&scratch, &names, at->text, &names);
+    const Lexeme *at = b->lexemes;
+    while (at->kind && !strmap_get(&names, at->text)) at++;
+    arena_free(&scratch);
+    return at->kind != LEXEME_END;
+}
+
 static bool are_called_sides(const Entity *input, const Entity *output) {
     Cue before = input->snippet->cue, after = output->snippet->cue;
     return input->snippet != output->snippet && after.role == ROLE_OUTPUT &&
-           !(before.role == ROLE_OUTPUT && (before.is_firm || input->position > output->position));
+           !(before.role == ROLE_OUTPUT && (before.is_firm || input->position > output->position)) &&
+           (after.is_firm || share_a_name(input, output));
 }
 
 static void add_match(Patcher *p, const Entity *old, const Entity *new) {

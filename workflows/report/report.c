@@ -38,6 +38,7 @@ static bool read_report(Inquiry *inquiry, Diag *diag) {
     inquiry->snippets = report_find_snippets(arena, &inquiry->document.lines);
     inquiry->matches = report_match(arena, &inquiry->snippets);
     inquiry->commands = report_find_commands(arena, &inquiry->document.lines);
+    inquiry->title_passes = report_pipeline_in_title(arena, &inquiry->document.lines);
     if (inquiry->matches.pairs.count > MAX_REPORT_PAIRS)
         return diag_fail(diag, "'%s' is past the limit of %d pairs for a report", label, MAX_REPORT_PAIRS);
     inquiry->is_invalid = NEW_ARRAY(arena, bool, inquiry->matches.pairs.count + 1);
@@ -70,7 +71,8 @@ Status report_run(Arena *arena, const ReportRequest *request, Checker *checker, 
     if (!read_report(&inquiry, diag)) return STATUS_BAD_INPUT;
     checker->unit = inquiry.document.path;
     if (!report_check_pairs(&inquiry, diag)) return STATUS_BAD_INPUT;
-    if (checker->job_count) name_the_unchecked(&inquiry);
+    bool has_checked_a_pair = checker->job_count;
+    if (has_checked_a_pair) name_the_unchecked(&inquiry);
     bool is_whole = !request->program || report_rerun(&inquiry, diag);
     if (!checker->job_count) {
         if (!diag->message) diag->message = inquiry.first_error;
@@ -80,7 +82,7 @@ Status report_run(Arena *arena, const ReportRequest *request, Checker *checker, 
     if (request->writes_markdown) report_write_markdown(&inquiry, stdout);
     Status status = checker_finish(checker, 0, diag);
     /* Without a pair of its own, a report is answered only by a rerun that reached its end. */
-    if (is_whole && !inquiry.matches.pairs.count && inquiry.first_error) {
+    if (is_whole && !has_checked_a_pair && inquiry.first_error) {
         diag->message = inquiry.first_error;
         is_whole = false;
     }

@@ -9,95 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MAX_RERUNS = 32, LINES_OF_A_FAILURE = 4 };
-
-/* The functions of one snippet that passes are to run on. */
-typedef struct {
-    Entities functions;
-    const Entity *output; /* or NULL */
-    Str pass;             /* that a dump names */
-    bool shows_a_bug;
-} RerunInput;
-
-typedef VEC(RerunInput *) RerunInputs;
-
-bool report_is_an_output(const Entity *function) {
-    Cue cue = function->snippet->cue;
-    return cue.is_firm && (cue.role == ROLE_OUTPUT || cue.role == ROLE_EXPECTED);
-}
-
-static uint32_t distance(uint32_t a, uint32_t b) { return a < b ? b - a : a - b; }
-
-static bool code_lies_between(const Entities *code, uint32_t from, uint32_t to) {
-    uint32_t low = 0, high = code->count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (code->items[middle]->position <= from)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < code->count && code->items[low]->position < to;
-}
-
-OptCommands report_commands_for(Inquiry *inquiry, const Entity *input, const Entity *output) {
-    OptCommands above = {0}, between = {0}, nearest = {0};
-    const Entities *code = &inquiry->snippets.code, *own = &input->snippet->entities;
-    uint32_t start = own->items[0]->position, end = input->snippet->last_code->position;
-    FOR_EACH (command, &inquiry->commands) {
-        uint32_t at = command->position;
-        if (!command->flags.passes) continue;
-        if (command->is_comment && at < end && !code_lies_between(code, at, start))
-            VEC_PUSH(inquiry->arena, &above, *command);
-        else if (output && at > input->position && at < output->position)
-            VEC_PUSH(inquiry->arena, &between, *command);
-        /* A report puts all its commands on the same side of their inputs. */
-        bool precedes = inquiry->commands.items->position < code->items[0]->position;
-        bool is_better =
-            !nearest.count ||
-            (precedes ? at < start
-                      : nearest.items->position < start &&
-                            (at > start || distance(at, start) < distance(nearest.items->position, start)));
-        if (is_better) nearest = (OptCommands){command, 1, 1};
-    }
-    return above.count ? above : between.count ? between : nearest;
-}
-
-static void add_input(Inquiry *inquiry, RerunInputs *inputs, IntMap *seen, const Match *match,
-                      bool shows_a_bug) {
-    const Entity *function = match->source;
-    if (function->kind != LINE_DEFINE) return;
-    RerunInput *input = intmap_get_pointer(seen, (uintptr_t)function->snippet);
-    if (!input) {
-        input = NEW(inquiry->arena, RerunInput);
-        *input = (RerunInput){.output = match->target, .pass = match->pass};
-        intmap_put_pointer(inquiry->arena, seen, (uintptr_t)function->snippet, input);
-        VEC_PUSH(inquiry->arena, inputs, input);
-    }
-    input->shows_a_bug |= shows_a_bug;
-    VEC_PUSH(inquiry->arena, &input->functions, function);
-}
-
-static RerunInputs find_inputs(Inquiry *inquiry) {
-    RerunInputs inputs = {0}, kept = {0};
-    IntMap seen = {0};
-    const MatchList *pairs = &inquiry->matches.pairs;
-    FOR_EACH (match, pairs)
-        add_input(inquiry, &inputs, &seen, match, inquiry->is_invalid[match - pairs->items]);
-    FOR_EACH (function, &inquiry->matches.lone)
-        if (!report_is_an_output(*function) || report_flag_value(&inquiry->request->flags, "-passes="))
-            add_input(inquiry, &inputs, &seen, &(Match){.source = *function}, false);
-    /* Where a report has an input as LLVM IR, what Alive2 printed is a copy of it. */
-    RerunInput *real = NULL;
-    FOR_EACH (input, &inputs)
-        if (!real && !(*input)->functions.items[0]->snippet->is_dialect) real = *input;
-    FOR_EACH (input, &inputs)
-        if (real && (*input)->functions.items[0]->snippet->is_dialect)
-            real->shows_a_bug |= (*input)->shows_a_bug;
-        else
-            VEC_PUSH(inquiry->arena, &kept, *input);
-    return kept;
-}
+enum { MAX_RERUNS = 32, MAX_DROPPED_NOTES = 32, LINES_OF_A_FAILURE = 4 };
 
 static const char *replaced(Arena *arena, const char *text, const char *old, const char *new) {
     if (!text) return NULL;
@@ -205,9 +117,7 @@ static OptCommands commands_of(Inquiry *inquiry, const RerunInput *input) {
     const char *logged = input->pass.size ? report_pipeline_of(arena, input->pass) : NULL;
     if (commands.count && !passes && !logged) return commands;
     OptCommand command = commands.count ? commands.items[0] : (OptCommand){0};
-    command.flags.passes = passes   ? passes
-                           : logged ? logged
-                                    : report_pipeline_in_title(arena, &inquiry->document.lines);
+    command.flags.passes = passes ? passes : logged ? logged : inquiry->title_passes;
     commands = (OptCommands){0};
     if (command.flags.passes) VEC_PUSH(arena, &commands, command);
     return commands;
@@ -225,25 +135,28 @@ static bool read_input(Inquiry *inquiry, Rerun *rerun) {
         diag_fail(&diag, "the input cannot be run: %s",
                   rerun->remarks.obstacle ? rerun->remarks.obstacle : "it is too large");
     if (!inquiry->first_error) inquiry->first_error = diag.message;
-    if (inquiry->matches.pairs.count)
+    if (inquiry->checker->job_count)
         report_tell(inquiry, "not rerun: %s", first_lines(inquiry->arena, diag.message));
     return false;
 }
 
 bool report_rerun(Inquiry *inquiry, Diag *diag) {
     Arena *arena = inquiry->arena;
+    uint32_t dropped_count = 0;
     FOR_EACH (command, &inquiry->commands)
         FOR_EACH (word, &command->flags.dropped)
-            report_tell(inquiry, "%s: dropped '%.80s' from the command, as it is not known to be harmless",
-                        report_show_line(arena, command->line, inquiry->document.path), *word);
-    RerunInputs inputs = find_inputs(inquiry);
+            if (dropped_count++ < MAX_DROPPED_NOTES)
+                report_tell(inquiry,
+                            "%s: dropped '%.80s' from the command, as it is not known to be harmless",
+                            report_show_line(arena, command->line, inquiry->document.path), *word);
+    RerunInputs inputs = report_find_inputs(inquiry);
     const char *triple = report_flag_value(&inquiry->request->flags, "-mtriple=");
     IntMap done = {0};
     FOR_EACH (input, &inputs) {
         OptCommands commands = commands_of(inquiry, *input);
         if (!commands.count && inquiry->matches.pairs.count)
             report_tell(inquiry, "nothing to rerun: the report names no pass; give --passes");
-        Rerun rerun = {.input = *input, .remarks = {.arena = arena, .home = inquiry->document.path}};
+        Rerun rerun = {.input = *input, .remarks = (*input)->remarks};
         bool is_read = commands.count && read_input(inquiry, &rerun);
         if (!report_is_within_work(inquiry, diag)) return false;
         for (uint32_t i = 0; is_read && i < commands.count; i++) {

@@ -51,6 +51,13 @@ static inline size_t scan_span(Str s, const char *set) {
 
 static inline bool scan_is_number(Str s) { return s.size && scan_span(s, "0123456789") == s.size; }
 
+/* Printable ASCII and tabs. */
+static inline bool scan_is_plain(Str s) {
+    for (size_t i = 0; i < s.size; i++)
+        if (!isprint((unsigned char)s.data[i]) && s.data[i] != '\t') return false;
+    return true;
+}
+
 /* Takes off `rest`, and gives, what comes before the next `separator`. The separator goes too. */
 static inline Str scan_take(Str *rest, char separator) {
     const char *found = rest->size ? memchr(rest->data, separator, rest->size) : NULL;

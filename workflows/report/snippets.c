@@ -210,7 +210,7 @@ static void take_dump_header(Finder *f, Str text) {
     size_t scope = scan_find(text, " on ");
     bool is_after = scan_is(when, "After");
     f->coming.dump = is_after ? DUMP_AFTER : DUMP_BEFORE;
-    f->coming.cue = (Cue){is_after ? ROLE_OUTPUT : ROLE_INPUT, true};
+    f->coming.cue = (Cue){.role = is_after ? ROLE_OUTPUT : ROLE_INPUT, .is_firm = true};
     f->coming.pass = scan_is(when, "At") ? STR("") : scan_trim((Str){text.data, scope});
     f->coming.is_of_one_function =
         scope < text.size && !scan_is_one_of(scan_at(text, scope + strlen(" on ")), "[(");
@@ -233,7 +233,7 @@ static void take_arrow(Finder *f) {
     f->coming.follows_arrow = true;
     f->coming.continues_previous = before && before->last_code;
     f->coming.is_dialect = f->coming.continues_previous && before->is_dialect;
-    f->coming.cue = (Cue){ROLE_OUTPUT, true};
+    f->coming.cue = (Cue){.role = ROLE_OUTPUT, .is_firm = true};
 }
 
 static void take_comment(Finder *f, Str text) {
@@ -253,6 +253,7 @@ static void take_prose(Finder *f, Str text) {
     text = scan_trim(text);
     if (f->open && f->open->follows_arrow && scan_starts(text, "Transformation ")) {
         f->open->is_dialect = true;
+        f->open->is_refuted = scan_starts(text, "Transformation doesn");
         if (f->open->continues_previous) ((Snippet *)f->open->previous)->is_dialect = true;
     }
     close_snippet(f);

@@ -41,6 +41,7 @@ struct Snippet {
     bool follows_arrow;
     bool continues_previous; /* only an arrow lies between them */
     bool is_dialect;         /* Alive2 printed it */
+    bool is_refuted;         /* and went on to say that it does not verify */
 };
 
 typedef struct {
