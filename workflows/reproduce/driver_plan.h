@@ -31,6 +31,7 @@ typedef struct {
     uint64_t address, size;
     Str global;
     bool is_made; /* by a run, so that its address is learned when a stub or the caller is given it */
+    bool is_read_only, is_freed;
 } DriverObject;
 
 typedef struct {

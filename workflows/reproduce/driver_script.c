@@ -27,7 +27,9 @@ static uint32_t place_of(DriverPlan *plan, Side side, ObjectId id) {
     if (!number) {
         VEC_PUSH(plan->arena, &plan->places,
                  (DriverObject){show_object(plan->arena, run, id), object->address, object->size, global,
-                                is_made});
+                                is_made, object->is_read_only,
+                                id <= plan->example->scenario.objects.count &&
+                                    plan->example->scenario.objects.items[id - 1].is_freed});
         number = plan->places.count;
     }
     intmap_put(plan->arena, &plan->place_numbers[side], id, number);
@@ -218,8 +220,11 @@ static void add_places(const DriverPlan *plan, Text *out) {
         text_printf(out, "    [%u] = {", i + 1);
         add_string(out, place->name);
         text_printf(out, ", %s, .address = 0x%" PRIx64 ", .size = %" PRIu64,
-                    place->is_made ? "MADE" : "GIVEN", place->address,
-                    place->size - start < window_size ? place->size - start : window_size);
+                    place->is_made        ? "MADE"
+                    : place->is_freed     ? "FREED"
+                    : place->is_read_only ? "READ_ONLY"
+                                          : "GIVEN",
+                    place->address, place->size - start < window_size ? place->size - start : window_size);
         if (start) text_printf(out, ", .start = 0x%" PRIx64, start);
         put(out, "},\n");
     }

@@ -11,6 +11,8 @@
 static const Flags integer_flags =
     FLAGS_WRAP | FLAG_EXACT | FLAG_DISJOINT | FLAG_NNEG | FLAG_SAMESIGN | FLAG_INBOUNDS | FLAG_NUSW;
 
+enum { UNMAPPED_BYTES = 4096, MAX_STACK_BYTES = 1 << 20 };
+
 typedef struct {
     Instruction *inst;
     Flags flags;
@@ -60,9 +62,14 @@ static DroppedFlags drop_promises_of(Arena *arena, Function *function) {
     return dropped;
 }
 
+/* Whether an allocation fails is a choice too, but a machine's does not. */
 static bool has_choices(const Run *run) {
-    FOR_EACH (choice, &run->choices)
-        if (choice->kind != CHOICE_STACK_ADDRESS) return true;
+    FOR_EACH (choice, &run->choices) {
+        const Instruction *inst = choice->origin ? as_instruction(choice->origin) : NULL;
+        bool is_allocation = choice->kind == CHOICE_FIXED && inst && inst->call && !inst_intrinsic(inst) &&
+                             inst->value.type->kind == TYPE_POINTER;
+        if (choice->kind != CHOICE_STACK_ADDRESS && !is_allocation) return true;
+    }
     return false;
 }
 
@@ -150,12 +157,16 @@ static const char *focus_on_call(const Counterexample *example, Focus *focus) {
 
 /* Only some undefined behaviour stops a machine. */
 static bool may_crash(const Run *run) {
-    enum { UNMAPPED_BYTES = 4096 };
+    if (as_op(run->last, OP_UNREACHABLE)) return true;
     const Step *step = run->trace.count ? &run->trace.items[run->trace.count - 1] : NULL;
     if (!step || &step->inst->value != run->last || strstr(run->why, "poison") || strstr(run->why, "undef"))
         return false;
     Opcode opcode = step->inst->opcode;
-    if (opcode == OP_LOAD || opcode == OP_STORE) return bits_word(step->address.bits, 0) < UNMAPPED_BYTES;
+    const Object *object = run_object(run, step->address.object);
+    if (object && !object->global.size && !object_maker(run, step->address.object))
+        return object->is_freed || (object->is_read_only && opcode == OP_STORE);
+    if (opcode == OP_LOAD || opcode == OP_STORE)
+        return !object && bits_word(step->address.bits, 0) < UNMAPPED_BYTES;
     return opcode >= OP_UDIV && opcode <= OP_SREM;
 }
 
@@ -163,7 +174,7 @@ static const char *choose_focus(const Counterexample *example, Focus *focus) {
     *focus = (Focus){.lane = example->lane, .bytes = {example->source_byte, example->target_byte}};
     switch (example->kind) {
     case KIND_UB:
-        return may_crash(&example->target)
+        return may_crash(&example->target) && example->source.ending != END_TRAP
                    ? NULL
                    : "the target's undefined behaviour leaves no trace in a plain run";
     case KIND_CALL: return focus_on_call(example, focus);
@@ -181,6 +192,13 @@ static const char *choose_focus(const Counterexample *example, Focus *focus) {
 
 static const char *run_obstacle(const Run *run) {
     if (run->failures) return "the counterexample needs an allocation to fail";
+    for (ObjectId id = 1; id <= run->objects.count; id++)
+        if (object_maker(run, id) && as_op(object_maker(run, id), OP_ALLOCA) &&
+            run_object(run, id)->size > MAX_STACK_BYTES)
+            return "the counterexample needs more stack than a process has";
+    FOR_EACH (step, &run->trace)
+        if (step->address.object && bits_is_zero(step->address.bits))
+            return "the counterexample needs memory at address 0";
     FOR_EACH (happening, &run->happenings)
         if (!happening->inst->call && (happening->deed.result.count || happening->deed.writes.count) &&
             !happening->is_quiet)
@@ -202,12 +220,14 @@ static const char *example_obstacle(Arena *arena, const Counterexample *example,
     bool is_poison = mismatch_is_poison(example);
     if (is_poison && source_meets_poison(example))
         return "the target only spreads poison, and a machine computes the same bits on both sides";
-    *doubt = example->kind == KIND_UB ? "the target has undefined behaviour, which only some machines stop at"
+    *doubt = example->kind == KIND_UB ? "the target has undefined behaviour, at which a machine need not stop"
              : is_poison              ? "the target gives poison, for which the machine may give any value"
              : has_choices(&example->target) ? "the target has a choice, as at undef, which the machine makes"
                                              : NULL;
     if (*doubt && example->kind != KIND_UB && has_choices(&example->source))
         return "both functions have a choice, as at undef, so two different results would prove nothing";
+    if (!*doubt && has_choices(&example->source))
+        *doubt = "the source has a choice, as at undef, and may differ elsewhere than the driver looks";
     const char *obstacle = run_obstacle(&example->source);
     if (!obstacle) obstacle = run_obstacle(&example->target);
     return obstacle ? obstacle : choose_focus(example, focus);

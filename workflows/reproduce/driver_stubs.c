@@ -1,6 +1,7 @@
 /* driver.ll: both functions, a stub for each callee, and an entry for each side. The stubs and the entries
  * only take values apart and put them together; what they are is for driver.c to say. */
 #include "ir/printer.h"
+#include "passes/edit/make.h"
 #include "semantics/structure/library.h"
 #include "workflows/data.h"
 #include "workflows/reproduce/driver_plan.h"
@@ -105,8 +106,12 @@ static void edit_side(Glue *g, Side side) {
         if (!function_is_defined(function)) continue;
         Editor ed = plain_editor(plan->arena, function);
         Stub stub;
-        FOR_EACH_LIVE (inst, instructions_in_order(&ed))
+        FOR_EACH_LIVE (inst, instructions_in_order(&ed)) {
             if (inst->call && needs_stub(g, inst, &stub)) redirect_call(g, &ed, inst, stub);
+            /* As with -trap-unreachable. The run would otherwise go on in whatever code follows. */
+            if (inst->opcode == OP_UNREACHABLE)
+                make_intrinsic(&ed, inst, "trap", type_plain(ed.types, TYPE_VOID), NULL, 0, 0);
+        }
         editor_finish(&ed);
         driver_lower_unwinding(plan, side, function);
     }

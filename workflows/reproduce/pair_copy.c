@@ -51,6 +51,7 @@ static void link_bodies(PairCopy *copy, Side side, const Function *original, con
     for (uint32_t i = 0; i < twin->arguments.count; i++)
         link_values(copy, side, &original->arguments.items[i]->value, &twin->arguments.items[i]->value);
     for (uint32_t i = 0; i < twin->blocks.count; i++) {
+        link_values(copy, side, &original->blocks.items[i]->value, &twin->blocks.items[i]->value);
         const Instruction *inst = original->blocks.items[i]->first;
         FOR_EACH_INSTRUCTION (other, twin->blocks.items[i]) {
             while (is_debug_call(inst)) inst = inst->next;

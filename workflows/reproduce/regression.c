@@ -1,8 +1,10 @@
 /* The right output is not known, so the test describes the wrong one, and wants FileCheck to fail. The
- * patterns leave out what opt may print in another way: names, the order of attributes, and floats. */
+ * patterns leave out what opt may print in another way: names, the order of attributes, and some constants.
+ */
 #include "workflows/reproduce/regression.h"
 
 #include "ir/printer.h"
+#include "passes/edit/constant.h"
 #include "semantics/structure/annotation.h"
 
 #include <ctype.h>
@@ -23,6 +25,12 @@ const char *shell_word(Arena *arena, const char *word) {
             text_add_char(&text, (unsigned char)*at < ' ' ? ' ' : *at);
     put(&text, "'");
     return text.data;
+}
+
+const char *shell_line(Arena *arena, const Words *words) {
+    Text line = {.arena = arena};
+    FOR_EACH (word, words) text_printf(&line, "%s%s", line.size ? " " : "", shell_word(arena, *word));
+    return text_str(&line).data;
 }
 
 static const char *one_dash(const char *flag) { return flag + (flag[0] == '-' && flag[1] == '-'); }
@@ -74,19 +82,20 @@ static const char *pipeline_of(Arena *arena, const Job *job, const Words *flags)
     return given ? given : job->pass;
 }
 
-const char *regression_flags(Arena *arena, const Job *job, bool *is_guessed) {
+Words regression_flags(Arena *arena, const Job *job, bool *is_guessed) {
     const Words *flags = job->opt_flags ? job->opt_flags : &(Words){0};
     const char *pipeline = pipeline_of(arena, job, flags);
-    Text text = {.arena = arena};
+    Words chosen = {0};
     *is_guessed = !pipeline;
     FOR_EACH (flag, flags) {
         if (is_about_output(*flag) || (pipeline && chooses_passes(*flag))) continue;
         *is_guessed &= !chooses_passes(*flag);
-        text_printf(&text, " %s", shell_word(arena, *flag));
+        VEC_PUSH(arena, &chosen, str_copy(arena, str_of(*flag)).data);
     }
     if (pipeline || *is_guessed)
-        text_printf(&text, " %s%s", passes_flag, shell_word(arena, pipeline ? pipeline : "default<O2>"));
-    return text.data + 1;
+        VEC_PUSH(arena, &chosen,
+                 arena_printf(arena, "%s%s", passes_flag, pipeline ? pipeline : "default<O2>"));
+    return chosen;
 }
 
 typedef struct {
@@ -128,36 +137,38 @@ static void define_name(Writer *w, const Value *value) {
     strmap_put(arena, &w->variables, str_of(value_to_string(arena, value)), (void *)variable);
 }
 
-static bool starts_float(const char *text) {
-    size_t digits = strspn(text, "-0123456789");
-    return digits && (text[digits] == '.' || text[digits] == 'x');
-}
-
-/* A constant of many parts has several spellings, so the pattern ends before one. */
 static void add_pattern(Writer *w, const char *text) {
     for (const char *at = text; *at;) {
-        bool starts_word = at == text || at[-1] == ' ';
-        bool is_type = at[0] == '<' && (isdigit((unsigned char)at[1]) || at[1] == 'v');
-        bool is_compound = (at[0] == '<' && !is_type) || (at[0] == '[' && isalpha((unsigned char)at[1])) ||
-                           str_starts_with(str_of(at), STR("splat (")) || at[0] == '(' || at[0] == '{' ||
-                           str_starts_with(str_of(at), STR("c\"")) ||
-                           (at > text && (str_starts_with(str_of(at), STR("getelementptr")) ||
-                                          str_starts_with(str_of(at), STR("zeroinitializer"))));
-        if (starts_word && is_compound) {
-            put(w->out, "{{.*}}");
-            return;
-        }
         size_t size = *at == '%' || *at == '@' ? spelling_size(at) : 1;
-        if (*at == '%') {
+        if (*at == '%')
             add_name(w, (Str){at, size});
-        } else if (starts_word && starts_float(at)) {
-            size = strcspn(at, " ,");
-            put(w->out, "{{[^ ,]+}}");
-        } else {
+        else
             add_literal(w->out, (Str){at, size});
-        }
         at += size;
     }
+}
+
+/* opt folds constant expressions, and has short forms for constants whose parts are all the same. */
+static bool may_be_respelled(const Value *value) {
+    const Constant *constant = as_constant(value);
+    if (value->kind == VALUE_SPLAT)
+        return is_null(constant->parts.items[0]) || is_undef_or_poison(constant->parts.items[0]);
+    if (value->kind != VALUE_AGGREGATE) return value->kind >= VALUE_STRING;
+    bool is_uniform = true;
+    FOR_EACH (part, &constant->parts) {
+        if (may_be_respelled(*part) || (*part)->kind == VALUE_UNDEF) return true;
+        is_uniform &= are_equal(*part, constant->parts.items[0]);
+    }
+    return is_uniform || value->type->kind != TYPE_VECTOR;
+}
+
+/* Where the text of an instruction stops being sure, or NULL. opt spreads two kinds over several lines. */
+static const char *sure_end(Arena *arena, const Instruction *inst, const char *text) {
+    if (inst->opcode == OP_SWITCH) return strstr(text, " [");
+    if (inst->opcode == OP_LANDINGPAD) return strchr(text, ' ');
+    FOR_EACH (used, &inst->operands)
+        if (may_be_respelled(*used)) return strstr(text, value_to_string(arena, *used));
+    return NULL;
 }
 
 static Str note_of_attr(Arena *arena, const Attr *attr) {
@@ -187,45 +198,69 @@ static void add_call(Writer *w, const Instruction *inst) {
         text_printf(w->out, "%s {{.*}}", flag_spelling((Flag)(flags & -flags)));
     add_new_promise(w, &inst->call->result_attrs, NULL);
     if (call_callee(inst)->kind == VALUE_INLINE_ASM) return;
-    add_pattern(w, value_to_string(arena, call_callee(inst)));
+    /* opt respells the markers of older releases. */
+    if (inst_intrinsic(inst) == INTRINSIC_LIFETIME_START || inst_intrinsic(inst) == INTRINSIC_LIFETIME_END) {
+        put(w->out,
+            inst_intrinsic(inst) == INTRINSIC_LIFETIME_END ? "@llvm.lifetime.end" : "@llvm.lifetime.start");
+        return;
+    }
+    const char *callee = value_to_string(arena, call_callee(inst)),
+               *pointers = inst_intrinsic(inst) ? strstr(callee, ".p0") : NULL;
+    add_pattern(w, pointers ? str_copy(arena, (Str){callee, (size_t)(pointers - callee)}).data : callee);
+    if (pointers) put(w->out, "{{[^(]*}}");
     for (uint32_t i = 0; i < inst->call->argument_count; i++) {
         put(w->out, i ? ",{{.*}}" : "({{.*}}");
         add_new_promise(w, &inst->call->argument_attrs[i], NULL);
         const Value *argument = inst_operand(inst, i);
-        if (argument->kind > VALUE_INTEGER) continue;
+        if (may_be_respelled(argument)) continue;
         put(w->out, " ");
         add_pattern(w, value_to_string(arena, argument));
     }
     put(w->out, inst->call->argument_count ? ")" : "()");
 }
 
-static void add_instruction(Writer *w, const Instruction *inst, bool follows) {
+/* What opt prints of an instruction on lines of their own. */
+static void add_further_lines(Writer *w, const Instruction *inst) {
+    Opcode opcode = inst->opcode;
+    if (opcode == OP_INVOKE || opcode == OP_CALLBR) put(w->out, "; BUG-NEXT: to label\n");
+    if (inst->flags & FLAG_CLEANUP) put(w->out, "; BUG-NEXT: cleanup\n");
+    for (uint32_t i = 0; i < inst->operands.count; i++) {
+        const Value *value = inst_operand(inst, i);
+        bool is_case = opcode == OP_SWITCH && i && i % 2 == 0;
+        if (!is_case && opcode != OP_LANDINGPAD) continue;
+        put(w->out, is_case ? "; BUG-NEXT: {{i[0-9]+}} " : "; BUG-NEXT: {{(catch|filter) .*}}");
+        if (is_case || as_global(value)) add_pattern(w, value_to_string(w->out->arena, value));
+        put(w->out, is_case ? ", label\n" : "\n");
+    }
+    if (opcode == OP_SWITCH) put(w->out, "; BUG-NEXT: ]\n");
+}
+
+static void add_instruction(Writer *w, const Instruction *inst) {
     Arena *arena = w->out->arena;
     Text text = {.arena = arena};
     print_instruction(&text, inst);
-    put(w->out, follows ? "; BUG-NEXT: " : "; BUG:      ");
+    put(w->out, "; BUG-NEXT: ");
     const char *rest = text.data;
     if (inst->value.name.size) {
         define_name(w, &inst->value);
         put(w->out, " = ");
         rest += spelling_size(rest) + strlen(" = ");
     }
-    /* opt spreads these over several lines. */
-    const char *end = inst->opcode == OP_SWITCH       ? strstr(rest, " [")
-                      : inst->opcode == OP_LANDINGPAD ? strchr(rest, ' ')
-                                                      : NULL;
+    const char *end = sure_end(arena, inst, rest);
     if (inst->call)
         add_call(w, inst);
     else
         add_pattern(w, end ? str_copy(arena, (Str){rest, (size_t)(end - rest)}).data : rest);
     FOR_EACH (attachment, &inst->metadata) {
-        if (!role_is_promise(attachment_role(attachment)) || inst->opcode == OP_INVOKE || end ||
+        if (!role_is_promise(attachment_role(attachment)) || inst->opcode == OP_INVOKE ||
+            inst->opcode == OP_SWITCH || inst->opcode == OP_LANDINGPAD ||
             strmap_get(w->old_notes, attachment->kind))
             continue;
         text_printf(w->out, "{{.*}}!%.*s", STR_ARG(attachment->kind));
         break;
     }
     put(w->out, inst->call || end || inst->metadata.count ? "\n" : "{{(, !.*)?$}}\n");
+    add_further_lines(w, inst);
 }
 
 static void note_attrs(Arena *arena, StrMap *notes, const AttrSet *attrs) {
@@ -267,10 +302,13 @@ static void add_function(Writer *w, const Function *source, const Function *targ
         define_name(w, &target->arguments.items[i]->value);
     }
     put(w->out, "\n");
-    FOR_EACH (block, &target->blocks)
-        FOR_EACH_INSTRUCTION (inst, *block)
-            add_instruction(w, inst, inst->previous && inst->previous->opcode != OP_LANDINGPAD);
-    put(w->out, "; BUG:      {{^[}]}}\n");
+    FOR_EACH (block, &target->blocks) {
+        const Value *label = &(*block)->value;
+        if (label->index) put(w->out, "; BUG-EMPTY:\n");
+        if (label->index || !label->is_numbered) put(w->out, "; BUG-NEXT: {{^[^ ].*:}}\n");
+        FOR_EACH_INSTRUCTION (inst, *block) add_instruction(w, inst);
+    }
+    put(w->out, "; BUG-NEXT: {{^[}]}}\n");
     size_t size = w->out->size;
     add_group_line(w, &target->global.attrs, &source->global.attrs);
     FOR_EACH (block, &target->blocks)
@@ -283,7 +321,8 @@ Str regression_test(Arena *arena, const Job *job, const Function *source, const 
     bool is_guessed;
     Text out = {.arena = arena};
     put(&out, "; RUN: opt -S ");
-    for (const char *at = regression_flags(arena, job, &is_guessed); *at; at++)
+    Words flags = regression_flags(arena, job, &is_guessed);
+    for (const char *at = shell_line(arena, &flags); *at; at++)
         text_printf(&out, *at == '%' ? "%%%c" : "%c", *at);
     put(&out, " < %s | not FileCheck --check-prefix=BUG %s\n\n");
     if (is_guessed) put(&out, "; The pass that made the target is not known. Name it in the first line.\n");

@@ -1,0 +1,175 @@
+/* Guesses which values of the two functions stand for each other, from names, from the order and the values
+ * of the two traces, and from the operands of what is matched already. A wrong guess costs a try, and no
+ * more. */
+#include "workflows/counterpart.h"
+#include "workflows/reproduce/reduce_parts.h"
+#include "workflows/slice.h"
+#include "workflows/triage/evidence.h"
+
+enum { MAX_ALIGNED_STEPS = 2000, ROUNDS = 3 };
+
+typedef VEC(const Step *) Firsts;
+
+static bool lanes_agree(Lane a, Lane b) {
+    return a.state == b.state && (a.state != LANE_DEFINED || bits_equal(a.bits, b.bits));
+}
+
+bool steps_agree(const Step *a, const Step *b) {
+    if (!a || !b || a->result.count != b->result.count) return false;
+    for (uint32_t i = 0; i < a->result.count; i++)
+        if (!lanes_agree(a->result.lanes[i], b->result.lanes[i])) return false;
+    return true;
+}
+
+static Firsts note_conduct(Arena *arena, const Run *run, Conduct *conducts) {
+    Firsts firsts = {0};
+    for (uint32_t i = 0; i < run->trace.count; i++) {
+        const Step *step = &run->trace.items[i];
+        if (step->inst->block->function != run->function) continue;
+        Conduct *conduct = &conducts[step->inst->value.index];
+        const Block *next = is_terminator(step->inst) ? step_destination(run, i) : NULL;
+        if (conduct->first) {
+            conduct->varies |= next ? next != conduct->next : !steps_agree(conduct->first, step);
+            continue;
+        }
+        *conduct = (Conduct){.first = step, .next = next};
+        if (firsts.count < MAX_ALIGNED_STEPS) VEC_PUSH(arena, &firsts, step);
+    }
+    return firsts;
+}
+
+static void note_slice(Arena *arena, const Matching *matching, Side side) {
+    const Counterexample *example = matching->example;
+    const Run *run = side == SIDE_SOURCE ? &example->source : &example->target;
+    PlacedByte byte = side == SIDE_SOURCE ? example->source_byte : example->target_byte;
+    const Happening *happening = side == SIDE_SOURCE ? example->source_happening : example->target_happening;
+    Dependencies dependencies = dependencies_of(arena, &example->scenario, run);
+    Slice slice = slice_new(arena, run);
+    slice_add(arena, &slice, step_of_happening(&dependencies, happening));
+    if (byte.object) slice_add(arena, &slice, last_store_to(&dependencies, byte.object, byte.offset));
+    if (!byte.object && example->kind != KIND_CALL && (example->kind != KIND_UB || side == SIDE_TARGET))
+        slice_add(arena, &slice, run->trace.count - 1);
+    slice_close(arena, &slice, &dependencies);
+    FOR_EACH (step, &slice.steps) {
+        const Instruction *inst = run->trace.items[*step].inst;
+        if (inst->block->function == run->function)
+            matching->conducts[side][inst->value.index].leads_to_fault = true;
+    }
+}
+
+static const Value **partner_slot(const Matching *matching, Side side, const Value *value) {
+    return value->kind == VALUE_INSTRUCTION ? &matching->conducts[side][value->index].partner : NULL;
+}
+
+/* An instruction may also stand for an argument or a constant. */
+static void join(const Matching *matching, const Value *before, const Value *after) {
+    const Value **first = partner_slot(matching, SIDE_SOURCE, before),
+                **second = partner_slot(matching, SIDE_TARGET, after);
+    if ((first && *first) || (second && *second) || !types_match(before->type, after->type)) return;
+    if (first) *first = after;
+    if (second) *second = before;
+}
+
+const Instruction *twin_of(const Matching *matching, Side side, const Instruction *inst) {
+    const Value *partner = conduct_of(matching, side, inst)->partner;
+    return partner ? as_instruction(partner) : NULL;
+}
+
+static uint16_t likeness(const Step *before, const Step *after) {
+    const Instruction *a = before->inst, *b = after->inst;
+    if (!types_match(step_type(before), step_type(after)) || (a->call != NULL) != (b->call != NULL)) return 0;
+    bool agrees = steps_agree(before, after), is_alike = a->opcode == b->opcode;
+    if (a->call)
+        return str_equal(call_callee(a)->name, call_callee(b)->name) || !as_global(call_callee(a)) ? 6 : 0;
+    if (!is_alike || !types_match(a->value.type, b->value.type)) return 0;
+    if (a->opcode == OP_LOAD || a->opcode == OP_STORE)
+        return lanes_agree(before->address, after->address) ? (uint16_t)(4 + agrees)
+                                                            : a->opcode == OP_STORE && agrees;
+    if (is_terminator(a))
+        return (uint16_t)(a->operands.count == b->operands.count
+                              ? 1 + (step_is_decision(before) ? 1 + agrees : 0)
+                              : 0);
+    return agrees ? 2 : 0;
+}
+
+/* The common subsequence of the greatest likeness. */
+static void align_traces(Arena *arena, const Matching *matching, const Firsts *before, const Firsts *after) {
+    size_t row = after->count + 1;
+    uint16_t *best = NEW_ARRAY(arena, uint16_t, row * (before->count + 1));
+    for (size_t i = before->count; i--;)
+        for (size_t j = after->count; j--;) {
+            uint16_t score =
+                (uint16_t)(likeness(before->items[i], after->items[j]) + best[(i + 1) * row + j + 1]);
+            if (best[(i + 1) * row + j] > score) score = best[(i + 1) * row + j];
+            best[i * row + j] = best[i * row + j + 1] > score ? best[i * row + j + 1] : score;
+        }
+    for (size_t i = 0, j = 0; i < before->count && j < after->count;) {
+        uint16_t score = likeness(before->items[i], after->items[j]);
+        if (score && best[i * row + j] == score + best[(i + 1) * row + j + 1])
+            join(matching, &before->items[i++]->inst->value, &after->items[j++]->inst->value);
+        else if (best[i * row + j] == best[(i + 1) * row + j])
+            i++;
+        else
+            j++;
+    }
+}
+
+static void join_operands(const Matching *matching, const Instruction *before, const Instruction *after) {
+    if (before->opcode != after->opcode || before->opcode == OP_PHI) return;
+    uint32_t count = before->operands.count;
+    if (count != after->operands.count) count = before->opcode == OP_GETELEMENTPTR;
+    for (uint32_t i = 0; i < count; i++)
+        if (inst_operand(before, i)->kind != VALUE_BLOCK)
+            join(matching, inst_operand(before, i), inst_operand(after, i));
+}
+
+static void join_counterparts(Arena *arena, const Matching *matching, bool only_by_name) {
+    const Function *target = matching->functions[SIDE_TARGET];
+    Counterparts counterparts = counterparts_of(arena, matching->functions[SIDE_SOURCE], target);
+    FOR_EACH (block, &target->blocks)
+        FOR_EACH_INSTRUCTION (inst, *block) {
+            const Instruction *old = counterparts.in_source[inst->value.index];
+            if (old && (!only_by_name || has_lasting_name(&inst->value)))
+                join(matching, &old->value, &inst->value);
+        }
+}
+
+Matching matching_of(Arena *arena, const Counterexample *example) {
+    Matching matching = {example, {example->source.function, example->target.function}, {NULL}};
+    Firsts firsts[SIDE_COUNT];
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        matching.conducts[side] = NEW_ARRAY(arena, Conduct, matching.functions[side]->value_count);
+        firsts[side] = note_conduct(arena, side == SIDE_SOURCE ? &example->source : &example->target,
+                                    matching.conducts[side]);
+        note_slice(arena, &matching, side);
+    }
+    join_counterparts(arena, &matching, true);
+    align_traces(arena, &matching, &firsts[SIDE_SOURCE], &firsts[SIDE_TARGET]);
+    for (uint32_t round = 0; round < ROUNDS; round++) {
+        for (uint32_t i = firsts[SIDE_SOURCE].count; i--;) {
+            const Instruction *inst = firsts[SIDE_SOURCE].items[i]->inst,
+                              *twin = twin_of(&matching, SIDE_SOURCE, inst);
+            if (twin) join_operands(&matching, inst, twin);
+        }
+        if (!round) join_counterparts(arena, &matching, false);
+    }
+    return matching;
+}
+
+uint64_t parting_of(const Matching *matching) {
+    FOR_EACH (step, &matching->example->target.trace) {
+        const Instruction *inst = step->inst;
+        if (inst->block->function != matching->functions[SIDE_TARGET] || inst->value.type->kind == TYPE_VOID)
+            continue;
+        const Instruction *twin = twin_of(matching, SIDE_TARGET, inst);
+        const Step *before = twin ? conduct_of(matching, SIDE_SOURCE, twin)->first : NULL;
+        if (!before || conduct_of(matching, SIDE_TARGET, inst)->first != step || steps_agree(before, step) ||
+            datum_holds(before->result, LANE_POISON) || datum_holds(before->result, LANE_UNDEF) ||
+            as_op(&inst->value, OP_ALLOCA) ||
+            (before->result.count &&
+             before->result.lanes[0].object > matching->example->scenario.objects.count))
+            continue;
+        return hash_combine(pair_key(inst->opcode, inst->predicate), pair_key(twin->opcode, twin->predicate));
+    }
+    return 0;
+}
