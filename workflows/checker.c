@@ -5,11 +5,15 @@
 
 bool checker_start(Checker *checker, Arena *arena, const CheckSettings *settings, FILE *out, Diag *diag) {
     *checker = (Checker){.arena = arena, .settings = settings, .out = out, .started = clock_seconds()};
-    if (settings->shows_progress) checker->progress = progress_start();
     return (!settings->smt_folder || folder_make(arena, settings->smt_folder, diag)) &&
            (!settings->baseline_path ||
             baseline_read(arena, settings->baseline_path, &checker->baseline, diag)) &&
            checker_can_write(arena, settings, diag);
+}
+
+Progress *checker_progress(Checker *checker) {
+    if (checker->settings->shows_progress) progress_start(&checker->progress, checker->started);
+    return checker->progress.is_on ? &checker->progress : NULL;
 }
 
 RecordParts checker_wanted_parts(const Checker *checker) {

@@ -85,6 +85,8 @@ typedef struct {
 /* The checker keeps its tally in `arena`. False after an error, such as a result file that could not be
  * written. */
 bool checker_start(Checker *checker, Arena *arena, const CheckSettings *settings, FILE *out, Diag *diag);
+/* For the Watch of a caller that has workers of its own. NULL if no progress is to be shown. */
+Progress *checker_progress(Checker *checker);
 /* May be called many times. Nothing of the jobs is needed afterwards. */
 void checker_run(Checker *checker, const Jobs *jobs);
 /* Takes the verdicts of a relay, from any process of this build, as if they were given here and now. The

@@ -175,14 +175,12 @@ void checker_run(Checker *checker, const Jobs *jobs) {
                                                  .dump_context = &batch});
     Tasks tasks = {jobs->count, &batch, check_job, stop_solver, deliver, is_wanted};
     double timeout = settings->options.timeout;
-    /* Whoever reads a relay has the terminal. */
-    bool shows_progress = checker->progress.is_on && !checker->relay;
     Watch watch = {.seconds = timeout > 0 ? TIMEOUTS_TO_A_HANG * timeout + GRACE_SECONDS : 0,
                    .bytes = (uint64_t)settings->worker_megabytes << 20,
                    .deliver_overrun = deliver_overrun,
-                   .progress = shows_progress ? &checker->progress : NULL,
+                   .progress = checker_progress(checker),
                    .describe = describe};
-    bool saves_a_fork = jobs->count == 1 && !checker->always_forks && !shows_progress;
+    bool saves_a_fork = jobs->count == 1 && !checker->always_forks && !watch.progress;
     if (!saves_a_fork || !workers_run_here(&tasks, &watch))
         workers_run_watched(&tasks, settings->workers ? settings->workers : core_count(), &watch);
     arena_free(&batch.arena);

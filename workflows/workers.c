@@ -39,7 +39,7 @@ typedef struct {
         *busy; /* for each worker: its socket while it has a task, and otherwise -1; then `messages` */
     uint32_t worker_count, assigned;
     Result *results;
-    int messages[2]; /* a pipe for the workers' standard error, if a progress line may be in its way; or -1 */
+    int messages[2]; /* a pipe for the workers' standard error if ours is a terminal, and otherwise -1 */
     double next_inspection;
     uint64_t own_bytes;
 } Pool;
@@ -134,7 +134,7 @@ static void collect(Pool *pool, Worker *worker) {
 static void pass_on_messages(const Pool *pool) {
     char chunk[BUFSIZ];
     for (ssize_t got; pool->messages[0] >= 0 && (got = read(pool->messages[0], chunk, sizeof chunk)) > 0;) {
-        progress_hide(pool->watch->progress);
+        if (pool->watch->progress) progress_hide(pool->watch->progress);
         fwrite(chunk, 1, (size_t)got, stderr);
     }
 }
@@ -187,8 +187,7 @@ static void open_pool(Pool *pool) {
     pool->busy = NEW_ARRAY(&pool->arena, struct pollfd, pool->worker_count + 1);
     pool->results = NEW_ARRAY(&pool->arena, Result, pool->tasks->count);
     pool->next_inspection = clock_seconds() + INSPECTION_MILLISECONDS / 1e3;
-    const Progress *progress = pool->watch->progress;
-    if (progress && progress->is_on && pipe2(pool->messages, O_CLOEXEC) == 0)
+    if (isatty(STDERR_FILENO) && pipe2(pool->messages, O_CLOEXEC) == 0)
         fcntl(pool->messages[0], F_SETFL, O_NONBLOCK);
     for (uint32_t i = 0; i <= pool->worker_count; i++)
         pool->busy[i] =

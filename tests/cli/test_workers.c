@@ -153,7 +153,7 @@ static void a_solver_that_crashes_costs_one_verdict(void **state) {
         if (solver) kill(solver, SIGKILL);
     }
     Ran ran = finish_program(state, process);
-    ASSERT_HAS(ran.out, "the solver crashed\nvalid: @src2");
+    ASSERT_RAN(ran, 4, "the solver crashed\nvalid: @src2");
     ASSERT_HAS(ran.out, "1 valid, 1 unknown");
 }
 

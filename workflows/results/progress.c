@@ -12,10 +12,10 @@
 enum { USUAL_COLUMNS = 80, MOST_COLUMNS = 200 };
 static const double silent_seconds = 0.5, seconds_between_updates = 0.1;
 
-Progress progress_start(void) {
+void progress_start(Progress *progress, double started) {
     const char *terminal = getenv("TERM");
-    if (!isatty(STDERR_FILENO) || (terminal && strcmp(terminal, "dumb") == 0)) return (Progress){0};
-    return (Progress){.is_on = true, .due = clock_seconds() + silent_seconds};
+    progress->is_on = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+    if (progress->due < started + silent_seconds) progress->due = started + silent_seconds;
 }
 
 bool progress_is_due(const Progress *progress) { return progress->is_on && clock_seconds() >= progress->due; }

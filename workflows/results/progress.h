@@ -9,8 +9,9 @@ typedef struct {
     double due; /* by clock_seconds */
 } Progress;
 
-/* On only if standard error is a terminal that can erase a line. Nothing is due for the first moments. */
-Progress progress_start(void);
+/* Turns it on if standard error is a terminal that can erase a line, which in a worker it never is. Nothing
+ * is due in the first moments after `started`. May be called again. */
+void progress_start(Progress *progress, double started);
 bool progress_is_due(const Progress *progress);
 /* Replaces the line. The text is cut to the terminal's width. */
 void progress_show(Progress *progress, const char *text);
