@@ -61,7 +61,7 @@ static void on_signal(int number) {
         int error = errno;
         uint64_t bytes = process_private_bytes(0);
         if (!guard->bytes_before) guard->bytes_before = bytes;
-        guard->limit = limit_passed(guard->watch, ++guard->inspections, guard->bytes_before, bytes);
+        guard->limit = (int)limit_passed(guard->watch, ++guard->inspections, guard->bytes_before, bytes);
         errno = error;
         if (!guard->limit) return;
     }

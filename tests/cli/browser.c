@@ -103,7 +103,7 @@ static const char *string_in(Arena *arena, const char *text, const char *outer, 
 }
 
 void browser_start(Browser *browser, Arena *arena) {
-    int commands[2], replies[2];
+    int commands[2] = {-1, -1}, replies[2] = {-1, -1};
     assert_true(pipe2(commands, O_CLOEXEC) == 0 && pipe2(replies, O_CLOEXEC) == 0);
     signal(SIGPIPE, SIG_IGN);
     prctl(PR_SET_CHILD_SUBREAPER, 1); /* to wait for its helpers too, which write in the profile */

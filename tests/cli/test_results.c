@@ -109,7 +109,7 @@ static void results_that_are_missing_or_damaged_are_refused(void **state) {
     Text bytes = {.arena = test_arena(state)};
     record_encode(&bytes, &last);
     glob_t found;
-    struct stat info;
+    struct stat info = {0};
     assert_true(glob("r/*", 0, NULL, &found) == 0 && stat(found.gl_pathv[0], &info) == 0);
     ASSERT_RAN(LOCKSTEP("summary", found.gl_pathv[0]), 1, "1 valid, 1 invalid");
     const off_t sizes[] = {info.st_size - 1, info.st_size - (off_t)bytes.size, 25, 18};

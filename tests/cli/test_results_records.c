@@ -111,7 +111,7 @@ static void the_record_of_a_proof_is_small(void **state) {
                                     .pass = "instcombine",
                                     .step = 1200,
                                     .seconds = 0.002,
-                                    .stats = {RUNG_REWRITER, 400}});
+                                    .stats = {.decided_by = RUNG_REWRITER, .terms = 400}});
     assert_in_range(bytes.size, 1, 72);
 }
 

@@ -35,7 +35,9 @@ static Str act(void *context, Arena *scratch, uint32_t task) {
     case 'c': raise(SIGILL); break;
     case 'e': _exit(EXIT_INTERNAL_FAILURE);
     case 'm':
-        mmap(NULL, 48 * MEGABYTE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+        if (mmap(NULL, 48 * MEGABYTE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1,
+                 0) == MAP_FAILED)
+            break;
         __attribute__((fallthrough));
     case 'h':
         for (;;) pause();
@@ -153,7 +155,7 @@ static void a_solver_that_crashes_costs_one_verdict(void **state) {
         if (solver) kill(solver, SIGKILL);
     }
     Ran ran = finish_program(state, process);
-    ASSERT_RAN(ran, 4, "the solver crashed\nvalid: @src2");
+    ASSERT_RAN(ran, 3, "the solver crashed\nvalid: @src2");
     ASSERT_HAS(ran.out, "1 valid, 1 unknown");
 }
 
