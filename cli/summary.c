@@ -16,9 +16,7 @@ static Status summary(Arena *arena, Options *options, Diag *diag) {
             print_message(arena_printf(arena, "%s: the test failed: %s\n", record->file,
                                        record->detail ? record->detail : ""));
     Status status = checker_finish(&checker, 0, diag);
-    if (checker.test_counts[TEST_FAILED]) return STATUS_INVALID;
-    bool is_worse = status == STATUS_INVALID || status == STATUS_OUR_FAULT;
-    return checker.test_counts[TEST_BROKEN] && !is_worse ? STATUS_BAD_INPUT : status;
+    return checker.test_counts[TEST_FAILED] || checker.test_counts[TEST_BROKEN] ? STATUS_INVALID : status;
 }
 
 const Command summary_command = {

@@ -5,6 +5,7 @@
 
 bool checker_start(Checker *checker, Arena *arena, const CheckSettings *settings, FILE *out, Diag *diag) {
     *checker = (Checker){.arena = arena, .settings = settings, .out = out, .started = clock_seconds()};
+    checker_progress(checker);
     return (!settings->smt_folder || folder_make(arena, settings->smt_folder, diag)) &&
            (!settings->baseline_path ||
             baseline_read(arena, settings->baseline_path, &checker->baseline, diag)) &&
