@@ -7,7 +7,7 @@
 #include "workflows/reproduce/extract.h"
 #include "workflows/reproduce/reduce_parts.h"
 #include "workflows/triage/evidence.h"
-#include "workflows/triage/known.h"
+
 #include "workflows/triage/ordinary.h"
 #include "workflows/verdict.h"
 
@@ -33,30 +33,9 @@ typedef struct {
     Side preferred;               /* whose globals the merged text has */
     bool replays;                 /* one scenario serves every stage */
     uint64_t reasons[2], parting; /* the reason of that scenario, and that of the first check */
+    IntMap faults;                /* those that the first pair shows near that scenario */
     Reduction *result;
 } Reducer;
-
-static uint64_t origin_hash(const PoisonOrigin *origin) {
-    if (!origin) return 0;
-    const Instruction *inst = as_instruction(origin->value);
-    uint64_t hash = hash_combine(pair_key(inst ? inst->opcode : OP_COUNT, origin->flag),
-                                 origin->attr ? origin->attr->kind + 1 : 0);
-    return hash_combine(hash, hash_bytes(origin->metadata.data, origin->metadata.size));
-}
-
-/* A hash of what makes one mismatch the same as another. */
-static uint64_t reason_of(Arena *arena, const Counterexample *example) {
-    ObjectId object;
-    const Instruction *last = example->kind == KIND_UB ? as_instruction(example->target.last) : NULL;
-    uint64_t hash = pair_key(example->kind, example->kind == KIND_CALL ? example->call_fault : 0);
-    hash = hash_combine(hash, pair_key(last ? last->opcode : OP_COUNT, example->target.ending));
-    hash = hash_combine(
-        hash, pair_key(mismatch_is_poison(example), mismatch_is_provenance(arena, example, &object)));
-    hash = hash_combine(hash, scenario_need(&example->scenario));
-    for (const KnownRow *row = known_rows; row->kind.label; row++)
-        hash = hash_combine(hash, row->shows_in(arena, example));
-    return hash_combine(hash, origin_hash(example->poison));
-}
 
 static PairSize size_of(const Module *module) {
     PairSize size = {.globals = module->globals.count, .bytes = module->source->text.size};
@@ -127,8 +106,9 @@ static const Counterexample *example_of(const Reducer *r, Stage *stage, uint64_t
 }
 
 static Verdict check_merged(const Reducer *r, Stage *stage, const Module *module) {
-    Verdict verdict = check(r, &stage->arena, editable_function(module, STR("src")),
-                            editable_function(module, STR("tgt")), true);
+    Verdict verdict =
+        check(r, &stage->arena, editable_function(module, STR("src")), editable_function(module, STR("tgt")),
+              !r->result->text.size || r->now->has_fix || stage->size.instructions <= LARGE_PAIR);
     stage->is_refuted = verdict.outcome == OUTCOME_INVALID;
     stage->has_fix = verdict.fix;
     return verdict;
@@ -137,6 +117,15 @@ static Verdict check_merged(const Reducer *r, Stage *stage, const Module *module
 static bool has_the_reason(const Reducer *r, Stage *stage, const Counterexample *example) {
     uint64_t reason = reason_of(&stage->arena, example);
     return reason == r->reasons[0] || reason == r->reasons[1];
+}
+
+/* The runs still part where they did, and the edits have made no fault of their own. */
+static bool keeps_the_fault(const Reducer *r, Stage *stage) {
+    if (r->parting && parting_of(&stage->matching) != r->parting) return false;
+    FaultHashes faults = faults_nearby(&stage->arena, stage->matching.example);
+    FOR_EACH (fault, &faults)
+        if (!intmap_get(&r->faults, *fault)) return false;
+    return true;
 }
 
 static void adopt_next(Reducer *r, const Verdict *verdict) {
@@ -174,7 +163,7 @@ static bool try_edits(Reducer *r, const Edit *edits, uint32_t count) {
         const Counterexample *example = example_of(r, stage, steps_for_replay(now->matching.example));
         if (!example || !has_the_reason(r, stage, example)) return false;
         stage->matching = matching_of(arena, example);
-        if (!has_opt && r->parting && parting_of(&stage->matching) != r->parting) return false;
+        if (!has_opt && !keeps_the_fault(r, stage)) return false;
     }
     Verdict verdict = check_merged(r, stage, module);
     bool is_too_hard =
@@ -283,6 +272,8 @@ static bool start(Reducer *r, const Function *source, const Function *target, Me
     if (!example) return false;
     stage->matching = matching_of(&stage->arena, example);
     r->parting = parting_of(&stage->matching);
+    FaultHashes faults = faults_nearby(&stage->arena, example);
+    FOR_EACH (fault, &faults) intmap_put(r->arena, &r->faults, *fault, true);
     r->reasons[0] = reason_of(&stage->arena, example);
     r->reasons[1] = reason_of(&stage->arena, verdict.counterexample);
     double timeout =

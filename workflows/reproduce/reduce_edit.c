@@ -62,6 +62,30 @@ static void remove_instruction(Editor *ed, Instruction *inst, Value *heir) {
     }
 }
 
+static void return_after(Editor *ed, Instruction *inst) {
+    const Type *type = function_result_type(ed->function);
+    Value *result = type->kind == TYPE_VOID ? NULL : zero_of(ed, type);
+    cut_off(ed, inst->next);
+    Instruction *end = inst->block->last;
+    make(ed, end, OP_RET, type_plain(ed->types, TYPE_VOID), &result, result != NULL);
+    erase(ed, end);
+}
+
+static void count_in_bytes(Editor *ed, Instruction *gep) {
+    const Type *type = gep->element_type;
+    uint64_t offset = 0;
+    if (type->holds_scalable || gep->value.type->kind != TYPE_POINTER) return;
+    for (uint32_t i = 1; i < gep->operands.count; i++) {
+        int64_t index;
+        if (!is_int_constant(operand(gep, i), &index)) return;
+        bool is_field = i > 1 && type->kind == TYPE_STRUCT;
+        if (is_field) offset += layout_field_offset(ed->layout, type, (uint32_t)index);
+        if (i > 1) type = type_part(type, (uint64_t)index);
+        if (!is_field) offset += (uint64_t)index * layout_alloc_size(ed->layout, type);
+    }
+    replace(ed, gep, make_offset(ed, gep, gep->flags, operand(gep, 0), (int64_t)offset));
+}
+
 static void edit_instruction(Surgery *s, Side side, const Edit *edit, Instruction *inst) {
     Editor *ed = &s->editors[side];
     Value *value = image_of(s, side, edit->values[side]);
@@ -71,6 +95,8 @@ static void edit_instruction(Surgery *s, Side side, const Edit *edit, Instructio
     switch (edit->kind) {
     case EDIT_JUMP: jump_instead(ed, inst->block, (Block *)value); break;
     case EDIT_CUT: cut_off(ed, inst); break;
+    case EDIT_RETURN: return_after(ed, inst); break;
+    case EDIT_OFFSET: count_in_bytes(ed, inst); break;
     case EDIT_ERASE: remove_instruction(ed, inst, NULL); break;
     case EDIT_ARGUMENT: remove_instruction(ed, inst, add_argument(ed, &inst->value)); break;
     case EDIT_CONSTANT:
@@ -92,10 +118,30 @@ static void drop_result(Editor *ed) {
     retype(ed, type_plain(ed->types, TYPE_VOID));
 }
 
+static void specialize(Editor *ed, const Edit *edit) {
+    Value *argument = &ed->function->arguments.items[edit->number]->value;
+    replace_uses(ed, argument,
+                 bits_constant(ed, argument->type, bits_copy(ed->arena, edit->datum.lanes->bits)));
+}
+
+/* Only what decides the way is folded: arithmetic on constants may be the fault. */
+static void follow_constant_choices(Editor *ed) {
+    FOR_EACH_LIVE (inst, instructions_in_order(ed)) {
+        if (!inst->operands.count || operand(inst, 0)->kind != VALUE_INTEGER) continue;
+        Value *known = inst->opcode == OP_SELECT ? operand(inst, is_null(operand(inst, 0)) ? 2 : 1)
+                       : inst->opcode == OP_ICMP ? fold(ed, inst, inst->operands.items)
+                                                 : NULL;
+        if (known && known->kind != VALUE_POISON) replace(ed, inst, known);
+        if (inst->opcode == OP_BR || inst->opcode == OP_SWITCH) fold_terminator(ed, inst->block);
+    }
+}
+
 static void apply(Surgery *s, const Edit *edit) {
     for (Side side = 0; side < s->side_count && !edit->insts.count; side++)
         if (edit->kind == EDIT_RESULT)
             drop_result(&s->editors[side]);
+        else if (edit->kind == EDIT_SPECIALIZE)
+            specialize(&s->editors[side], edit);
         else
             tidy_module(s->copy->arena, edit, s->copy->functions[side]);
     /* An earlier edit may have taken one of them, and half an edit is worse than none. */
@@ -187,9 +233,12 @@ void edits_apply(Arena *lasting, const Matching *matching, const Edit *edits, ui
     for (uint32_t i = 0; i < count; i++) apply(&s, &edits[i]);
     for (Side side = 0; side < s.side_count; side++) {
         Editor *ed = &s.editors[side];
-        remove_unreachable_blocks(ed);
-        /* A pass may go wrong only across blocks, so with opt each merge would have to be tried. */
-        bool merges = !edits_source_only || (count && edits[0].kind == EDIT_JUMP);
+        if (count && (edits[0].kind == EDIT_SPECIALIZE || edits[0].kind == EDIT_CONSTANT))
+            follow_constant_choices(ed);
+        remove_unreachable_blocks(
+            ed); /* A pass may go wrong only across blocks, so with opt each merge would have to be tried. */
+        bool merges =
+            !edits_source_only || (count && (edits[0].kind == EDIT_JUMP || edits[0].kind == EDIT_SPECIALIZE));
         FOR_EACH_BLOCK (block, merges ? all_blocks(ed) : (BlockList){0}) merge_into_predecessor(ed, block);
         remove_unused(&s, ed);
     }

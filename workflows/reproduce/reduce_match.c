@@ -1,12 +1,13 @@
 /* Guesses which values of the two functions stand for each other, from names, from the order and the values
  * of the two traces, and from the operands of what is matched already. A wrong guess costs a try, and no
  * more. */
+#include "passes/edit/constant.h"
 #include "workflows/counterpart.h"
 #include "workflows/reproduce/reduce_parts.h"
 #include "workflows/slice.h"
 #include "workflows/triage/evidence.h"
 
-enum { MAX_ALIGNED_STEPS = 2000, ROUNDS = 3 };
+enum { MAX_ALIGNED_STEPS = 1000, ROUNDS = 3 };
 
 typedef VEC(const Step *) Firsts;
 
@@ -75,21 +76,56 @@ const Instruction *twin_of(const Matching *matching, Side side, const Instructio
     return partner ? as_instruction(partner) : NULL;
 }
 
-static uint16_t likeness(const Step *before, const Step *after) {
+/* Whether the two had the same value, as far as the runs show. */
+static bool values_agree(const Matching *matching, const Value *before, const Value *after) {
+    const Value *values[] = {before, after};
+    Step steps[SIDE_COUNT] = {{0}};
+    Lane constants[SIDE_COUNT];
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        const Step *first =
+            as_inst(values[side]) ? conduct_of(matching, side, as_inst(values[side]))->first : NULL;
+        if (first) steps[side] = *first;
+        if (as_argument(values[side]))
+            steps[side].result = matching->example->scenario.arguments.items[values[side]->index];
+        if (values[side]->kind != VALUE_INTEGER) continue;
+        constants[side] = (Lane){.bits = as_constant(values[side])->bits};
+        steps[side].result = (Datum){&constants[side], 1};
+    }
+    return steps[SIDE_SOURCE].result.count && steps_agree(&steps[SIDE_SOURCE], &steps[SIDE_TARGET]);
+}
+
+/* The same operands say more than the same result, above all if that is one bit. */
+static uint16_t likeness_of_operations(const Matching *matching, const Step *before, const Step *after) {
+    const Instruction *a = before->inst, *b = after->inst;
+    bool agrees = steps_agree(before, after), is_alike = a->opcode == b->opcode,
+         has_same_operands = a->operands.count == b->operands.count;
+    uint16_t variables = 0;
+    for (uint32_t i = 0; i < a->operands.count && i < b->operands.count && a->opcode != OP_PHI; i++) {
+        bool is_same = values_agree(matching, operand(a, i), operand(b, i));
+        has_same_operands &= is_same;
+        variables |= is_same && !is_constant(operand(a, i));
+    }
+    if (has_same_operands && variables && op_info[a->opcode].form == op_info[b->opcode].form)
+        return (uint16_t)(2 + is_alike + agrees);
+    if (!is_alike) return 0;
+    return type_is_integer_of(a->value.type, 1) ? variables : (uint16_t)(agrees ? 2 + variables : 0);
+}
+
+static uint16_t likeness(const Matching *matching, const Step *before, const Step *after) {
     const Instruction *a = before->inst, *b = after->inst;
     if (!types_match(step_type(before), step_type(after)) || (a->call != NULL) != (b->call != NULL)) return 0;
     bool agrees = steps_agree(before, after), is_alike = a->opcode == b->opcode;
     if (a->call)
         return str_equal(call_callee(a)->name, call_callee(b)->name) || !as_global(call_callee(a)) ? 6 : 0;
-    if (!is_alike || !types_match(a->value.type, b->value.type)) return 0;
+    if (!types_match(a->value.type, b->value.type)) return 0;
+    if (!is_terminator(a) && a->opcode != OP_LOAD && a->opcode != OP_STORE)
+        return likeness_of_operations(matching, before, after);
+    if (!is_alike) return 0;
     if (a->opcode == OP_LOAD || a->opcode == OP_STORE)
         return lanes_agree(before->address, after->address) ? (uint16_t)(4 + agrees)
                                                             : a->opcode == OP_STORE && agrees;
-    if (is_terminator(a))
-        return (uint16_t)(a->operands.count == b->operands.count
-                              ? 1 + (step_is_decision(before) ? 1 + agrees : 0)
-                              : 0);
-    return agrees ? 2 : 0;
+    return (uint16_t)(a->operands.count == b->operands.count ? 1 + (step_is_decision(before) ? 1 + agrees : 0)
+                                                             : 0);
 }
 
 /* The common subsequence of the greatest likeness. */
@@ -98,13 +134,13 @@ static void align_traces(Arena *arena, const Matching *matching, const Firsts *b
     uint16_t *best = NEW_ARRAY(arena, uint16_t, row * (before->count + 1));
     for (size_t i = before->count; i--;)
         for (size_t j = after->count; j--;) {
-            uint16_t score =
-                (uint16_t)(likeness(before->items[i], after->items[j]) + best[(i + 1) * row + j + 1]);
+            uint16_t score = (uint16_t)(likeness(matching, before->items[i], after->items[j]) +
+                                        best[(i + 1) * row + j + 1]);
             if (best[(i + 1) * row + j] > score) score = best[(i + 1) * row + j];
             best[i * row + j] = best[i * row + j + 1] > score ? best[i * row + j + 1] : score;
         }
     for (size_t i = 0, j = 0; i < before->count && j < after->count;) {
-        uint16_t score = likeness(before->items[i], after->items[j]);
+        uint16_t score = likeness(matching, before->items[i], after->items[j]);
         if (score && best[i * row + j] == score + best[(i + 1) * row + j + 1])
             join(matching, &before->items[i++]->inst->value, &after->items[j++]->inst->value);
         else if (best[i * row + j] == best[(i + 1) * row + j])
@@ -114,13 +150,32 @@ static void align_traces(Arena *arena, const Matching *matching, const Firsts *b
     }
 }
 
+/* A pass that swaps the arms of a branch inverts its test. */
+static bool are_inverse_tests(const Instruction *a, const Instruction *b) {
+    if (a->opcode != b->opcode || op_info[a->opcode].form != FORM_COMPARE) return false;
+    return inverse_predicate(a->predicate) == b->predicate ||
+           (a->opcode == OP_ICMP && !is_equality(a->predicate) &&
+            swapped_predicate(a->predicate) == b->predicate && is_constant(operand(b, 1)));
+}
+
+/* Operands that differ are joined only where their users differ too: they may be the reason for that. */
 static void join_operands(const Matching *matching, const Instruction *before, const Instruction *after) {
     if (before->opcode != after->opcode || before->opcode == OP_PHI) return;
     uint32_t count = before->operands.count;
     if (count != after->operands.count) count = before->opcode == OP_GETELEMENTPTR;
-    for (uint32_t i = 0; i < count; i++)
-        if (inst_operand(before, i)->kind != VALUE_BLOCK)
-            join(matching, inst_operand(before, i), inst_operand(after, i));
+    bool may_differ =
+        before->call || before->value.type->kind == TYPE_VOID ||
+        !(values_agree(matching, &before->value, &after->value) || are_inverse_tests(before, after));
+    bool is_crossed = count == 2 && op_info[before->opcode].form != FORM_OTHER;
+    for (uint32_t i = 0; i < count && is_crossed; i++)
+        is_crossed = !values_agree(matching, operand(before, i), operand(after, i));
+    is_crossed = is_crossed && (values_agree(matching, operand(before, 0), operand(after, 1)) ||
+                                values_agree(matching, operand(before, 1), operand(after, 0)));
+    for (uint32_t i = 0; i < count; i++) {
+        const Value *first = operand(before, i), *second = operand(after, is_crossed ? 1 - i : i);
+        if (first->kind != VALUE_BLOCK && (may_differ || values_agree(matching, first, second)))
+            join(matching, first, second);
+    }
 }
 
 static void join_counterparts(Arena *arena, const Matching *matching, bool only_by_name) {
@@ -165,7 +220,7 @@ uint64_t parting_of(const Matching *matching) {
         const Step *before = twin ? conduct_of(matching, SIDE_SOURCE, twin)->first : NULL;
         if (!before || conduct_of(matching, SIDE_TARGET, inst)->first != step || steps_agree(before, step) ||
             datum_holds(before->result, LANE_POISON) || datum_holds(before->result, LANE_UNDEF) ||
-            as_op(&inst->value, OP_ALLOCA) ||
+            are_inverse_tests(twin, inst) || inst->opcode == OP_ALLOCA ||
             (before->result.count &&
              before->result.lanes[0].object > matching->example->scenario.objects.count))
             continue;

@@ -43,13 +43,27 @@ static bool other_run_enters(const Moves *moves, Side side, const Block *block) 
     return false;
 }
 
+/* Tests that differ may be the fault itself, unless the runs part elsewhere or go on alike. */
+static bool branches_agree(const Moves *moves, const Instruction *before, const Instruction *after,
+                           bool parts_elsewhere) {
+    const Conduct *first = conduct(moves, SIDE_SOURCE, before), *second = conduct(moves, SIDE_TARGET, after);
+    if (parts_elsewhere || steps_agree(first->first, second->first)) return true;
+    FOR_EACH_INSTRUCTION (inst, first->next) {
+        const Instruction *twin = twin_of(moves->matching, SIDE_SOURCE, inst);
+        if (twin && twin->block == second->next && !is_terminator(inst) &&
+            steps_agree(conduct(moves, SIDE_SOURCE, inst)->first, conduct(moves, SIDE_TARGET, twin)->first))
+            return true;
+    }
+    return false;
+}
+
 static void list_common_branches(Moves *moves) {
+    bool parts_elsewhere = moves->has_fix || parting_of(moves->matching);
     FOR_EACH_OF_SIDE(inst, moves, SIDE_SOURCE) {
         const Instruction *twin = moves->is_free ? NULL : twin_of(moves->matching, SIDE_SOURCE, inst);
         if (!always_went_one_way(moves, SIDE_SOURCE, inst)) continue;
         if (!moves->is_free && !(twin && always_went_one_way(moves, SIDE_TARGET, twin) &&
-                                 steps_agree(conduct(moves, SIDE_SOURCE, inst)->first,
-                                             conduct(moves, SIDE_TARGET, twin)->first)))
+                                 branches_agree(moves, inst, twin, parts_elsewhere)))
             continue;
         Edit *edit = add_edit(moves, EDIT_JUMP, inst, twin);
         edit->values[SIDE_SOURCE] = &conduct(moves, SIDE_SOURCE, inst)->next->value;
@@ -69,11 +83,20 @@ static void list_unentered_blocks(Moves *moves) {
         }
 }
 
+static const Block *past_jumps(const Block *block) {
+    for (uint32_t i = block->function->blocks.count; i && is_jump(block->first); i--)
+        block = block_operand(block->first, 0);
+    return block;
+}
+
 static bool leads_nowhere_else(const Instruction *inst, const Block *taken) {
-    FOR_EACH (used, &inst->operands)
-        if (as_block(*used) && as_block(*used) != taken &&
-            first_past_phis(as_block(*used))->opcode != OP_UNREACHABLE)
+    const Block *end = past_jumps(taken);
+    FOR_EACH (used, &inst->operands) {
+        const Block *other = as_block(*used) ? past_jumps(as_block(*used)) : NULL;
+        if (other && as_block(*used) != taken && first_past_phis(other)->opcode != OP_UNREACHABLE &&
+            (other != end || end->first->opcode == OP_PHI))
             return false;
+    }
     return true;
 }
 
@@ -143,6 +166,44 @@ static void list_effects(Moves *moves) {
                 (!twin && is_private && !conduct(moves, side, inst)->leads_to_fault))
                 add_edit(moves, EDIT_ERASE, inst, twin);
         }
+}
+
+/* From the end, so that a part of the list stands for its last edit. */
+static void list_early_returns(Moves *moves) {
+    const Run *run = run_of(moves, SIDE_SOURCE);
+    for (uint32_t i = run->trace.count; i--;) {
+        const Instruction *inst = run->trace.items[i].inst;
+        if (inst->block->function != run->function ||
+            conduct(moves, SIDE_SOURCE, inst)->first != &run->trace.items[i])
+            continue;
+        const Instruction *twin = moves->is_free ? NULL : twin_of(moves->matching, SIDE_SOURCE, inst);
+        bool is_last = twin && &twin->value == moves->matching->example->target.last;
+        if ((has_effect(inst) || is_last) && !is_terminator(inst) &&
+            (moves->is_free || (twin && !is_terminator(twin))))
+            add_edit(moves, EDIT_RETURN, inst, twin);
+    }
+}
+
+/* A branch on one side may be a select on the other. Both go once their condition is a constant. */
+static void list_fixed_arguments(Moves *moves) {
+    for (Side side = 0; side < side_count(moves); side++) FOR_EACH_OF_SIDE(inst, moves, side) {
+            if (!is_choice(inst) && inst->opcode != OP_SELECT) continue;
+            const Value *chooser = operand(inst, 0);
+            if (as_op(chooser, OP_ICMP) && is_constant(operand(as_inst(chooser), 1)))
+                chooser = operand(as_inst(chooser), 0);
+            if (!as_argument(chooser) || chooser->type->kind != TYPE_INTEGER) continue;
+            Datum datum = moves->matching->example->scenario.arguments.items[chooser->index];
+            if (datum.lanes->state != LANE_DEFINED) continue;
+            Edit *edit = add_edit(moves, EDIT_SPECIALIZE, NULL, NULL);
+            edit->number = chooser->index;
+            edit->datum = datum;
+        }
+}
+
+static void list_offsets(Moves *moves) {
+    for (Side side = 0; side < side_count(moves); side++) FOR_EACH_OF_SIDE(inst, moves, side)
+    if (inst->opcode == OP_GETELEMENTPTR && type_is_aggregate(inst->element_type))
+        add_edit(moves, EDIT_OFFSET, inst, NULL);
 }
 
 static bool can_be_input(const Moves *moves, const Step *step) {
@@ -316,12 +377,15 @@ MoveLister *const move_listers[] = {list_bodies,
                                     list_common_branches,
                                     list_unentered_blocks,
                                     list_trimmings,
+                                    list_early_returns,
                                     list_writes_by_object,
                                     list_effects,
                                     list_arguments,
                                     list_forwarded_values,
                                     list_stored_values,
+                                    list_fixed_arguments,
                                     list_lone_branches,
+                                    list_offsets,
                                     list_bypasses,
                                     list_constants,
                                     list_notes,

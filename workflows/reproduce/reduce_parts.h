@@ -30,10 +30,20 @@ bool steps_agree(const Step *a, const Step *b);
 /* A hash of the operations at which the runs first part. 0 if no two partners differ. */
 uint64_t parting_of(const Matching *matching);
 
+/* reduce_reason.c: hashes of what makes one mismatch the same as another. */
+uint64_t reason_of(Arena *arena, const Counterexample *example);
+/* Runs the pair on inputs near the example's, and gives a hash for each fault that shows. One fault may end
+ * in several kinds of mismatch, so this looks at where the runs part if it can. */
+typedef VEC(uint64_t) FaultHashes;
+FaultHashes faults_nearby(Arena *arena, const Counterexample *example);
+
 /* reduce_edit.c */
 typedef enum {
     EDIT_JUMP,          /* a terminator always goes to `values` */
     EDIT_CUT,           /* a block becomes `unreachable` from its instruction on */
+    EDIT_RETURN,        /* the function returns just after the instruction */
+    EDIT_OFFSET,        /* a getelementptr with constant indices counts in bytes */
+    EDIT_SPECIALIZE,    /* `datum` takes the place of the argument `number` */
     EDIT_ERASE,         /* uses become zero */
     EDIT_ARGUMENT,      /* a new argument takes the instructions' place, and has `datum` in the scenario */
     EDIT_CONSTANT,      /* `datum` does */
