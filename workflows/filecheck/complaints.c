@@ -5,7 +5,13 @@
 #include "workflows/json.h"
 
 /* Limits on the search for a near miss, and on what is shown. */
-enum { MISS_REACH = 1 << 16, MISS_PATTERN_BYTES = 400, MAX_EXPLAINED = 100, LISTED_LINE_BYTES = 400 };
+enum {
+    MISS_REACH = 1 << 16,
+    MISS_PATTERN_BYTES = 400,
+    MAX_EXPLAINED = 100,
+    MAX_REMARKS = 1000,
+    LISTED_LINE_BYTES = 400
+};
 enum { ANYTHING = -1 };
 
 typedef VEC(int) Sketch;
@@ -132,6 +138,7 @@ void complain_of_match(Complaints *complaints, const Directive *directive, const
 
 void complaints_note_match(Complaints *complaints, const Directive *directive, Str match) {
     const CheckPattern *pattern = &directive->pattern;
+    if (++complaints->match_count > MAX_REMARKS) return;
     document_add_message(&complaints->text, pattern->document, pattern->text.data, "remark",
                          arena_printf(complaints->text.arena, "%.*s: expected string found in input",
                                       STR_ARG(directive->spelling)));

@@ -15,6 +15,7 @@ typedef struct {
     Text text;
     const Document *input;
     VEC(Complaint) all;
+    uint32_t match_count;
 } Complaints;
 
 /* `searched` is the part of the input that lacks a match. `found_count` matches of a -COUNT came before it.

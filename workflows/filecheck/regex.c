@@ -35,6 +35,7 @@ static void add_byte(Text *out, unsigned char byte) {
 
 void regex_add_literal(Regex *regex, Str text) {
     add_piece(regex, PIECE_FIXED, text.size, "");
+    regex->may_span_lines |= scan_find(text, "\n") < text.size;
     for (size_t i = 0; i < text.size; i++) add_byte(&regex->translation, (unsigned char)text.data[i]);
 }
 
@@ -128,6 +129,7 @@ static bool read_bracket(Reader *reader) {
         else if (!read_term(reader, members))
             return false;
     }
+    reader->regex->may_span_lines |= members['\n'] && !is_negated;
     members['\n'] |= is_negated;
     Text *out = &reader->regex->translation;
     add_piece(reader->regex, PIECE_FIXED, 1, is_negated ? "[^" : "[");

@@ -26,7 +26,7 @@ typedef struct {
     VEC(RegexPiece) pieces;
     VEC(RegexCapture) captures;
     uint32_t group_count;
-    bool ignores_case, refers_back;
+    bool ignores_case, refers_back, may_span_lines;
 } Regex;
 
 void regex_add_literal(Regex *regex, Str text);

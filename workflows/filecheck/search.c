@@ -112,7 +112,7 @@ static void place_captures(Search *search) {
     }
 }
 
-/* Keeps the first way to the furthest end, and asks for the next way. */
+/* Keeps the first way to the furthest end, and asks for the next way unless none can go further. */
 static int keep_longest(pcre2_callout_block *block, void *context) {
     Search *search = context;
     if (search->has_end && block->current_position <= search->end) return 1;
@@ -122,7 +122,8 @@ static int keep_longest(pcre2_callout_block *block, void *context) {
         const PCRE2_SIZE *span = block->offset_vector + 2 * (size_t)capture->group;
         capture->value = (Str){search->subject.data + span[0], span[1] - span[0]};
     }
-    return search->end < search->subject.size;
+    return search->end < search->subject.size &&
+           (search->regex->may_span_lines || search->subject.data[search->end] != '\n');
 }
 
 static bool run_backtracking(Search *search, const pcre2_code *code, size_t from, uint32_t options) {

@@ -9,50 +9,20 @@
 #include <unistd.h>
 
 /* A name that ends in * stands for all that start so. */
-static const char *const about_output[] = {"S",
-                                           "f",
-                                           "o",
-                                           "disable-output",
-                                           "output-assembly",
-                                           "debug",
-                                           "debug-only",
-                                           "debug-pass*",
-                                           "stats*",
-                                           "time-*",
-                                           "info-output-file",
-                                           "pass-remarks*",
-                                           "thinlto-bc",
-                                           "thinlto-split-lto-unit",
-                                           "thin-link-bitcode-file",
-                                           "module-summary",
-                                           "module-hash",
-                                           "unified-lto",
-                                           "preserve-*",
-                                           "emit-*",
-                                           "ir-dump-directory",
-                                           "filter-print-funcs",
-                                           "filter-passes",
-                                           NULL};
+/* clang-format off */
+static const char *const about_output[] = {
+    "S", "f", "o", "disable-output", "output-assembly", "debug", "debug-only", "debug-pass*", "verify-each", "stats*",
+    "time-*", "info-output-file", "pass-remarks*", "thinlto-bc", "thinlto-split-lto-unit", "thin-link-bitcode-file",
+    "module-summary", "module-hash", "unified-lto", "preserve-bc-*", "preserve-ll-*", NULL};
 /* With these, opt runs no pass. */
-static const char *const only_informing[] = {
-    "h", "help*", "version", "print-passes", "print-pipeline-passes*", NULL};
-static const char *const with_values[] = {"o",
-                                          "p",
-                                          "passes",
-                                          "mtriple",
-                                          "mcpu",
-                                          "mattr",
-                                          "march",
-                                          "load*",
-                                          "data-layout",
-                                          "aa-pipeline",
-                                          "inject",
-                                          "debug-only",
-                                          "thin-link-bitcode-file",
-                                          "pass-remarks-output",
-                                          NULL};
+static const char *const only_informing[] = {"h", "help*", "version", "print-passes", "print-pipeline-passes*", NULL};
+static const char *const plain_switches[] = {"S", "f", "disable-output", "O0", "O1", "O2", "O3", "Os", "Oz", NULL};
+static const char *const with_values[] = {
+    "o", "p", "passes", "mtriple", "mcpu", "mattr", "march", "load", "load-pass-plugin", "data-layout", "aa-pipeline",
+    "inject", "debug-only", "thin-link-bitcode-file", "pass-remarks-output", NULL};
 /* lockstep verifies the module after each step, and keeps no analysis from one pass to the next. */
 static const char *const idle_in_own_passes[] = {"verify-*", "disable-verify", NULL};
+/* clang-format on */
 
 static Str name_of(const char *flag) {
     Str rest = str_of(flag + (flag[1] == '-' ? 2 : 1));
@@ -71,27 +41,36 @@ static bool is_among(const char *flag, const char *const *names) {
 
 static bool is_flag(const char *word) { return word[0] == '-' && word[1]; }
 
-/* Only opt knows which of its thousands of flags take the next word. So a word is the input if it is a file,
- * unless it follows a flag, is not named like IR, and something else can be the input. */
+typedef enum { NO_INPUT, SOME_FILE, FILE_OF_IR, SURE_INPUT } Likelihood;
+
+/* Only opt knows which of its thousands of flags take the next word. */
+static Likelihood as_input(Arena *arena, const char *before, const char *word, const LitPlace *place) {
+    if (is_flag(word) || word[0] == '@') return NO_INPUT;
+    if (!is_flag(before) || strchr(before, '=') || is_among(before, plain_switches)) return SURE_INPUT;
+    if (is_among(before, with_values)) return NO_INPUT;
+    if (strcmp(word, "-") == 0) return FILE_OF_IR;
+    if (access(lit_place_path(arena, place, word), F_OK)) return NO_INPUT;
+    return scan_ends_with(str_of(word), ".ll") || scan_ends_with(str_of(word), ".bc") ? FILE_OF_IR
+                                                                                      : SOME_FILE;
+}
+
+/* 0 if no word names the input. */
 static uint32_t input_index(Arena *arena, const Words *words, bool has_standard_input,
                             const LitPlace *place) {
-    uint32_t guess = 0;
+    uint32_t index = 0;
+    Likelihood least = has_standard_input ? FILE_OF_IR : SOME_FILE;
     for (uint32_t i = 1; i < words->count; i++) {
-        const char *word = words->items[i], *before = words->items[i - 1];
-        bool follows_flag = is_flag(before) && !strchr(before, '=');
-        if (is_flag(word) || word[0] == '@' || (follows_flag && is_among(before, with_values))) continue;
-        if (!follows_flag || strcmp(word, "-") == 0 || is_among(before, about_output) ||
-            scan_ends_with(str_of(word), ".ll") || scan_ends_with(str_of(word), ".bc"))
-            if (!follows_flag || word[0] == '-' || access(lit_place_path(arena, place, word), F_OK) == 0)
-                return i;
-        if (!has_standard_input && access(lit_place_path(arena, place, word), F_OK) == 0) guess = i;
+        Likelihood likelihood = as_input(arena, words->items[i - 1], words->items[i], place);
+        if (likelihood < least) continue;
+        least = likelihood;
+        index = i;
     }
-    return guess;
+    return index;
 }
 
 void opt_call_read(Arena *arena, const Words *words, bool has_standard_input, OptCall *call) {
     uint32_t input = input_index(arena, words, has_standard_input, &call->place);
-    bool has_output = true;
+    bool has_output = true, is_stock = call->tool.kind == TOOL_STOCK_OPT;
     call->output = "-";
     for (uint32_t i = 1; i < words->count; i++) {
         const char *word = words->items[i],
@@ -109,9 +88,9 @@ void opt_call_read(Arena *arena, const Words *words, bool has_standard_input, Op
             if (str_equal(name, STR("o")) && value[0]) call->output = value + 1;
             if (str_equal(name, STR("p"))) word = arena_printf(arena, "-passes%s", value);
             has_output &= !str_equal(name, STR("disable-output"));
-            if (call->tool.kind == TOOL_STOCK_OPT && is_among(word, only_informing)) call->copy = NULL;
-            if (is_among(word, about_output) || llvm_flag_steers_dumps(word) ||
-                (call->tool.kind != TOOL_STOCK_OPT && is_among(word, idle_in_own_passes)))
+            if (is_stock && is_among(word, only_informing)) call->copy = NULL;
+            if (is_among(word, about_output) ||
+                (is_stock ? llvm_flag_steers_dumps(word) : is_among(word, idle_in_own_passes)))
                 continue;
         }
         VEC_PUSH(arena, &call->flags, word);
@@ -122,6 +101,7 @@ void opt_call_read(Arena *arena, const Words *words, bool has_standard_input, Op
 bool opt_call_keep_input(Arena *arena, const OptCall *call, Diag *diag) {
     struct stat info;
     Str bytes;
+    unlink(call->copy); /* that of an earlier line */
     /* opt says what is wrong with a file, and one that is no plain file cannot be read twice. */
     if (call->input && (stat(call->input, &info) || !S_ISREG(info.st_mode) || access(call->input, R_OK)))
         return true;

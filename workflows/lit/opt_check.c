@@ -56,6 +56,40 @@ static bool has_work(Arena *arena, const Module *module, const Pairing *wanted, 
     return is_any_wanted;
 }
 
+/* Where the steps cannot be told apart, as when a pass writes between opt's dumps, they are checked as one.
+ */
+static Status check_as_one_step(Check *check, const StockOpt *opt, const Input *input, Diag *diag) {
+    Arena *arena = check->arena;
+    Words command = {0};
+    VEC_PUSH(arena, &command, opt->program);
+    VEC_PUSH(arena, &command, "-S");
+    FOR_EACH (flag, &opt->flags) VEC_PUSH(arena, &command, *flag);
+    Str output;
+    if (!tool_run(arena, &command, input->for_tools, &output, diag)) return STATUS_BAD_INPUT;
+    scan_cut(&output, scan_find(output, "; ModuleID"));
+    if (!output.size) diag_fail(diag, "%s wrote no module", opt->program);
+    const Source *source = output.size ? source_from_bytes(arena, "<output>", output, diag) : NULL;
+    const Module *after = source ? module_read(arena, source, diag) : NULL;
+    if (!after) return STATUS_BAD_INPUT;
+    Steps steps = {.checker = &check->checker,
+                   .pairing = opt->pairing,
+                   .input = input->module,
+                   .opt_flags = &opt->flags};
+    steps_resume(&steps, &(Arena){0}, module_retargeted(arena, input->module, after));
+    steps_add(&steps, &(Arena){0}, after, (Change){.pass = "opt"});
+    steps_finish(&steps);
+    return STATUS_OK;
+}
+
+static Status run_stock_passes(Check *check, const Input *input, const Pairing *pairing, Diag *diag) {
+    const OptCall *call = check->call;
+    StockOpt opt = {
+        .program = call->tool.program, .flags = call->flags, .input_path = check->input, .pairing = pairing};
+    Status status =
+        stock_opt_run(check->arena, &opt, &check->checker, &(OptResult){0}, &(Diag){.arena = check->arena});
+    return status == STATUS_OK ? status : check_as_one_step(check, &opt, input, diag);
+}
+
 static Status run_passes(Check *check, Diag *diag) {
     const OptCall *call = check->call;
     const LitSuite *suite = check->checks->context->suite;
@@ -66,12 +100,13 @@ static Status run_passes(Check *check, Diag *diag) {
     if (!input_load(check->arena, check->input, is_stock ? call->tool.program : NULL, &input, diag))
         return STATUS_BAD_INPUT;
     if (!has_work(check->arena, input.module, suite->pairing, &pairing)) return STATUS_OK;
-    StockOpt stock = {
-        .program = call->tool.program, .flags = call->flags, .input_path = check->input, .pairing = &pairing};
-    if (is_stock) return stock_opt_run(check->arena, &stock, &check->checker, &result, diag);
+    if (is_stock) return run_stock_passes(check, &input, &pairing, diag);
     LitOwnPasses passes;
     if (!suite->choose_passes(check->arena, &call->flags, &passes, diag)) return STATUS_BAD_INPUT;
-    if (passes.opt.skips_checks) return diag_fail(diag, "--no-validate is among its flags"), STATUS_BAD_INPUT;
+    if (passes.opt.skips_checks) {
+        diag_fail(diag, "--no-validate is among its flags");
+        return STATUS_BAD_INPUT;
+    }
     if (pairing.only.count) passes.opt.pairing = &pairing;
     check->settings.on_invalid = passes.on_invalid;
     check->settings.on_unproved = passes.on_unproved;

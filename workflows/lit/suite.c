@@ -50,7 +50,7 @@ static uint32_t miscompile_count(const Checker *checker) {
  * printed, which is after the test's own line. */
 static Str take_verdicts(Session *session, Arena *scratch, LitReport *report) {
     Checker *checker = &session->checker;
-    uint32_t before = miscompile_count(checker);
+    uint32_t before = miscompile_count(checker), excused = checker->excused_counts[OUTCOME_INVALID];
     char *printed = NULL;
     size_t size = 0;
     FILE *memory = open_memstream(&printed, &size);
@@ -61,6 +61,10 @@ static Str take_verdicts(Session *session, Arena *scratch, LitReport *report) {
     Str verdicts = str_copy(scratch, (Str){printed ? printed : "", size});
     free(printed);
     uint32_t found = miscompile_count(checker) - before;
+    excused = checker->excused_counts[OUTCOME_INVALID] - excused;
+    if (excused && report->result == LIT_PASS)
+        report->message =
+            str_of(arena_printf(scratch, "%s excused", show_count(scratch, excused, "miscompile")));
     if (!found) return verdicts;
     const char *miscompiles = show_count(scratch, found, "miscompile");
     if (report->result == LIT_FAIL)
