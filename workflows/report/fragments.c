@@ -18,7 +18,8 @@ typedef struct {
     Remarks *remarks;
     Arena *arena;
     Piece pieces[2];
-    StrMap used_later; /* by the lines that both sides have after the change */
+    StrMap used_later;   /* by the lines that both sides have after the change */
+    StrMap used_earlier; /* and before it */
     StrMap argument_types;
     ValueNames arguments;
 } Closer;
@@ -49,9 +50,11 @@ static void trim_to_change(Closer *c, const Entity *sides[2]) {
         for (uint32_t i = head; i + tail < sides[side]->line_count; i++)
             stays_in_a_block &= report_line_kind(sides[side]->lines[i].text) != LINE_LABEL;
     if (!stays_in_a_block || a == b) head = tail = 0;
-    for (const Lexeme *at = a->lexemes; at->kind; at++)
+    for (const Lexeme *at = a->lexemes; at->kind; at++) {
+        if (at->line < a->lines + head) strmap_put(c->arena, &c->used_earlier, at->text, (void *)at);
         if (at->line >= a->lines + a->line_count - tail)
             strmap_put(c->arena, &c->used_later, at->text, (void *)at);
+    }
     for (size_t side = 0; side < 2; side++) {
         const Entity *whole = sides[side];
         ReportLines kept = {(ReportLine *)whole->lines + head, whole->line_count - head - tail, 0};
@@ -264,6 +267,47 @@ static const Entity *wrap(Closer *c, const Entity *whole, const Entity *body, co
     return report_entity_like(c->arena, &model, &lines);
 }
 
+/* Changes whenever an access or a call comes, goes or moves. */
+static uint64_t hash_effects(const Entity *fragment) {
+    uint64_t hash = 0;
+    for (const Lexeme *at = fragment->lexemes; at->kind; at++) {
+        bool is_call =
+            at->kind == LEXEME_GLOBAL && lexeme_is(at + 1, "(") && !scan_starts(at->text, "@llvm.");
+        if (is_call || lexeme_is_among(at, "load store invoke"))
+            hash = hash_combine(hash, hash_bytes(at->text.data, at->text.size));
+    }
+    return hash;
+}
+
+/* A mismatch shows nothing where the change is of a kind that rests on what is not in the fragment. */
+static void weigh_context(Closer *c) {
+    report_assume(c->remarks, "the code around the fragment tells nothing about the values that it reads");
+    FOR_EACH (name, &c->arguments)
+        if (strmap_get(&c->used_earlier, *name))
+            c->remarks->excuse = arena_printf(
+                c->arena, "the sides differ, but the blocks above the change tell something about %.*s",
+                STR_ARG(*name));
+    if (hash_effects(c->pieces[0].entity) != hash_effects(c->pieces[1].entity))
+        c->remarks->excuse =
+            "the sides differ in their accesses or calls, but the rest of the function may allow that";
+}
+
+/* Where a hunk shows the function's first line, the arguments keep their attributes. */
+static bool take_parameters(Closer *c, const Entity *sides[2]) {
+    const ReportLine *header = sides[0]->header;
+    if (!header) return true;
+    if (!sides[1]->header || !are_same(header, sides[1]->header))
+        return report_give_up(c->remarks, header,
+                              "the hunk changes the first line of a function, and does not show its end");
+    const Lexeme *open = report_function_name(&(Entity){.lexemes = report_lex(c->arena, header, 1)}) + 1;
+    for (const Lexeme *start = open + 1, *at = start; at < open + open->span; at = lexeme_past(at)) {
+        if (lexeme_is(at, ",")) start = at + 1;
+        if (at > start && lexeme_is_among(at + 1, ", )") && strmap_get(&c->argument_types, at->text))
+            strmap_put(c->arena, &c->argument_types, at->text, (void *)report_spell(c->arena, start, at));
+    }
+    return true;
+}
+
 bool report_close_fragments(Remarks *remarks, const Entity *sides[2]) {
     Closer c = {.remarks = remarks, .arena = remarks->arena};
     Piece *source = &c.pieces[0], *target = &c.pieces[1];
@@ -271,8 +315,9 @@ bool report_close_fragments(Remarks *remarks, const Entity *sides[2]) {
     survey(&c, source);
     survey(&c, target);
     inherit_definitions(&c);
-    if (!find_arguments(&c, source) || !find_arguments(&c, target)) return false;
-    report_assume(remarks, "the code around the fragment tells nothing about the values that it reads");
+    if (!find_arguments(&c, source) || !find_arguments(&c, target) || !take_parameters(&c, sides))
+        return false;
+    weigh_context(&c);
     Text endings[2] = {{.arena = c.arena}, {.arena = c.arena}}, header = {.arena = c.arena};
     const char *type = NULL;
     if (source->result_type && target->result_type && !source->exits.count && !target->exits.count) {

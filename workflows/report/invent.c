@@ -77,7 +77,8 @@ static const char *invent_global(Mender *m, const Entity *user, const Lexeme *us
         report_note(m->remarks, "supplied '%s'", declaration);
         report_assume(m->remarks, "%.*s, which the report does not declare, has no body and no attributes",
                       STR_ARG(name));
-        return declaration;
+        m->could_be_generous = true;
+        return m->is_generous ? arena_printf(arena, "%s " GENEROUS_CALLEE, declaration) : declaration;
     }
     const Lexeme *space = use - 1 - lexeme_is(use - 1, "*");
     bool has_space = space - user->lexemes > 3 && lexeme_is(space - 3, "addrspace");

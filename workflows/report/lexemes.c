@@ -169,6 +169,9 @@ static bool is_instruction(Str text, const Lexeme first[FIRST_LEXEMES]) {
     if (lexeme_is_among(first, "call invoke tail musttail notail"))
         return scan_has(code, "(") &&
                (starts_a_type(first + 1) || starts_a_type(first + 2) || starts_a_type(first + 3));
+    if (lexeme_is_among(first, "catchret cleanupret")) return lexeme_is(first + 1, "from");
+    if (is_opcode(first) && report_is_type_word(first[1].text) && scan_has(code, "%") && scan_has(code, ","))
+        return true;
     return lexeme_is_among(first, "store br ret switch resume fence assume") &&
            (starts_a_type(first + 1) ||
             lexeme_is_among(first + 1, "label volatile atomic acquire release seq_cst"));

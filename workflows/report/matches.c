@@ -46,7 +46,8 @@ static uint64_t whole_hash(const Entity *function) {
 
 static void add_pair(Matcher *m, Version *source, Version *target, Str pass, const char *assumption) {
     source->is_source = target->is_target = true;
-    Match match = {source->function, target->function, pass, assumption};
+    Match match = {
+        .source = source->function, .target = target->function, .pass = pass, .assumption = assumption};
     uint64_t from = whole_hash(match.source), to = whole_hash(match.target), key = hash_combine(from, to);
     const Snippet *snippet = match.target->snippet;
     if (from == to &&
@@ -171,7 +172,8 @@ static void take_version(Matcher *m, Sequence *s, Version *version, const Versio
             s->pending = version;
     } else if (is_in_reverse(s, s->pending, version)) {
         pair_in_sequence(m, s, version, s->pending);
-    } else if ((next && !is_output && is_odd && (next_is_output || cue.role == ROLE_INPUT)) ||
+    } else if ((next && !is_output && is_odd && snippet_of(version)->follows_prose &&
+                (next_is_output || cue.role == ROLE_INPUT)) ||
                (is_firmly(version, ROLE_INPUT) && cue_of(s->pending).role == ROLE_INPUT) ||
                (!is_output && s->pending->signature != version->signature)) {
         s->pending = version;

@@ -8,8 +8,9 @@ enum { MAX_REPORT_PAIRS = 500 };
 /* Two functions, two fragments, or a function and the fragment that replaces some of its lines. */
 typedef struct {
     const Entity *source, *target;
-    Str pass;               /* that a dump names */
-    const char *assumption; /* or NULL: what the pairing itself rests on */
+    Str pass;                      /* that a dump names */
+    const char *assumption;        /* or NULL: what the pairing itself rests on */
+    const char *excuse, *obstacle; /* as in Remarks */
 } Match;
 
 typedef VEC(Match) MatchList;

@@ -6,14 +6,16 @@
 /* What all the modules of one report may cost, in about the bytes that are read and written for them. */
 enum { MAX_REPORT_WORK = 64 << 20 };
 
+#define GENEROUS_CALLEE "nounwind willreturn nofree nosync"
+
 /* Shared by the two sides of a pair, so that both get the same declarations. */
 typedef struct {
     Remarks *remarks;
     const Snippets *snippets;
     size_t *work;              /* spent so far */
     const Snippet *flipped[2]; /* to be read as Alive2's dialect if they do not look it, and the reverse */
-    /* In place of what is missing stands what would allow an optimizer the most: distinct alias tags, and
-     * loops that must make progress. */
+    /* In place of what is missing stands what would allow an optimizer the most: distinct alias tags,
+     * loops that must make progress, and callees that always return. */
     bool is_generous, could_be_generous;
     bool has_guessed_a_layout;
     StrMap invented;

@@ -100,7 +100,8 @@ static const char *dangling_group(ModuleParts *m, const Entity *user, const Lexe
     report_spend(m->mender, (size_t)(body - user->lexemes));
     if (user->kind == LINE_DECLARE || use > body) {
         VEC_PUSH(m->arena, &m->mender->unknowns, user->kind == LINE_DECLARE ? user->name : use->text);
-        return "";
+        m->mender->could_be_generous = true;
+        return m->mender->is_generous ? GENEROUS_CALLEE : "";
     }
     const Entity *counterpart = m->other && m->is_source ? strmap_get(&m->other->by_name, user->name) : NULL;
     for (const Lexeme *at = counterpart ? report_function_name(counterpart) : NULL;

@@ -55,11 +55,13 @@ static Str take_word(Arena *arena, Str *rest) {
     return taken;
 }
 
-/* A flag and its value become one word. Prose may follow a command, so two plain words in a row end it. */
+/* A flag and its value become one word. Prose may follow a command, so a conjunction ends it, as do two plain
+ * words in a row. */
 static Words split_words(Arena *arena, Str rest) {
     Words words = {0};
     uint32_t plain_count = 0;
     for (Str word; plain_count < 2 && (word = take_word(arena, &rest)).size;) {
+        if (scan_is_among(word, "and or but while then vs")) break;
         bool is_plain = isalpha((unsigned char)word.data[0]) && !scan_has(word, ".") && !scan_has(word, "/");
         plain_count = is_plain ? plain_count + 1 : 0;
         if (word.data[0] == '-' && report_flag_takes_a_value(word))

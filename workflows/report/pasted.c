@@ -86,6 +86,8 @@ static Prepared read_pair(Inquiry *inquiry, const Match *match, Reading reading)
                      .flipped = {reading.flipped[0], reading.flipped[1]},
                      .is_generous = reading.is_generous};
     if (match->assumption) report_assume(&p.remarks, "%s", match->assumption);
+    p.remarks.excuse = match->excuse;
+    if (match->obstacle) return report_give_up(&p.remarks, match->source->lines, "%s", match->obstacle), p;
     const Entity *sides[2] = {match->source, match->target};
     if (sides[0]->kind == LINE_INSTRUCTION && !report_close_fragments(&p.remarks, sides)) return p;
     bool is_one_module = sides[0]->snippet == sides[1]->snippet && !str_equal(sides[0]->name, sides[1]->name);
@@ -98,6 +100,10 @@ static Prepared read_pair(Inquiry *inquiry, const Match *match, Reading reading)
     if (!after) return p;
     report_weigh_unknowns(&mender, sides[0], sides[1]);
     if (report_reads_as_dialect(&mender, sides[0]->snippet)) weigh_layout(&p, sides, before);
+    if (!before->layout.text.size && scan_has(before->source->text, "addrspace"))
+        report_assume(
+            &p.remarks,
+            "each address space is as in LLVM's default data layout, since the report names no target");
     const Function *source = function_at(before, sides[0]->name),
                    *target = function_at(after, sides[1]->name);
     if (!source || !target) return report_give_up(&p.remarks, sides[0]->lines, "the function has no body"), p;
@@ -181,6 +187,13 @@ static bool adds_nothing(const Inquiry *inquiry, const Prepared *all, uint32_t i
     return false;
 }
 
+static void cast_doubt(Record *record, const char *reason) {
+    if (!reason) return;
+    record->outcome = OUTCOME_UNKNOWN;
+    record->detail = reason;
+    record->body = record->json = record->fault = record->need = record->known = record->reproducer = NULL;
+}
+
 bool report_check_pairs(Inquiry *inquiry, Diag *diag) {
     const MatchList *pairs = &inquiry->matches.pairs;
     Prepared *all = NEW_ARRAY(inquiry->arena, Prepared, pairs->count + 1);
@@ -212,10 +225,8 @@ bool report_check_pairs(Inquiry *inquiry, Diag *diag) {
     Record record;
     FOR_EACH (index, &indices) {
         if (!record_decode(&bytes, &record)) break;
-        if (record.outcome == OUTCOME_VALID && all[*index].doubt_of_proof) {
-            record.outcome = OUTCOME_UNKNOWN;
-            record.detail = all[*index].doubt_of_proof;
-        }
+        if (record.outcome == OUTCOME_VALID) cast_doubt(&record, all[*index].doubt_of_proof);
+        if (record.outcome == OUTCOME_INVALID) cast_doubt(&record, all[*index].job.excuse);
         inquiry->is_invalid[*index] = record.outcome == OUTCOME_INVALID;
         report_deliver(inquiry, &record, &all[*index].remarks);
     }

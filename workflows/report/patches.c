@@ -42,7 +42,10 @@ static void keep_patch(Patcher *p, const ReportLines *lines, const Entity *fragm
     target->position = fragment->position;
     if (!p->patched) {
         VEC_PUSH(p->arena, &p->matches->pairs,
-                 (Match){p->function, target, fragment->snippet->pass, assumption});
+                 (Match){.source = p->function,
+                         .target = target,
+                         .pass = fragment->snippet->pass,
+                         .assumption = assumption});
         p->patched = p->matches->pairs.count;
     }
     p->matches->pairs.items[p->patched - 1].target = target;
@@ -128,24 +131,49 @@ static bool are_called_sides(const Entity *input, const Entity *output) {
            (after.is_firm || share_a_name(input, output));
 }
 
-static void add_match(Patcher *p, const Entity *old, const Entity *new) {
+static void add_match(Patcher *p, const Entity *old, const Entity *new, const char *excuse) {
     if (old->hash == new->hash || apply_hunk(p, old, new)) return;
     bool is_in_columns = new->snippet->is_in_columns;
-    Match match = {old, new, is_in_columns ? STR("") : new->snippet->pass,
-                   is_in_columns ? "the left column is the input, and no line of the columns was cut short"
-                                 : NULL};
+    Match match = {
+        .source = old,
+        .target = new,
+        .pass = is_in_columns ? STR("") : new->snippet->pass,
+        .excuse = excuse,
+        .assumption =
+            is_in_columns ? "the left column is the input, and no line of the columns was cut short" : NULL};
     if (p->matches->pairs.count <= MAX_REPORT_PAIRS) VEC_PUSH(p->arena, &p->matches->pairs, match);
 }
 
+/* Whether a fragment of the hunk next to this one may be of the same function. */
+static bool is_related(const Entity *fragment, const Entity *other) {
+    uint32_t own = fragment->snippet->sides, its = other->snippet->sides;
+    return other->kind == LINE_INSTRUCTION && its &&
+           (its == own + 1 ? !other->header : its + 1 == own && !fragment->header);
+}
+
 /* A hunk that runs from one function into the next has several fragments on each side. */
-static uint32_t match_sides(Patcher *p, const Entities *code, uint32_t at) {
+static uint32_t match_sides(Patcher *p, const Entities *code, uint32_t first) {
     Entities sides[2] = {0};
-    uint32_t number = code->items[at]->snippet->sides;
+    uint32_t number = code->items[first]->snippet->sides, at = first;
     for (; at < code->count && code->items[at]->snippet->sides == number; at++)
         if (code->items[at]->kind == LINE_INSTRUCTION)
             VEC_PUSH(p->arena, &sides[code->items[at]->snippet->is_second_side], code->items[at]);
-    for (uint32_t i = 0; sides[0].count == sides[1].count && i < sides[0].count; i++)
-        add_match(p, sides[0].items[i], sides[1].items[i]);
+    if (sides[0].count != sides[1].count && p->matches->pairs.count <= MAX_REPORT_PAIRS) {
+        const Entity *shown = sides[!sides[0].count].items[0];
+        VEC_PUSH(
+            p->arena, &p->matches->pairs,
+            (Match){.source = shown, .target = shown, .obstacle = "the hunk shows too little of one side"});
+    }
+    for (uint32_t i = 0; sides[0].count == sides[1].count && i < sides[0].count; i++) {
+        const Entity *old = sides[0].items[i], *above = first && !i ? code->items[first - 1] : NULL;
+        const Entity *below = at < code->count && i + 1 == sides[0].count ? code->items[at] : NULL;
+        bool is_a_part = (above && is_related(old, above) && share_a_name(old, above)) ||
+                         (below && is_related(old, below) && share_a_name(old, below));
+        add_match(p, old, sides[1].items[i],
+                  is_a_part
+                      ? "the sides differ, but the hunk next to this one may be a part of the same change"
+                      : NULL);
+    }
     return at;
 }
 
@@ -178,11 +206,11 @@ void report_match_fragments(Arena *arena, const Snippets *snippets, Matches *mat
         if (next && (next->kind != LINE_INSTRUCTION || next->snippet->sides)) next = NULL;
         bool are_alone = next && code->count == 2 && entity->snippet != next->snippet;
         if (next && heeds_words && next->snippet->cue.role == ROLE_INPUT && are_called_sides(next, entity))
-            add_match(&p, code->items[at++], entity);
+            add_match(&p, code->items[at++], entity, NULL);
         else if (next && (is_tied(entity, next) ||
                           (heeds_words && (are_called_sides(entity, next) ||
                                            (are_alone && entity->snippet->cue.role == ROLE_INPUT)))))
-            add_match(&p, entity, code->items[at++]);
+            add_match(&p, entity, code->items[at++], NULL);
         else if (heeds_words && entity->snippet->cue.role != ROLE_EXPECTED)
             apply_definitions(&p, entity);
     }

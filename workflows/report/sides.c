@@ -1,7 +1,7 @@
 /* Texts that hold both sides in the same lines: diffs, and two columns. */
 #include "workflows/report/lexemes.h"
 
-enum { TAB_STOP = 8 };
+enum { TAB_STOP = 8, DIFF_INDENT = 3 };
 
 static void add_mark(Arena *arena, ReportLines *out, const ReportLine *model, LineMark mark) {
     VEC_PUSH(arena, out, report_line_like(model, STR(""), mark));
@@ -106,12 +106,9 @@ static bool may_be_in_hunk(const ReportLine *line) {
     if (kind == LINE_ARROW || kind == LINE_DUMP_HEADER || kind == LINE_ELLIPSIS) return false;
     if (kind == LINE_LABEL && isupper((unsigned char)bare.data[0]) && bare.data == line->text.data)
         return false;
-    /* The other lines of a switch, an invoke or a landingpad. */
-    Str rest = bare;
-    Lexeme first = report_next_lexeme(&rest);
-    bool goes_on = (bare.data > line->text.data + 1) &&
-                   (report_is_type_word(first.text) || lexeme_is_among(&first, "] to cleanup catch filter"));
-    return kind != LINE_PROSE || !bare.size || goes_on;
+    /* Such as the cases of a switch. An item of a list has one space after its dash. */
+    bool is_indented = bare.data - line->text.data >= DIFF_INDENT && scan_is_space(bare.data[-2]);
+    return kind != LINE_PROSE || !bare.size || is_indented;
 }
 
 static void add_hunk(Arena *arena, ReportLines *out, const ReportLine *first, const ReportLine *end) {

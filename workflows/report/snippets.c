@@ -9,6 +9,7 @@ typedef struct {
     Snippet *last;
     Str listed; /* the attributes in the comment above the next function */
     VEC(Entity *) listed_groups;
+    const ReportLine *header; /* of a function that a hunk does not show to its end */
     uint32_t side_count;
 } Finder;
 
@@ -94,7 +95,8 @@ static void keep_listed_group(Finder *f, const Entity *function) {
 }
 
 static void add_entity(Finder *f, LineKind kind, uint32_t from, uint32_t to, const ReportLine *gap) {
-    Entity model = {.kind = kind, .position = from, .gap = gap};
+    Entity model = {.kind = kind, .position = from, .gap = gap, .header = f->header};
+    f->header = NULL;
     Entity *entity =
         report_entity_like(f->arena, &model, &(ReportLines){f->lines->items + from, to - from, 0});
     bool is_code = kind == LINE_DEFINE || kind == LINE_INSTRUCTION;
@@ -172,7 +174,10 @@ static uint32_t take_function(Finder *f, uint32_t from) {
         if (kind == LINE_COMMENT || kind == LINE_LABEL) code_end += code_end == at;
     }
     /* A hunk may well end before the function does. Its lines are then a fragment. */
-    if (f->coming.sides && !f->coming.is_in_columns) return from + 1;
+    if (f->coming.sides && !f->coming.is_in_columns) {
+        f->header = &lines[from];
+        return from + 1;
+    }
     if (code_end > from + 1) add_entity(f, LINE_DEFINE, from, code_end, gap);
     return code_end;
 }
@@ -218,6 +223,7 @@ static void take_dump_header(Finder *f, Str text) {
 
 static void take_mark(Finder *f, LineMark mark) {
     Snippet *ending = f->open;
+    f->header = NULL;
     close_snippet(f);
     if (mark == MARK_FENCE) return;
     if (mark == MARK_SECOND_SIDE && ending && !ending->is_in_columns) f->coming.pass = ending->pass;
@@ -263,6 +269,7 @@ static void take_prose(Finder *f, Str text) {
     f->coming = (Snippet){.sides = f->coming.sides,
                           .is_second_side = f->coming.is_second_side,
                           .is_in_columns = f->coming.is_in_columns};
+    f->coming.follows_prose = true;
     /* A title says what the bug is, not what comes next. */
     if (f->last || !scan_starts(text, "# ") || report_cue(text).role == ROLE_INPUT)
         f->coming.cue = report_cue(text);

@@ -17,8 +17,9 @@ typedef struct {
     uint32_t position; /* among the document's lines */
     const Lexeme *lexemes;
     uint64_t hash;
-    const ReportLine *gap; /* where its author left lines out, or NULL */
-    bool is_from_comment;  /* an attribute group that "; Function Attrs:" spelled out */
+    const ReportLine *gap;    /* where its author left lines out, or NULL */
+    const ReportLine *header; /* of the function that a fragment starts, or NULL */
+    bool is_from_comment;     /* an attribute group that "; Function Attrs:" spelled out */
 } Entity;
 
 typedef VEC(const Entity *) Entities;
@@ -38,7 +39,7 @@ struct Snippet {
     bool is_of_one_function; /* the pass saw no more than that */
     uint32_t sides;          /* not 0 in a diff's hunk or in two columns, and the same for both sides */
     bool is_second_side, is_in_columns;
-    bool follows_arrow;
+    bool follows_arrow, follows_prose;
     bool continues_previous; /* only an arrow lies between them */
     bool is_dialect;         /* Alive2 printed it */
     bool is_refuted;         /* and went on to say that it does not verify */

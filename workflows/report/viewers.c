@@ -1,6 +1,5 @@
-/* What code viewers add to IR: line numbers, and demangled names. */
-#include "workflows/report/document.h"
-#include "workflows/report/scan.h"
+/* What viewers and mailers do to IR: line numbers, demangled names, and broken comments. */
+#include "workflows/report/lexemes.h"
 
 enum { SHORTEST_GUTTER_RUN = 3, LONGEST_DEMANGLED_NAME = 2000 };
 
@@ -61,7 +60,25 @@ static Str with_names_quoted(Arena *arena, Str line) {
     return text_str(&text);
 }
 
+/* What a mailer leaves on the next line when it breaks "; preds = %a, %b". */
+static bool is_rest_of_predecessors(Str text) {
+    Lexeme lexeme = report_next_lexeme(&text);
+    if (lexeme_is(&lexeme, "preds")) lexeme = report_next_lexeme(&text);
+    if (lexeme_is(&lexeme, "=")) lexeme = report_next_lexeme(&text);
+    while (lexeme.kind == LEXEME_LOCAL || lexeme_is(&lexeme, ",")) lexeme = report_next_lexeme(&text);
+    return !lexeme.kind;
+}
+
 void report_undo_viewers(Arena *arena, ReportLines *lines) {
     remove_gutters(lines);
-    FOR_EACH (line, lines) line->text = with_names_quoted(arena, line->text);
+    bool is_in_predecessors = false;
+    FOR_EACH (line, lines) {
+        if (is_in_predecessors && !line->mark && !scan_has(line->text, ";") &&
+            is_rest_of_predecessors(line->text))
+            line->text = STR(";");
+        else
+            is_in_predecessors = scan_has(line->text, "; preds") ||
+                                 (scan_last(line->text) == ';' && scan_has(line->text, ":"));
+        line->text = with_names_quoted(arena, line->text);
+    }
 }
