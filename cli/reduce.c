@@ -6,8 +6,8 @@
 #include "workflows/json.h"
 #include "workflows/load.h"
 #include "workflows/reproduce/extract.h"
+#include "workflows/reproduce/opt_flags.h"
 #include "workflows/reproduce/pair_copy.h"
-#include "workflows/reproduce/regression.h"
 #include "workflows/stock_opt.h"
 
 static const double default_seconds = 120;
@@ -39,7 +39,7 @@ static void observe(void *observer, const Job *job, const Finding *finding) {
     quarry->shown = value_to_string(arena, &job->source->global.value);
     quarry->is_known = finding->is_excused;
     bool is_guessed;
-    quarry->pass_flags = regression_flags(arena, job, &is_guessed);
+    quarry->pass_flags = flags_for_pass(arena, job, &is_guessed);
 }
 
 static bool check_files(Arena *arena, const Options *options, Checker *checker, Diag *diag) {

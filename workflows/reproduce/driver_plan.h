@@ -59,12 +59,24 @@ void driver_prepare_module(DriverPlan *plan, Side side);
 void driver_lower_unwinding(DriverPlan *plan, Side side, Function *function);
 
 /* driver_stubs.c */
+/* As the runtime numbers them. */
+typedef enum { STUB_SCRIPTED, STUB_NEVER_RETURNS, STUB_ALLOCATES, STUB_FREES } StubKind;
+
+typedef struct {
+    const char *label;
+    StubKind kind;
+    bool is_indirect; /* its last parameter is the callee */
+} Stub;
+
 /* What the script and the stubs call the callee of a site. */
 const char *stub_label(Arena *arena, const Instruction *call);
 /* Whether the stub of a call is given that argument. */
 bool stub_takes(const Value *argument);
 /* Edits the copy. Empty if the result is no module. */
 Str driver_module(DriverPlan *plan);
+
+/* driver_glue.c. The text of the merged module, with the stubs, which are listed by name, and the entries. */
+Str driver_with_glue(const DriverPlan *plan, Module *module, const StrMap *stubs);
 
 /* driver_script.c. Fills in the places, and must go before any edit. Empty if the input is too large. */
 Str driver_program(DriverPlan *plan);

@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "ir/verify.h"
 #include "workflows/reproduce/extract.h"
-#include "workflows/reproduce/reduce_parts.h"
+#include "workflows/reproduce/reduce_moves.h"
 #include "workflows/triage/evidence.h"
 
 #include "workflows/triage/ordinary.h"
@@ -203,53 +203,14 @@ static bool try_moves(Reducer *r, MoveLister *list) {
     return has_shrunk;
 }
 
-static bool calls_itself_directly(const Function *function) {
-    FOR_EACH (block, &function->blocks)
-        FOR_EACH_INSTRUCTION (inst, *block)
-            if (inst->call && call_callee(inst) == &function->global.value) return true;
-    return false;
-}
-
-/* Under two names the calls of themselves would differ, so those go to a declaration of the old name. */
-static Function *detached(Arena *arena, Function *old) {
-    Function *function = arena_copy(arena, old, 1, sizeof *old);
-    function->global.link_details = NEW(arena, LinkDetails);
-    function->global.value.name = STR("detached subject");
-    FOR_EACH (block, &function->blocks) (*block)->function = function;
-    module_add(old->global.module, &function->global);
-    tidy_module(arena, &(Edit){.kind = EDIT_BODY, .name = old->global.value.name}, function);
-    function_set_type(old, old->global.value_type);
-    return function;
-}
-
 typedef enum { MERGE_AS_SOURCE, MERGE_AS_TARGET, MERGE_APART, MERGE_COUNT } Merging;
-
-static void name_side(PairCopy *copy, Side side, Merging merging) {
-    if (calls_itself_directly(copy->functions[side]))
-        copy->functions[side] = detached(copy->arena, copy->functions[side]);
-    Global *subject = &copy->functions[side]->global;
-    FOR_EACH (global, &subject->module->globals) {
-        const Function *function = as_function(&(*global)->value);
-        Str name = (*global)->value.name;
-        if (*global == subject) continue;
-        if (str_starts_with(name, STR("src")) || str_starts_with(name, STR("tgt")) ||
-            (*global)->value.is_numbered)
-            global_rename(*global, arena_printf(copy->arena, "g.%.*s", STR_ARG(name)));
-        if (merging == MERGE_APART && side == SIDE_TARGET && function && function_is_defined(function))
-            global_rename(*global, arena_printf(copy->arena, "%.*s.after", STR_ARG((*global)->value.name)));
-    }
-    global_rename(subject, side == SIDE_SOURCE ? "src" : "tgt");
-    subject->linkage = LINKAGE_EXTERNAL;
-    subject->link_details->comdat = NULL;
-    copy->functions[side]->convention = STR("");
-}
 
 /* The first stage: the pair as @src and @tgt. */
 static bool start(Reducer *r, const Function *source, const Function *target, Merging merging) {
     Stage *stage = r->next;
     PairCopy named;
     if (!pair_copy(r->arena, source, target, &named)) return false;
-    for (Side side = 0; side < SIDE_COUNT; side++) name_side(&named, side, merging);
+    for (Side side = 0; side < SIDE_COUNT; side++) tidy_subject(&named, side, merging == MERGE_APART);
     r->preferred = merging == MERGE_AS_TARGET ? SIDE_TARGET : SIDE_SOURCE;
     /* The first scenario is to last, so it is found on a pair that does. */
     Verdict first = r->settings->opt ? (Verdict){0}

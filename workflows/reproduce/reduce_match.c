@@ -211,20 +211,30 @@ Matching matching_of(Arena *arena, const Counterexample *example) {
     return matching;
 }
 
+/* The source's value says nothing if it is poison or undef, or points into memory of the run's own. */
+static bool is_comparable(const Matching *matching, const Step *before) {
+    return !datum_holds(before->result, LANE_POISON) && !datum_holds(before->result, LANE_UNDEF) &&
+           before->inst->opcode != OP_ALLOCA &&
+           !(before->result.count &&
+             before->result.lanes[0].object > matching->example->scenario.objects.count);
+}
+
 uint64_t parting_of(const Matching *matching) {
+    uint64_t inversion = 0; /* an inverted test, which is the fault unless the runs go on alike */
     FOR_EACH (step, &matching->example->target.trace) {
         const Instruction *inst = step->inst;
-        if (inst->block->function != matching->functions[SIDE_TARGET] || inst->value.type->kind == TYPE_VOID)
-            continue;
+        if (inst->block->function != matching->functions[SIDE_TARGET] || is_terminator(inst)) continue;
         const Instruction *twin = twin_of(matching, SIDE_TARGET, inst);
         const Step *before = twin ? conduct_of(matching, SIDE_SOURCE, twin)->first : NULL;
-        if (!before || conduct_of(matching, SIDE_TARGET, inst)->first != step || steps_agree(before, step) ||
-            datum_holds(before->result, LANE_POISON) || datum_holds(before->result, LANE_UNDEF) ||
-            are_inverse_tests(twin, inst) || inst->opcode == OP_ALLOCA ||
-            (before->result.count &&
-             before->result.lanes[0].object > matching->example->scenario.objects.count))
-            continue;
-        return hash_combine(pair_key(inst->opcode, inst->predicate), pair_key(twin->opcode, twin->predicate));
+        if (!before || conduct_of(matching, SIDE_TARGET, inst)->first != step) continue;
+        uint64_t hash =
+            hash_combine(pair_key(inst->opcode, inst->predicate), pair_key(twin->opcode, twin->predicate));
+        if (steps_agree(before, step))
+            inversion = 0;
+        else if (are_inverse_tests(twin, inst))
+            inversion = hash;
+        else if (inst->value.type->kind != TYPE_VOID && is_comparable(matching, before))
+            return hash;
     }
-    return 0;
+    return inversion;
 }

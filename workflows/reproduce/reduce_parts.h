@@ -80,16 +80,5 @@ void edits_apply(Arena *lasting, const Matching *matching, const Edit *edits, ui
 void tidy_module(Arena *arena, const Edit *edit, Function *subject);
 /* Short names, the same for partners. `copy` is one of the matching's pair. */
 void tidy_names(const Matching *matching, PairCopy *copy);
-
-/* reduce_moves.c: the edits that are worth a try, from the boldest kind on. */
-typedef struct {
-    Arena *arena;
-    const Matching *matching;
-    bool is_free; /* opt makes the target, so any edit of the source keeps the miscompile a real one */
-    bool has_fix; /* dropping one promise proves the pair, so an edit that adds another fault is found out */
-    Edits edits;
-} Moves;
-
-typedef void MoveLister(Moves *moves);
-/* Ends with NULL. */
-extern MoveLister *const move_listers[];
+/* Makes the function @src or @tgt, and frees those names. The target's callees may get names of their own. */
+void tidy_subject(PairCopy *copy, Side side, bool keeps_callees_apart);

@@ -142,3 +142,42 @@ void tidy_names(const Matching *matching, PairCopy *copy) {
     }
     shorten_global_names(copy);
 }
+
+static bool calls_itself_directly(const Function *function) {
+    FOR_EACH (block, &function->blocks)
+        FOR_EACH_INSTRUCTION (inst, *block)
+            if (inst->call && call_callee(inst) == &function->global.value) return true;
+    return false;
+}
+
+/* Under two names the calls of themselves would differ, so those go to a declaration of the old name. */
+static Function *detached(Arena *arena, Function *old) {
+    Function *function = arena_copy(arena, old, 1, sizeof *old);
+    function->global.link_details = NEW(arena, LinkDetails);
+    function->global.value.name = STR("detached subject");
+    FOR_EACH (block, &function->blocks) (*block)->function = function;
+    module_add(old->global.module, &function->global);
+    tidy_module(arena, &(Edit){.kind = EDIT_BODY, .name = old->global.value.name}, function);
+
+    return function;
+}
+
+void tidy_subject(PairCopy *copy, Side side, bool keeps_callees_apart) {
+    if (calls_itself_directly(copy->functions[side]))
+        copy->functions[side] = detached(copy->arena, copy->functions[side]);
+    Global *subject = &copy->functions[side]->global;
+    FOR_EACH (global, &subject->module->globals) {
+        const Function *function = as_function(&(*global)->value);
+        Str name = (*global)->value.name;
+        if (*global == subject) continue;
+        if (str_starts_with(name, STR("src")) || str_starts_with(name, STR("tgt")) ||
+            (*global)->value.is_numbered)
+            global_rename(*global, arena_printf(copy->arena, "g.%.*s", STR_ARG(name)));
+        if (keeps_callees_apart && side == SIDE_TARGET && function && function_is_defined(function))
+            global_rename(*global, arena_printf(copy->arena, "%.*s.after", STR_ARG((*global)->value.name)));
+    }
+    global_rename(subject, side == SIDE_SOURCE ? "src" : "tgt");
+    subject->linkage = LINKAGE_EXTERNAL;
+    subject->link_details->comdat = NULL;
+    copy->functions[side]->convention = STR("");
+}

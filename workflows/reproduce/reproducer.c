@@ -5,6 +5,7 @@
 #include "workflows/explain.h"
 #include "workflows/files.h"
 #include "workflows/reproduce/driver.h"
+#include "workflows/reproduce/opt_flags.h"
 #include "workflows/reproduce/pair_copy.h"
 #include "workflows/reproduce/regression.h"
 #include "workflows/triage/ordinary.h"
@@ -115,7 +116,7 @@ static Str readme(Arena *arena, const Job *job, const Judgement *judgement, cons
         "    lockstep reduce before.ll after.ll%s\n",
         flags, flags);
     bool is_guessed;
-    regression_flags(arena, job, &is_guessed);
+    flags_for_pass(arena, job, &is_guessed);
     text_printf(
         &out,
         "\n## The regression test\n\n`test.ll` runs the pass on the source, and fails while that gives the "

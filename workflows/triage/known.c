@@ -121,10 +121,16 @@ static bool shows_pointer_as_integer(Arena *arena, const Counterexample *example
            loses_provenance(arena, example);
 }
 
+static bool is_on_the_stack(const Value *pointer) {
+    while (as_op(pointer, OP_GETELEMENTPTR)) pointer = operand(as_inst(pointer), 0);
+    return as_op(pointer, OP_ALLOCA);
+}
+
+/* Not in the function's own slots: a check doubts every mismatch once a number is loaded as a pointer. */
 static void store_pointers_as_integers(Editor *ed) {
     FOR_EACH_LIVE (inst, instructions_in_order(ed)) {
         const Type *type = inst->opcode == OP_STORE ? operand(inst, 0)->type : NULL;
-        if (!type || type_scalar(type)->kind != TYPE_POINTER) continue;
+        if (!type || type_scalar(type)->kind != TYPE_POINTER || is_on_the_stack(operand(inst, 1))) continue;
         const Type *number =
             type_integer(ed->types, (uint32_t)layout_bit_size(ed->layout, type_scalar(type)));
         set_operand(
