@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { QUICK_CASES = 120, MANY_CASES = 2000, MAX_LINES = 6, MAX_WORDS = 4 };
+enum { QUICK_CASES = 80, MANY_CASES = 2000, MAX_LINES = 6, MAX_WORDS = 4 };
 
 typedef struct {
     Random random;

@@ -86,6 +86,24 @@ static void opt_means_our_own_passes(void **state) {
     ASSERT_RAN(LOCKSTEP("test", "t.ll"), 1, "--with=opt-22");
 }
 
+static void our_opt_breaks_lines_where_llvm_does(void **state) {
+    write_file("t.ll",
+               "; RUN: opt -S %s | FileCheck %s\n"
+               "; RUN: opt -S %s | opt -S | FileCheck %s\n"
+               "; CHECK: define\n; CHECK-NEXT: invoke void @\"a to label b\"(){{$}}\n; CHECK-NEXT: to label\n"
+               "; CHECK: landingpad\n; CHECK-NEXT: cleanup\n; CHECK-NEXT: catch ptr null\n"
+               "declare void @\"a to label b\"()\n"
+               "define i8 @f(i8 %3) personality ptr null {\n4:\n"
+               "  invoke void @\"a to label b\"() to label %done unwind label %pad\n"
+               "pad:\n  %e = landingpad i8 cleanup catch ptr null\n  br label %done\n"
+               "done:\n  %r = phi i8 [ %3, %4 ], [ %e, %pad ]\n  ret i8 %r\n}\n");
+    ASSERT_RAN(LOCKSTEP("test", "t.ll"), 0, "1 passed");
+    ASSERT_RAN(TEST_WITH_LLVM("t.ll"), 0, "1 passed");
+    write_file("t.ll", "; RUN: opt -S %s | lockstep verify -\n"
+                       "define i8 @f() {\n7:\n  br label %9\n9:\n  %r = phi i8 [ 0, %7 ]\n  ret i8 %r\n}\n");
+    ASSERT_RAN(LOCKSTEP("test", "t.ll"), 0, "1 passed");
+}
+
 static void llvms_tools_are_found_beside_its_opt(void **state) {
     write_file("t.ll",
                "; REQUIRES: !asserts || asserts\n; RUN: llc < %s | FileCheck %s\n; CHECK: llc of 7\n");
@@ -192,6 +210,7 @@ int main(void) {
         IN_A_FOLDER(every_form_of_opt_command_is_checked),
         IN_A_FOLDER(the_opt_that_filecheck_sees_has_just_the_tests_flags),
         IN_A_FOLDER(opt_means_our_own_passes),
+        IN_A_FOLDER(our_opt_breaks_lines_where_llvm_does),
         IN_A_FOLDER(llvms_tools_are_found_beside_its_opt),
         IN_A_FOLDER(folders_are_searched_in_order),
         IN_A_FOLDER(a_path_stays_one_word_and_nothing_is_left),

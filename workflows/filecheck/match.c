@@ -44,6 +44,15 @@ static bool is_plain(const CheckPattern *pattern) {
     return true;
 }
 
+/* Much quicker than the search, which may read a long line once for each place to start in it. */
+static bool lacks_a_literal(const CheckPattern *pattern, Str subject) {
+    FOR_EACH (part, &pattern->parts)
+        if (part->kind == PART_LITERAL &&
+            !memmem(subject.data, subject.size, part->text.data, part->text.size))
+            return true;
+    return false;
+}
+
 static const char *add_part(Regex *regex, const PatternPart *part) {
     const char *problem = NULL;
     if (part->defined) regex_open_capture(regex);
@@ -87,6 +96,7 @@ PatternMatch pattern_search(Arena *scratch, PatternVariables *variables, const C
     if (!needs_regex)
         return (PatternMatch){
             .match = {memmem(subject.data, subject.size, text_str(&plain).data, plain.size), plain.size}};
+    if (!ignores_case && lacks_a_literal(pattern, subject)) return (PatternMatch){0};
     Str match;
     const char *problem = regex_search(&regex, subject, &match);
     if (!problem && match.data) problem = assign(variables, pattern, &regex);

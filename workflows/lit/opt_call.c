@@ -3,6 +3,7 @@
 #include "workflows/filecheck/scan.h"
 #include "workflows/files.h"
 #include "workflows/invocation.h"
+#include "workflows/lit/layout.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -127,5 +128,6 @@ Status opt_call_run_own(Arena *arena, const LitContext *context, const OptCall *
     OptResult result = {0};
     Status status = own_opt_run(arena, &passes.opt, call->input ? call->input : "-", &checker, &result, diag);
     if (status != STATUS_OK || !call->output) return status;
-    return file_write(arena, call->output, result.output, diag) ? STATUS_OK : STATUS_BAD_INPUT;
+    return file_write(arena, call->output, lit_layout_as_llvm(arena, result.output), diag) ? STATUS_OK
+                                                                                           : STATUS_BAD_INPUT;
 }
