@@ -20,4 +20,4 @@ typedef enum { SHELL_SUCCEEDED, SHELL_FAILED, SHELL_TIMED_OUT } ShellOutcome;
 
 Shell shell_start(Arena *arena, const LitContext *context, const Workspace *workspace);
 /* The folder and the environment stay for the next line. A pipeline fails if any of its commands does. */
-ShellOutcome shell_run(Shell *shell, const ShellLine *line);
+ShellOutcome shell_run(Shell *shell, const ShellLine *pipelines);

@@ -4,6 +4,7 @@
 #include "workflows/filecheck/scan.h"
 #include "workflows/lit/builtins.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
@@ -51,6 +52,7 @@ Stage stage_prepare(const Shell *shell, const ShellCommand *command, bool follow
     FOR_EACH (setting, &shell->environment) VEC_PUSH(arena, &stage.place.environment, *setting);
     FOR_EACH (setting, &command->environment) VEC_PUSH(arena, &stage.place.environment, *setting);
     FOR_EACH (word, &command->words) stage_expand_word(arena, &stage.place, *word, &stage.words);
+    assert(stage.words.count);
     stage.tool = toolbox_find(arena, shell->context->toolbox, stage.words.items[0]);
     if (is_opt(stage.tool.kind) || stage.tool.kind == TOOL_OWN_PRINTER)
         prepare_opt(shell, &stage, follows_pipe, number);

@@ -121,21 +121,20 @@ static bool drop_word(ShellCommand *command, const char *text) {
 
 /* Takes the arguments of `env` off the front. With no command after them, the real env prints. */
 static void read_settings(Parser *p, ShellCommand *command) {
-    while (command->words.count) {
-        const char *setting = drop_word(command, "-u") ? command->words.items[0].text : NULL;
-        if (!setting && strcmp(command->words.items[0].text, "-i") == 0) setting = "";
-        if (!setting && strchr(command->words.items[0].text, '=')) setting = command->words.items[0].text;
-        if (!setting) return;
-        VEC_PUSH(p->arena, &command->environment, setting);
-        if (!drop_word(command, command->words.items[0].text))
-            command->words.items[0] = (ShellWord){.text = "env"};
+    for (;;) {
+        bool unsets = drop_word(command, "-u");
+        const char *word = command->words.items[0].text;
+        bool clears = !unsets && strcmp(word, "-i") == 0;
+        if (!unsets && !clears && !strchr(word, '=')) return;
+        VEC_PUSH(p->arena, &command->environment, clears ? "" : word);
+        if (!drop_word(command, word)) command->words.items[0] = (ShellWord){.text = "env"};
     }
 }
 
 /* command = {"not" ["--crash"] | "!" | "env" {setting}} word {word}, with redirections anywhere */
 static bool read_command(Parser *p, ShellCommand *command) {
     for (scan_blanks(&p->rest); at_word(p) || at_redirection(p); scan_blanks(&p->rest)) {
-        ShellWord word;
+        ShellWord word = {.text = ""};
         if (at_redirection(p)) {
             if (!read_redirection(p, command)) return false;
             continue;
