@@ -166,9 +166,12 @@ static void the_patterns_match_the_target_and_not_the_source(void **state) {
 }
 
 static void the_regression_test_runs_the_pass_at_fault_and_fails(void **state) {
-    write_file("f.ll", "define void @\"../a b\"(ptr %p, ptr %q) {\n"
-                       "call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 4, i1 false)\nret void\n}\n"
-                       "declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)\n");
+    write_file(
+        "f.ll",
+        "define void @\"../a b\"(ptr %p, ptr %q) {\n"
+        "call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 4, i1 false)\n"
+        "store volatile ptr @text, ptr %q\nret void\n}\n@text = constant [13 x i8] c\"BUG: x RUN: y\"\n"
+        "declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)\n");
     Ran ran = LOCKSTEP("opt", "f.ll", "--with=opt-22", "--passes=dce,instcombine", "-mtriple=aarch64",
                        "--json", "--reproducer=out");
     const char *folder = json_at(state, json_lines(state, ran), "0.reproducer"),
@@ -177,6 +180,7 @@ static void the_regression_test_runs_the_pass_at_fault_and_fails(void **state) {
     ASSERT_HAS(
         read_file(state, test),
         "; RUN: opt -S -mtriple=aarch64 '-passes=instcombine<no-verify-fixpoint>' < %s | not FileCheck");
+    ASSERT_HAS(read_file(state, test), "BUG\\3A x RUN\\3A y");
     assert_int_equal(LOCKSTEP("test", "--with=opt-22", test).status, 1);
     /* As if the pass had been mended. */
     write_file("mended.ll", arena_printf(test_arena(state), "; RUN: opt -S -passes=dce %s",

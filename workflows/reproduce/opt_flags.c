@@ -17,7 +17,7 @@ const char *shell_word(Arena *arena, const char *word) {
         if (*at == '\'')
             put(&text, "'\\''");
         else
-            text_add_char(&text, (unsigned char)*at < ' ' ? ' ' : *at);
+            text_printf(&text, "%c", (unsigned char)*at < ' ' ? ' ' : *at);
     put(&text, "'");
     return text.data;
 }

@@ -226,6 +226,20 @@ static void add_function(Writer *w, const Function *source, const Function *targ
             if (inst->call && size == w->out->size) add_group_line(w, &inst->call->attrs, NULL);
 }
 
+/* Neither tool may take a string of the module's, such as "RUN: x" or "BUG: y", for a directive. */
+static void add_module(Text *out, Str module) {
+    bool is_quoted = false, has_capital = false;
+    for (size_t i = 0; i < module.size; i++) {
+        char c = module.data[i];
+        is_quoted ^= c == '"';
+        if (c == ':' && is_quoted && has_capital)
+            put(out, "\\3A");
+        else
+            text_add_char(out, c);
+        has_capital = is_quoted && c != ' ' && (has_capital || (c >= 'A' && c <= 'Z'));
+    }
+}
+
 Str regression_test(Arena *arena, const Job *job, const Function *source, const Function *target,
                     Str before) {
     bool is_guessed;
@@ -241,6 +255,6 @@ Str regression_test(Arena *arena, const Job *job, const Function *source, const 
     StrMap notes = notes_of(arena, source);
     add_function(&(Writer){&out, .old_notes = &notes}, source, target);
     put(&out, "\n");
-    text_add(&out, before);
+    add_module(&out, before);
     return text_str(&out);
 }
