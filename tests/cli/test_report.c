@@ -74,6 +74,7 @@ static void a_log_blames_the_pass_that_changed_the_function(void **state) {
 
 static void a_report_without_a_pair_says_what_to_do(void **state) {
     ASSERT_RAN(READ(""), 2, "is empty");
+    ASSERT_RAN(READ("define i8\n  ret i8 0\n}\n"), 2, "holds no LLVM IR");
     ASSERT_RAN(READ("See https://godbolt.org/z/abc, please."), 2, "It links to https://godbolt.org/z/abc.");
     ASSERT_RAN(READ(FENCED("int half(int x) { return x / 2; }\n")), 2, "lockstep cc clang");
     ASSERT_RAN(READ(FENCED("pub fn half(x: i32) -> i32 { x / 2 }\n")), 2, "lockstep cc rustc");

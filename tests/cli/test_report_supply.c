@@ -33,6 +33,11 @@ static void a_change_that_attributes_could_allow_is_unknown(void **state) {
     ASSERT_VERDICTS("declare void @g()\n" CALLER(CALL DIVIDE) CALLER(DIVIDE CALL), "invalid lines 2 and 7");
 }
 
+static void a_declaration_must_fit_every_call(void **state) {
+    ASSERT_RAN(READ(CALLER(CALL "%r = call i8 @g(i8 1)\n") CALLER(CALL "%r = call i8 @g(i8 2)\n")), 3,
+               "does not show the type of @g");
+}
+
 static void an_undeclared_global_may_be_a_constant(void **state) {
     ASSERT_RAN(READ(FUNCTION("f", "load i8, ptr @g") FUNCTION("f", "add i8 2, 3")), 3, "unknown: @f");
     ASSERT_RAN(
@@ -110,6 +115,7 @@ int main(void) {
         IN_A_FOLDER(intrinsics_need_no_assumption),
         IN_A_FOLDER(an_undeclared_callee_is_an_assumption),
         IN_A_FOLDER(a_change_that_attributes_could_allow_is_unknown),
+        IN_A_FOLDER(a_declaration_must_fit_every_call),
         IN_A_FOLDER(an_undeclared_global_may_be_a_constant),
         IN_A_FOLDER(a_type_gets_the_fields_that_are_used),
         IN_A_FOLDER(dangling_alias_tags_refute_only_what_no_tags_would_allow),

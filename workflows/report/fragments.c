@@ -1,8 +1,8 @@
 #include "workflows/report/fragments.h"
 
-#include "workflows/report/result_types.h"
+#include "workflows/report/fragment_text.h"
 
-enum { MAX_FRAGMENT_VALUES = 256 };
+enum { MAX_FRAGMENT_VALUES = 256, MAX_FRAGMENT_BYTES = 256 << 10 };
 
 typedef VEC(Str) ValueNames;
 
@@ -234,39 +234,6 @@ static const char *write_exits(Closer *c, Text endings[2]) {
     return "i32";
 }
 
-/* Numbers need not rise once they are names. */
-static Str with_numbers_quoted(Arena *arena, Str line) {
-    Text text = {.arena = arena};
-    const char *done = line.data;
-    for (Lexeme lexeme; (lexeme = report_next_lexeme(&line)).kind; done = line.data) {
-        Str number = str_after(lexeme.text, lexeme.kind == LEXEME_LOCAL);
-        bool is_quoted = scan_is_number(number) && (lexeme.kind == LEXEME_LOCAL || scan_at(line, 0) == ':');
-        text_add(&text, (Str){done, (size_t)(number.data - done)});
-        text_printf(&text, is_quoted ? "\"%.*s\"" : "%.*s", STR_ARG(number));
-    }
-    return text_str(&text);
-}
-
-static const Entity *wrap(Closer *c, const Entity *whole, const Entity *body, const char *header,
-                          Str ending) {
-    ReportLines lines = {0};
-    const ReportLine *first = body->line_count ? body->lines : whole->lines;
-    /* On the line above, so that the first instruction keeps its column. */
-    ReportLine top = report_line_like(first, with_numbers_quoted(c->arena, str_of(header)), MARK_NONE);
-    top.number -= top.number > 1;
-    VEC_PUSH(c->arena, &lines, top);
-    for (uint32_t i = 0; i < body->line_count; i++)
-        VEC_PUSH(
-            c->arena, &lines,
-            report_line_like(body->lines + i, with_numbers_quoted(c->arena, body->lines[i].text), MARK_NONE));
-    const ReportLine *last = body->line_count ? body->lines + body->line_count - 1 : first;
-    VEC_PUSH(c->arena, &lines, report_line_like(last, with_numbers_quoted(c->arena, ending), MARK_NONE));
-    VEC_PUSH(c->arena, &lines, report_line_like(last, STR("}"), MARK_NONE));
-    Entity model = *whole;
-    model.kind = LINE_DEFINE;
-    return report_entity_like(c->arena, &model, &lines);
-}
-
 /* Changes whenever an access or a call comes, goes or moves. */
 static uint64_t hash_effects(const Entity *fragment) {
     uint64_t hash = 0;
@@ -311,6 +278,12 @@ static bool take_parameters(Closer *c, const Entity *sides[2]) {
 bool report_close_fragments(Remarks *remarks, const Entity *sides[2]) {
     Closer c = {.remarks = remarks, .arena = remarks->arena};
     Piece *source = &c.pieces[0], *target = &c.pieces[1];
+    size_t size = 0;
+    for (size_t side = 0; side < 2; side++)
+        for (uint32_t i = 0; i < sides[side]->line_count; i++) size += sides[side]->lines[i].text.size;
+    if (size > MAX_FRAGMENT_BYTES)
+        return report_give_up(remarks, sides[0]->lines, "the fragments are past the limit of %d KiB",
+                              MAX_FRAGMENT_BYTES >> 10);
     trim_to_change(&c, sides);
     survey(&c, source);
     survey(&c, target);
@@ -335,7 +308,8 @@ bool report_close_fragments(Remarks *remarks, const Entity *sides[2]) {
                     (const char *)strmap_get(&c.argument_types, *name), STR_ARG(*name));
     text_add(&header, STR(") {"));
     for (size_t side = 0; side < 2; side++)
-        sides[side] = wrap(&c, sides[side], c.pieces[side].entity, header.data, text_str(&endings[side]));
+        sides[side] = report_wrap_fragment(c.arena, sides[side], c.pieces[side].entity, header.data,
+                                           text_str(&endings[side]));
     report_note(remarks, "made a function of each fragment: %s ... }", header.data);
     return true;
 }

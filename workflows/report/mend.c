@@ -181,7 +181,7 @@ static int by_place(const void *a, const void *b) {
 }
 
 static const Source *join_parts(ModuleParts *m, const Entity *root) {
-    qsort(m->parts.items, m->parts.count, sizeof *m->parts.items, by_place);
+    if (m->parts.count) qsort(m->parts.items, m->parts.count, sizeof *m->parts.items, by_place);
     Text text = {.arena = m->arena};
     uint32_t number = 1;
     FOR_EACH (item, &m->parts) {

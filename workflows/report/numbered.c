@@ -2,6 +2,7 @@
 #include "workflows/report/module_parts.h"
 
 enum { SOUND = 1, UNSOUND };
+enum { WORK_OF_A_STEP = 8 };
 
 static Str attachment_key(Arena *arena, const Lexeme *name) {
     return str_of(arena_printf(arena, "%.*s%.*s", STR_ARG(name->text), STR_ARG(name[1].text)));
@@ -39,7 +40,7 @@ static bool is_sound(ModuleParts *m, const Entity *node) {
     bool holds = true;
     for (uint32_t i = 0; holds && i < reached.count; i++)
         for (const Lexeme *at = reached.items[i]->lexemes + 1; holds && at->kind; at++) {
-            holds = report_spend(m->mender, 1);
+            holds = report_spend(m->mender, WORK_OF_A_STEP);
             if (!lexeme_is_node(at)) continue;
             const Entity *next = find(m, reached.items[i], at);
             known = intmap_get(&m->soundness, (uintptr_t)next);

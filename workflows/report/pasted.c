@@ -45,6 +45,26 @@ static const char *reason_of(Arena *arena, const char *error) {
                         STR_ARG(str_after(line, at + strlen(": error: "))), (int)at, line.data);
 }
 
+/* A call of the wrong type is undefined behaviour, which would excuse any target. A declaration that was made
+ * up from one call must fit the others. */
+static bool calls_fit(Mender *mender, const Module *module, bool is_dialect) {
+    Arena *arena = mender->remarks->arena;
+    FOR_EACH (function, &module->functions)
+        FOR_EACH (block, &(*function)->blocks)
+            FOR_EACH_INSTRUCTION (inst, *block) {
+                const Function *callee = inst->call ? as_function(call_callee(inst)) : NULL;
+                if (!callee || (callee->global.value_type == inst->call->function_type &&
+                                str_equal(callee->convention, inst->call->convention)))
+                    continue;
+                const char *name = value_to_string(arena, &callee->global.value);
+                if (!is_dialect && !strmap_get(&mender->invented, str_of(name))) continue;
+                mender->remarks->obstacle = arena_printf(
+                    arena, "the report does not show the type of %s, and its calls differ", name);
+                return false;
+            }
+    return true;
+}
+
 static const Module *read_side(Inquiry *inquiry, const Match *match, Mender *mender, const Entities *roots,
                                const Snippet *other, bool is_source, Prepared *prepared) {
     const Source *source = report_mend(mender, roots, other, is_source);
@@ -52,9 +72,9 @@ static const Module *read_side(Inquiry *inquiry, const Match *match, Mender *men
     Diag diag = {.arena = inquiry->arena};
     const Module *module = module_read_for_triple(inquiry->arena, source,
                                                   triple_for(inquiry, match, mender->remarks, source), &diag);
-    if (module) return module;
-    bool is_as_written = match->source->kind == LINE_DEFINE && !mender->has_guessed_a_layout &&
-                         !report_reads_as_dialect(mender, roots->items[0]->snippet);
+    bool is_dialect = report_reads_as_dialect(mender, roots->items[0]->snippet);
+    if (module) return calls_fit(mender, module, is_dialect) ? module : NULL;
+    bool is_as_written = match->source->kind == LINE_DEFINE && !mender->has_guessed_a_layout && !is_dialect;
     if (is_as_written) prepared->error = diag.message;
     mender->remarks->obstacle = reason_of(inquiry->arena, diag.message);
     return NULL;

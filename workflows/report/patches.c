@@ -192,7 +192,7 @@ void report_match_fragments(Arena *arena, const Snippets *snippets, Matches *mat
     /* Beside whole pairs, loose lines only point at parts of them. */
     bool heeds_words = !matches->pairs.count;
     for (uint32_t at = 0, lone = 0; at < code->count;) {
-        const Entity *entity = code->items[at], *next = at + 1 < code->count ? code->items[at + 1] : NULL;
+        const Entity *entity = code->items[at], *next = code->items[at + (at + 1 < code->count)];
         if (entity->snippet->sides) {
             at = match_sides(&p, code, at);
             continue;
@@ -203,13 +203,14 @@ void report_match_fragments(Arena *arena, const Snippets *snippets, Matches *mat
             p.patched = 0;
         }
         if (entity->kind != LINE_INSTRUCTION) continue;
-        if (next && (next->kind != LINE_INSTRUCTION || next->snippet->sides)) next = NULL;
-        bool are_alone = next && code->count == 2 && entity->snippet != next->snippet;
-        if (next && heeds_words && next->snippet->cue.role == ROLE_INPUT && are_called_sides(next, entity))
+        bool has_next = next != entity && next->kind == LINE_INSTRUCTION && !next->snippet->sides;
+        bool are_alone = code->count == 2 && entity->snippet != next->snippet;
+        if (has_next && heeds_words && next->snippet->cue.role == ROLE_INPUT &&
+            are_called_sides(next, entity))
             add_match(&p, code->items[at++], entity, NULL);
-        else if (next && (is_tied(entity, next) ||
-                          (heeds_words && (are_called_sides(entity, next) ||
-                                           (are_alone && entity->snippet->cue.role == ROLE_INPUT)))))
+        else if (has_next && (is_tied(entity, next) ||
+                              (heeds_words && (are_called_sides(entity, next) ||
+                                               (are_alone && entity->snippet->cue.role == ROLE_INPUT)))))
             add_match(&p, entity, code->items[at++], NULL);
         else if (heeds_words && entity->snippet->cue.role != ROLE_EXPECTED)
             apply_definitions(&p, entity);

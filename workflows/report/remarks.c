@@ -1,7 +1,8 @@
 #include "workflows/report/remarks.h"
 
-enum { MAX_REMARKS = 24 };
+enum { MAX_REMARKS = 24, LONGEST_REMARK = 400 };
 
+PRINTF_LIKE(4, 0)
 static void add_remark(Remarks *remarks, Words *list, const char *more, const char *format,
                        va_list arguments) {
     if (list->count > MAX_REMARKS) return;
@@ -10,6 +11,8 @@ static void add_remark(Remarks *remarks, Words *list, const char *more, const ch
     if (strmap_get(&remarks->said, text_str(&text))) return;
     strmap_put(remarks->arena, &remarks->said, text_str(&text), remarks);
     const char *remark = list->count < MAX_REMARKS ? text.data : more;
+    if (strlen(remark) > LONGEST_REMARK)
+        remark = arena_printf(remarks->arena, "%.*s...", LONGEST_REMARK, remark);
     VEC_PUSH(remarks->arena, list, remark);
 }
 

@@ -43,6 +43,7 @@ void report_deliver(Inquiry *inquiry, Record *record, const Remarks *remarks) {
 }
 
 /* NULL if it has been said. */
+PRINTF_LIKE(2, 0)
 static const char *new_message(Inquiry *inquiry, const char *format, va_list arguments) {
     Text raw = {.arena = inquiry->arena}, safe = {.arena = inquiry->arena};
     text_vprintf(&raw, format, arguments);

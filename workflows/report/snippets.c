@@ -99,6 +99,7 @@ static void add_entity(Finder *f, LineKind kind, uint32_t from, uint32_t to, con
     f->header = NULL;
     Entity *entity =
         report_entity_like(f->arena, &model, &(ReportLines){f->lines->items + from, to - from, 0});
+    if (kind != LINE_INSTRUCTION && !entity->name.size) return;
     bool is_code = kind == LINE_DEFINE || kind == LINE_INSTRUCTION;
     if (f->open &&
         (strmap_get(&f->open->by_name, entity->name) || (kind == LINE_TARGET && f->open->last_code)))
