@@ -35,6 +35,12 @@ static void a_page_loses_its_tags_and_entities(void **state) {
                     "invalid lines 2 and 3");
 }
 
+static void a_code_span_may_have_several_lines(void **state) {
+    ASSERT_VERDICTS(
+        "<p>From <code>define i8 @f() {<br>ret i8 1<br>}</code></p>\nI get `define i8 @f() {\nret i8 2\n}`.",
+        "invalid lines 1 and 2");
+}
+
 static void a_string_keeps_what_looks_like_markup(void **state) {
     ASSERT_VERDICTS(
         "@s = constant [8 x i8] c\"<b>&amp;\"\n"
@@ -158,6 +164,7 @@ int main(void) {
         IN_A_FOLDER(code_is_found_whatever_encloses_it),
         IN_A_FOLDER(what_viewers_do_is_undone),
         IN_A_FOLDER(a_page_loses_its_tags_and_entities),
+        IN_A_FOLDER(a_code_span_may_have_several_lines),
         IN_A_FOLDER(a_string_keeps_what_looks_like_markup),
         IN_A_FOLDER(wide_characters_and_any_line_ending_are_read),
         IN_A_FOLDER(a_mail_is_decoded),

@@ -94,10 +94,18 @@ static bool names_a_language(Str text) {
 static void add_piece(Document *document, const ReportLine *model, Str piece, bool starts_line) {
     piece = repaired(document->arena, piece);
     if (starts_line) piece = unquoted(piece);
-    if (scan_has(piece, "`") && report_line_kind(piece) == LINE_PROSE)
+    Str after = piece, before = scan_take(&after, '`');
+    bool has_backtick = before.size < piece.size,
+         is_prose = has_backtick && report_line_kind(before) == LINE_PROSE;
+    if (is_prose && scan_has(after, "`")) {
         add_with_code_spans(document, model, piece);
-    else
+    } else if (has_backtick && !scan_has(before, ";") && !scan_has(before, "\"") && !scan_has(after, "`")) {
+        /* One end of a span of several lines. */
+        add_line(document, model, before, MARK_NONE);
+        add_line(document, model, after, MARK_NONE);
+    } else {
         add_line(document, model, piece, MARK_NONE);
+    }
 }
 
 /* A fence may stand anywhere in a line, as people also write ```opt -O2``` and }```. */

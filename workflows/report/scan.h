@@ -39,7 +39,7 @@ static inline bool scan_starts_in_any_case(Str s, const char *start) {
 }
 
 static inline bool scan_ends(Str s, const char *end) {
-    return s.size >= strlen(end) && scan_is(str_after(s, s.size - strlen(end)), end);
+    return s.size >= strlen(end) && memcmp(s.data + (s.size - strlen(end)), end, strlen(end)) == 0;
 }
 
 /* How many of the first bytes are in `set`. */
