@@ -26,6 +26,12 @@ enum { FIRST_CAPACITY = 16 };
 
 uint64_t hash_bytes(const void *data, size_t size) { return XXH3_64bits(data, size); }
 
+void hash_bytes_wide(const void *data, size_t size, uint64_t halves[2]) {
+    XXH128_hash_t hash = XXH3_128bits(data, size);
+    halves[0] = hash.low64;
+    halves[1] = hash.high64;
+}
+
 uint64_t hash_combine(uint64_t hash, uint64_t word) {
     const uint64_t both[] = {hash, word};
     return XXH3_64bits(both, sizeof both);

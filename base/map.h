@@ -7,6 +7,8 @@
 #include <stdint.h>
 
 uint64_t hash_bytes(const void *data, size_t size);
+/* Long enough to stand for the bytes. */
+void hash_bytes_wide(const void *data, size_t size, uint64_t halves[2]);
 uint64_t hash_combine(uint64_t hash, uint64_t word);
 
 /* From byte strings to non-NULL pointers. */

@@ -80,6 +80,14 @@ static StructLayout struct_layout(const Layout *layout, const Type *type) {
                                      : measure(layout, type, type->members.count, NULL);
 }
 
+uint64_t layout_variable_align(const Layout *layout, const Type *type) {
+    enum { LARGE_VARIABLE_BYTES = 16 };
+    uint64_t align = layout_preferred_align(layout, type);
+    return align < LARGE_VARIABLE_BYTES && layout_store_size(layout, type) > LARGE_VARIABLE_BYTES
+               ? LARGE_VARIABLE_BYTES
+               : align;
+}
+
 uint64_t layout_field_offset(const Layout *layout, const Type *type, uint32_t field) {
     return is_measured(layout, type) ? type->struct_layout->offsets[field]
                                      : measure(layout, type, field, NULL).size;

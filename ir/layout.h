@@ -27,6 +27,8 @@ uint64_t layout_store_size(const Layout *layout, const Type *type);
 uint64_t layout_alloc_size(const Layout *layout, const Type *type);
 uint64_t layout_abi_align(const Layout *layout, const Type *type);
 uint64_t layout_preferred_align(const Layout *layout, const Type *type);
+/* What the code generator gives a variable that is defined with no alignment. */
+uint64_t layout_variable_align(const Layout *layout, const Type *type);
 uint64_t layout_field_offset(const Layout *layout, const Type *type, uint32_t field);
 /* Whether every query above gives the same answer under both. */
 bool layouts_match(const Layout *a, const Layout *b);

@@ -127,7 +127,7 @@ Answer bdd_solve_until(Arena *arena, Terms *terms, Term goal, const Quantifier *
     Answer answer = {.kind = result.kind, .model = result.model ? model_copy(arena, result.model) : NULL};
     arena_free(&scratch);
     if (answer.kind != ANSWER_UNKNOWN) return answer;
-    return deadline_has_passed(deadline)
+    return meter_has_passed(terms_meter(terms), deadline)
                ? answer_unknown(GAVE_UP_TIME, "the decision diagrams ran out of time")
                : answer_unknown(GAVE_UP_WORK, "the decision diagrams grew too large");
 }

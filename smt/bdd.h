@@ -14,6 +14,6 @@ typedef struct {
  * Gives up, alike on every run, after about `work` steps, or twice as many if the goal has cases. */
 Answer bdd_solve(Arena *arena, Terms *terms, Term goal, const Quantifier *quantifiers, uint32_t count,
                  uint64_t work);
-/* The same, but also gives up soon after the deadline, by clock_seconds. */
+/* The same, but also gives up soon after the deadline, by the table's meter. */
 Answer bdd_solve_until(Arena *arena, Terms *terms, Term goal, const Quantifier *quantifiers, uint32_t count,
                        uint64_t work, double deadline);

@@ -217,12 +217,13 @@ static Blast decide(Arena *arena, Problem *problem) {
 
 Blast blast(Arena *arena, Terms *terms, BlastGoal goal, uint64_t *work, double deadline) {
     Arena scratch = {0};
-    Problem problem = {.terms = terms,
-                       .circuit = {&scratch, {.work = *work, .deadline = deadline}},
-                       .cone = term_cone(&scratch, terms, &goal.goal, 1, 0),
-                       .quantifiers = goal.quantifiers,
-                       .quantifier_count = goal.quantifier_count,
-                       .builds_hard_terms = goal.builds_hard_terms};
+    Problem problem = {
+        .terms = terms,
+        .circuit = {&scratch, {.work = *work, .deadline = deadline, .meter = terms_meter(terms)}},
+        .cone = term_cone(&scratch, terms, &goal.goal, 1, 0),
+        .quantifiers = goal.quantifiers,
+        .quantifier_count = goal.quantifier_count,
+        .builds_hard_terms = goal.builds_hard_terms};
     Blast result = decide(arena, &problem);
     *work = problem.circuit.diagrams.work;
     diagrams_free(&problem.circuit.diagrams);

@@ -20,8 +20,10 @@ void diagrams_free(Diagrams *diagrams) {
 bool diagrams_spend(Diagrams *diagrams, uint64_t steps) {
     enum { STEPS_PER_LOOK_AT_CLOCK = 1 << 14 };
     if (diagrams->work < steps) diagrams->exhausted = true;
-    if (diagrams->work % STEPS_PER_LOOK_AT_CLOCK < steps && deadline_has_passed(diagrams->deadline))
+    if (diagrams->work % STEPS_PER_LOOK_AT_CLOCK < steps &&
+        meter_has_passed(diagrams->meter, diagrams->deadline))
         diagrams->exhausted = true;
+    if (diagrams->meter && !diagrams->exhausted) diagrams->meter->steps += steps;
     diagrams->work -= diagrams->exhausted ? 0 : steps;
     return !diagrams->exhausted;
 }

@@ -2,7 +2,7 @@
  * edges. Nothing is collected: the budget of work bounds the memory too. */
 #pragma once
 
-#include "base/clock.h"
+#include "base/meter.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -23,7 +23,8 @@ typedef struct {
 /* `Diagrams diagrams = {.work = work}` is ready to use. */
 typedef struct {
     uint64_t work;   /* steps left */
-    double deadline; /* by clock_seconds; 0 for none */
+    double deadline; /* by the meter; 0 for none */
+    Meter *meter;    /* is charged for the work; may be NULL if there is no deadline */
     bool exhausted;  /* once work, time or memory has run out, results mean nothing */
     DiagramNode *nodes;
     uint32_t *buckets;
@@ -33,10 +34,6 @@ typedef struct {
     Edge (*gate)(void *gates, Edge condition, Edge then, Edge otherwise);
     void *gates;
 } Diagrams;
-
-static inline bool deadline_has_passed(double deadline) {
-    return deadline > 0 && clock_seconds() >= deadline;
-}
 
 void diagrams_free(Diagrams *diagrams);
 /* False if there is not that much work left. */

@@ -25,7 +25,7 @@ static Term as_function(Terms *t, const TermNode *node, const Term *operands, Te
         arguments[0] = term_ite(t, in_order, operands[0], operands[1]);
         arguments[1] = term_ite(t, in_order, operands[1], operands[0]);
     }
-    Symbol symbol =
+    TermSymbol symbol =
         term_shared_symbol(t, "float", pair_key(node->detail, width_of(t, operands[0])), node->width);
     Term result = term_apply(t, symbol, arguments, node->operand_count);
     FloatLemmas known = fp_lemmas(t, node, operands, result);

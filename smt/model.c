@@ -97,7 +97,7 @@ void model_set(Model *model, Term variable, Bits value) {
     bind_value(model, key_of(variable.id, NULL, 0), value);
 }
 
-void model_set_point(Model *model, Symbol symbol, const Bits *arguments, uint32_t count, Bits value) {
+void model_set_point(Model *model, TermSymbol symbol, const Bits *arguments, uint32_t count, Bits value) {
     assert(count > 0 && model->terms->symbols.items[symbol.id].result_width == value.width);
     bind_value(model, key_of(symbol.id, arguments, count), value);
 }
@@ -132,6 +132,7 @@ static Bits look_up(Model *model, Term term, const TermNode *node, const Bits *a
 }
 
 static Bits evaluate(Model *model, Term term, const TermNode *node, const Bits *operands) {
+    model->terms->meter->steps += STEPS_TO_EVALUATE;
     if (node->kind == TERM_CONSTANT) return constant_of(model->terms, term);
     if (node->kind == TERM_VARIABLE || node->kind == TERM_APPLY) return look_up(model, term, node, operands);
     return operation_value(model->arena, node, operands);

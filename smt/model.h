@@ -17,7 +17,7 @@ Model *model_new(Arena *arena, Terms *terms, Completion completion);
 Model *model_copy(Arena *arena, const Model *model);
 void model_set_completion(Model *model, Completion completion);
 void model_set(Model *model, Term variable, Bits value);
-void model_set_point(Model *model, Symbol symbol, const Bits *arguments, uint32_t count, Bits value);
+void model_set_point(Model *model, TermSymbol symbol, const Bits *arguments, uint32_t count, Bits value);
 /* Gives a value to a variable, or to an application at its arguments' present values, unless it has one. */
 void model_suggest(Model *model, Term term, Bits value);
 Bits model_value(Model *model, Term term);

@@ -73,7 +73,7 @@ static Answer answer_with(Oracle *oracle, View view, Arena *models) {
         if (node->kind == TERM_VARIABLE)
             model_set(model, *leaf, value);
         else
-            model_set_point(model, (Symbol){node->detail}, arguments, node->operand_count, value);
+            model_set_point(model, (TermSymbol){node->detail}, arguments, node->operand_count, value);
         if (!bits_equal(oracle->world[leaf->id], value))
             oracle->world[leaf->id] = bits_copy(oracle->arena, value);
     }
@@ -83,7 +83,8 @@ static Answer answer_with(Oracle *oracle, View view, Arena *models) {
 
 static Answer give_up(Oracle *oracle) {
     if (oracle->gates.is_full) return answer_unknown(GAVE_UP_MEMORY, "the memory limit");
-    if (deadline_has_passed(budget_of(oracle)->deadline)) return answer_unknown(GAVE_UP_TIME, "time limit");
+    if (meter_has_passed(terms_meter(oracle->terms), budget_of(oracle)->deadline))
+        return answer_unknown(GAVE_UP_TIME, "time limit");
     return answer_unknown(GAVE_UP_WORK, "the work limit");
 }
 
@@ -130,6 +131,7 @@ Answer oracle_solve(Oracle *oracle, Arena *models, const Term *conditions, uint3
 
     oracle->round = oracle->case_count = oracle->roots.count = oracle->free_bits.count = 0;
     gates_start(&oracle->gates, &oracle->scratch, work, deadline);
+    budget_of(oracle)->meter = terms_meter(oracle->terms);
     Answer answer = search(oracle, models, conditions, count);
     arena_free(&oracle->scratch);
     return answer;

@@ -66,6 +66,7 @@ Term rewrite_finished(Terms *terms, Op op) {
 }
 
 static Term apply_rules(Terms *terms, Op op) {
+    terms->meter->steps += STEPS_TO_REWRITE;
     for (const RuleTable *table = rule_tables; table->rules; table++) {
         if (!(table->kinds >> op.kind & 1)) continue;
         for (const Rule *rule = table->rules; rule->apply; rule++) {
@@ -79,6 +80,7 @@ static Term apply_rules(Terms *terms, Op op) {
 }
 
 static Term normalize(Terms *terms, Op op) {
+    terms->meter->steps += STEPS_TO_LOOK_UP;
     Term result = table_find(terms, op);
     if (result.id && entry_of(terms, result)->is_normal) return result;
     result = table_recall(terms, op);

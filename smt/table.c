@@ -9,11 +9,15 @@ enum { FIRST_BUCKET_COUNT = 256, FIRST_RECORD_COUNT = 64 };
 
 Terms *terms_new(Arena *arena, bool rewrites) {
     Terms *terms = NEW(arena, Terms);
-    *terms = (Terms){.arena = arena, .rewrites = rewrites, .bucket_count = FIRST_BUCKET_COUNT};
+    *terms = (Terms){
+        .arena = arena, .meter = NEW(arena, Meter), .rewrites = rewrites, .bucket_count = FIRST_BUCKET_COUNT};
     terms->buckets = NEW_ARRAY(arena, Term, FIRST_BUCKET_COUNT);
     VEC_PUSH(arena, &terms->entries, (TermEntry){.node.kind = TERM_KIND_COUNT});
     return terms;
 }
+
+void terms_use_meter(Terms *terms, Meter *meter) { terms->meter = meter; }
+Meter *terms_meter(const Terms *terms) { return terms->meter; }
 
 uint32_t terms_count(const Terms *terms) { return terms->entries.count; }
 
@@ -83,6 +87,7 @@ static void grow_buckets(Terms *terms) {
 static Term append(Terms *terms, Term *bucket, TermEntry entry) {
     Term term = *bucket = (Term){terms->entries.count};
     VEC_PUSH(terms->arena, &terms->entries, entry);
+    terms->meter->steps += STEPS_TO_ADD;
     if (terms->entries.count > terms->bucket_count / 2) grow_buckets(terms);
     if (CHECKS_SAMPLES) sample_new_term(terms, term);
     return term;
@@ -146,17 +151,17 @@ Term term_variable(Terms *terms, const char *name, uint32_t width, Marks marks) 
     return variable;
 }
 
-Symbol term_symbol(Terms *terms, const char *name, uint32_t result_width) {
+TermSymbol term_symbol(Terms *terms, const char *name, uint32_t result_width) {
     assert(result_width > 0);
     if (!terms->symbols.count) VEC_PUSH(terms->arena, &terms->symbols, (SymbolInfo){0}); /* 0 is no symbol */
     VEC_PUSH(terms->arena, &terms->symbols, (SymbolInfo){name, result_width});
-    return (Symbol){terms->symbols.count - 1};
+    return (TermSymbol){terms->symbols.count - 1};
 }
 
-Symbol term_shared_symbol(Terms *terms, const char *name, uint64_t number, uint32_t result_width) {
+TermSymbol term_shared_symbol(Terms *terms, const char *name, uint64_t number, uint32_t result_width) {
     Str key = str_of(arena_printf(terms->arena, "%s %" PRIu64 " %" PRIu32, name, number, result_width));
-    Symbol *symbol = strmap_get(&terms->shared_symbols, key);
+    TermSymbol *symbol = strmap_get(&terms->shared_symbols, key);
     if (symbol) return *symbol;
-    strmap_put(terms->arena, &terms->shared_symbols, key, symbol = NEW(terms->arena, Symbol));
+    strmap_put(terms->arena, &terms->shared_symbols, key, symbol = NEW(terms->arena, TermSymbol));
     return *symbol = term_symbol(terms, name, result_width);
 }

@@ -50,6 +50,7 @@ typedef struct {
 
 struct Terms {
     Arena *arena;
+    Meter *meter;
     bool rewrites;
     VEC(TermEntry) entries;
     VEC(Bits) constants;
@@ -72,6 +73,15 @@ struct Terms {
     Arena scratch; /* for wide numbers; freed when the outermost rewrite ends */
     uint32_t depth, fuel, refusals;
     RewriteObserver observer;
+};
+
+/* What the meter is charged, measured against a step of a decision diagram. */
+enum {
+    STEPS_TO_LOOK_UP = 1,
+    STEPS_TO_REWRITE = 8,
+    STEPS_TO_ADD = 6,
+    STEPS_TO_EVALUATE = 1,
+    STEPS_TO_VISIT = 1
 };
 
 /* Building a term moves the entries. */

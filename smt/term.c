@@ -28,7 +28,7 @@ static Term with_operands(Terms *terms, Op op, const Term *operands, uint32_t co
     return rewrite(terms, op);
 }
 
-Term term_apply(Terms *terms, Symbol symbol, const Term *arguments, uint32_t count) {
+Term term_apply(Terms *terms, TermSymbol symbol, const Term *arguments, uint32_t count) {
     assert(symbol.id && symbol.id < terms->symbols.count && count >= 1 && count <= MAX_OPERANDS);
     Op op = {.kind = TERM_APPLY, .width = terms->symbols.items[symbol.id].result_width, .detail = symbol.id};
     return with_operands(terms, op, arguments, count);

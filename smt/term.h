@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/bits.h"
+#include "base/meter.h"
 #include "base/vec.h"
 
 typedef struct {
@@ -15,7 +16,7 @@ typedef VEC(Term) TermList;
 /* An uninterpreted function. */
 typedef struct {
     uint32_t id;
-} Symbol;
+} TermSymbol;
 
 typedef enum {
     TERM_CONSTANT,
@@ -72,6 +73,9 @@ typedef struct Terms Terms;
 /* The table lives in `arena`. Without `rewrites`, constructors only share terms and fold constant operands.
  */
 Terms *terms_new(Arena *arena, bool rewrites);
+/* Work on the terms is charged to a meter, and deadlines go by it. At first the table has one of its own. */
+void terms_use_meter(Terms *terms, Meter *meter);
+Meter *terms_meter(const Terms *terms);
 /* Every id is below this. */
 uint32_t terms_count(const Terms *terms);
 
@@ -90,11 +94,11 @@ Term term_i64(Terms *terms, uint32_t width, int64_t value);
 Term term_bool(Terms *terms, bool value);
 /* A new one on each call. The name is for dumps, is not copied, and need not be unique. */
 Term term_variable(Terms *terms, const char *name, uint32_t width, Marks marks);
-Symbol term_symbol(Terms *terms, const char *name, uint32_t result_width);
+TermSymbol term_symbol(Terms *terms, const char *name, uint32_t result_width);
 /* The same one on each call with the same name, number and width. */
-Symbol term_shared_symbol(Terms *terms, const char *name, uint64_t number, uint32_t result_width);
+TermSymbol term_shared_symbol(Terms *terms, const char *name, uint64_t number, uint32_t result_width);
 /* Takes 1 to MAX_OPERANDS arguments, of the same widths on each application of the symbol. */
-Term term_apply(Terms *terms, Symbol symbol, const Term *arguments, uint32_t count);
+Term term_apply(Terms *terms, TermSymbol symbol, const Term *arguments, uint32_t count);
 
 Term term_not(Terms *terms, Term a);
 Term term_neg(Terms *terms, Term a);

@@ -20,6 +20,7 @@ static bool was_visited(const Terms *terms, Term term) { return entry_of(terms, 
 static void collect(Terms *terms, Term term, Marks only) {
     if (!is_wanted(terms, term, only) || was_visited(terms, term)) return;
     entry_of(terms, term)->walk = terms->walk;
+    terms->meter->steps += STEPS_TO_VISIT;
     VEC_PUSH(terms->arena, &terms->walk_stack, term);
 }
 

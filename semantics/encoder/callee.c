@@ -77,7 +77,7 @@ static void add_library(Encoder *e, Call *call) {
     call->library = library_call(current_function(e), call->inst, call->callee);
     if (!call->library.function) return;
     LibraryPromises *promises = NEW(e->arena, LibraryPromises);
-    *promises = library_promises(e->arena, call->callee);
+    *promises = library_promises(e->arena, call->inst, call->callee);
     add_set(&call->whole, &promises->attrs);
     add_set(&call->result, &promises->result_attrs);
     for (uint32_t i = 0; i < call->callee->arguments.count && i < call->inst->call->argument_count; i++)

@@ -28,7 +28,7 @@ void too_large(Encoder *e, const char *what) {
 
 void check_limits(Encoder *e) {
     if (terms_count(e->terms) > e->options->max_terms) too_large(e, "the encoding is too large");
-    if (clock_seconds() > e->options->deadline) too_large(e, "time limit");
+    if (meter_now(terms_meter(e->terms)) > e->options->deadline) too_large(e, "time limit");
 }
 
 void doubt_if(Encoder *e, Term condition, const char *what) {

@@ -93,7 +93,7 @@ static Term unknown_of(Encoder *e, const IntrinsicCall *call, uint32_t width, co
     const char *name =
         arena_printf(e->arena, "ppc.%d.%d.%d.%d.%d", inst->opcode, inst->predicate, call->intrinsic,
                      type_scalar(inst->value.type)->kind, type_scalar(inst_operand(inst, 0)->type)->kind);
-    Symbol symbol = term_shared_symbol(e->terms, name, term_width(e->terms, operands[count - 1]), width);
+    TermSymbol symbol = term_shared_symbol(e->terms, name, term_width(e->terms, operands[count - 1]), width);
     return term_apply(e->terms, symbol, operands, count);
 }
 

@@ -62,7 +62,7 @@ static Float unknown_of(FloatStep *step, Intrinsic which, Float x, Term second) 
     Terms *t = step->e->terms;
     const Term arguments[] = {argument_of(t, x), second};
     const char *name = arena_printf(step->e->arena, "libm.%d.%u", which, x.format.precision);
-    Symbol symbol =
+    TermSymbol symbol =
         term_shared_symbol(t, name, second.id ? term_width(t, second) : 0, format_width(x.format));
     drop_promise(step->e, "the C library's result of the call");
     return (Float){x.format, term_apply(t, symbol, arguments, second.id ? 2 : 1)};

@@ -58,8 +58,8 @@ static uint64_t global_align(const Global *global) {
     const Layout *layout = &global->module->layout;
     if (global->align) return global->align;
     if (!has_size(global->value_type)) return 1;
-    return (is_defined_for_good(global) ? layout_preferred_align : layout_abi_align)(layout,
-                                                                                     global->value_type);
+    return (is_defined_for_good(global) ? layout_variable_align : layout_abi_align)(layout,
+                                                                                    global->value_type);
 }
 
 static Term global_size(Encoder *e, const Global *global) {

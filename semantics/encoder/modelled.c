@@ -39,8 +39,9 @@ static const Attr *own_promise(Encoder *e, const Call *call, uint32_t index, Att
     const Attr *attr = promised(e, &call->arguments[index], kind);
     if (!attr || e->side == SIDE_SOURCE) return attr;
     if (inst_intrinsic(call->inst)) return find_promise(e, &call->inst->call->argument_attrs[index], kind);
-    bool is_known = call->library.function && index < call->callee->arguments.count &&
-                    attrs_have(&library_promises(e->arena, call->callee).argument_attrs[index], kind);
+    bool is_known =
+        call->library.function && index < call->callee->arguments.count &&
+        attrs_have(&library_promises(e->arena, call->inst, call->callee).argument_attrs[index], kind);
     return is_known ? NULL : attr;
 }
 

@@ -61,7 +61,8 @@ static SymValue own_result(Encoder *e, const Call *call, Term detail) {
     Terms *t = e->terms;
     const char *name = arena_printf(e->arena, "result.%.*s", STR_ARG(call->callee->global.value.name));
     const Term arguments[] = {e->state.events, detail.id ? detail : flat_number(e, 0)};
-    Symbol symbol = term_shared_symbol(t, name, call->inst->value.type->width, call->inst->value.type->width);
+    TermSymbol symbol =
+        term_shared_symbol(t, name, call->inst->value.type->width, call->inst->value.type->width);
     return integer_result(e, call, term_apply(t, symbol, arguments, COUNT_OF(arguments)));
 }
 

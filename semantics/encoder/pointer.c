@@ -1,4 +1,5 @@
 /* semantics/encoder/pointer.c: pointer arithmetic, and the bounds of objects. */
+#include "semantics/encoder/library.h"
 #include "semantics/encoder/memory.h"
 
 enum { MAX_CASE_DEPTH = 3 };
@@ -170,7 +171,8 @@ static SymLane walk_in_cases(Encoder *e, const Instruction *inst, const SymValue
 
 SymValue encode_getelementptr(Encoder *e, const Instruction *inst) {
     allocated_size(e, inst->element_type);
-    if (inst->in_range) refuse(e, "inrange");
+    if (inst->in_range && e->side == SIDE_TARGET)
+        rest_on(e, "no access through a constant with inrange leaves that range");
     SymValue result = new_value(e, scalars_of(e, inst->value.type).count);
     SymValue *operands = NEW_ARRAY(e->arena, SymValue, inst->operands.count);
     for (uint32_t i = 0; i < inst->operands.count; i++) operands[i] = use_operand(e, inst, i);

@@ -46,7 +46,8 @@ Term world_apply(World *world, Gives gives, uint32_t width, Term a, Term b, Term
     Terms *t = world->terms;
     uint64_t key = pair_key(width, (b.id ? term_width(t, b) : 0) * GIVES_COUNT + gives);
     uint64_t known = intmap_get(&world->symbols, key);
-    Symbol symbol = known ? (Symbol){(uint32_t)known - 1} : term_symbol(t, symbol_names[gives], width);
+    TermSymbol symbol =
+        known ? (TermSymbol){(uint32_t)known - 1} : term_symbol(t, symbol_names[gives], width);
     if (!known) {
         intmap_put(world->arena, &world->symbols, key, symbol.id + 1);
         intmap_put(world->arena, &world->symbol_meanings, symbol.id, gives);

@@ -128,12 +128,14 @@ static bool has_final_body(const Machine *m, const Function *callee) {
     return m->scenario->starts_program || global_has_final_initializer(&as_variable);
 }
 
-static const LibraryPromises *promises_of(Machine *m, const Function *callee) {
-    LibraryPromises *promises = intmap_get_pointer(&m->libraries, (uintptr_t)callee);
+static const LibraryPromises *promises_of(Machine *m, const Instruction *call, const Function *callee) {
+    /* An indirect call may reach another function each time. */
+    uint64_t key = hash_combine((uintptr_t)call, (uintptr_t)callee);
+    LibraryPromises *promises = intmap_get_pointer(&m->libraries, key);
     if (promises) return promises;
     promises = NEW(m->results, LibraryPromises);
-    *promises = library_promises(m->results, callee);
-    intmap_put_pointer(&m->fixed, &m->libraries, (uintptr_t)callee, promises);
+    *promises = library_promises(m->results, call, callee);
+    intmap_put_pointer(&m->fixed, &m->libraries, key, promises);
     return promises;
 }
 
@@ -175,7 +177,7 @@ static bool make_call(Machine *m, const Instruction *inst, Content *result) {
     if (callee) call.intrinsic = callee->intrinsic;
     if (callee && !has_body && !call.intrinsic)
         call.library = library_call(running_function(m), inst, callee).function;
-    if (call.library) call.contract.library = promises_of(m, callee);
+    if (call.library) call.contract.library = promises_of(m, inst, callee);
     outsider.contract = call.contract;
     outsider.is_known = call.library || call.intrinsic;
     call.arguments = pass_arguments(m, &call.contract, has_body);

@@ -148,7 +148,7 @@ bool object_of_global(Machine *m, const Global *global, Lane *pointer) {
         const Type *type = global->value_type;
         allocation.object.size = type->is_opaque ? 0 : layout_alloc_size(m->layout, type);
         allocation.object.is_read_only = global->is_constant;
-        if (!global->align && !type->is_opaque) align = layout_preferred_align(m->layout, type);
+        if (!global->align && !type->is_opaque) align = layout_variable_align(m->layout, type);
     }
     return place_for_good(m, allocation, align, pointer);
 }

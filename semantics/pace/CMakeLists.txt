@@ -1,1 +1,1 @@
-lockstep_library(pace lockstep_structure)
+lockstep_library(pace lockstep_structure lockstep_smt)

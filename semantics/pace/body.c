@@ -203,6 +203,16 @@ static void find_promised_loops(Body *body, const Region *region) {
     }
 }
 
+static void find_slot_types(Arena *arena, Body *body) {
+    const Function *function = body->function;
+    const Type **types = body->slot_types = NEW_ARRAY(arena, const Type *, body->slot_count);
+    FOR_EACH (argument, &function->arguments) types[(*argument)->value.index] = (*argument)->value.type;
+    FOR_EACH (block, &function->blocks)
+        FOR_EACH_INSTRUCTION (inst, *block) types[inst->value.index] = inst->value.type;
+    for (uint32_t i = 0; i < body->cell_types.count; i++)
+        types[function->value_count + i] = body->cell_types.items[i];
+}
+
 Body *body_read(Arena *arena, const Function *function, bool makes_cells) {
     Body *body = NEW(arena, Body);
     uint32_t count = function->value_count;
@@ -217,6 +227,7 @@ Body *body_read(Arena *arena, const Function *function, bool makes_cells) {
     if (set_words(body) * function->blocks.count > MAX_LIVENESS_WORDS ||
         !regions_find(arena, &body->cfg, NULL, &whole))
         return NULL;
+    find_slot_types(arena, body);
     find_liveness(arena, body);
     find_promised_loops(body, &whole);
     return body;

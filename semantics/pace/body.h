@@ -24,6 +24,7 @@ typedef struct {
     Local **local_of;  /* by a value's index: the local that it points into, by way of steps alone */
     uint32_t *cell_of; /* likewise: the slot that a load or a store accesses, or 0 */
     VEC(const Type *) cell_types;
+    const Type **slot_types;
     uint32_t slot_count;
     uint64_t *live_out; /* a set of slots for each block */
     /* For each block, a bit for each loop around it that promises progress. */

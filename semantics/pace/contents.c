@@ -1,34 +1,8 @@
 #include "semantics/pace/contents.h"
 
-#include "semantics/pace/body.h"
+#include "semantics/pace/address.h"
 
-enum { MAX_CONTENTS = 96, MAX_STEPS = 16, MAX_EXACT_OFFSET = 1 << 14 };
-
-/* An address, as a number of bytes past one that cannot be taken apart. */
-typedef struct {
-    const Symbol *base;
-    uint64_t offset;
-    bool stays_near; /* each step is small, and forward */
-} Anchor;
-
-static Anchor anchor_of(const Layout *layout, const Symbol *address) {
-    Anchor anchor = {address, 0, true};
-    for (uint32_t steps = 0; steps < MAX_STEPS && symbol_is(anchor.base, OP_GETELEMENTPTR);
-         steps++, anchor.base = anchor.base->operands[0]) {
-        const Symbol *gep = anchor.base;
-        const Type *type = gep->operation->element_type;
-        uint64_t offset = 0;
-        for (uint32_t i = 1; i < gep->count; i++) {
-            if (gep->operands[i]->kind != SYMBOL_INTEGER ||
-                !add_index_offset(layout, &type, i == 1, gep->operands[i]->bits, &offset))
-                return anchor;
-            anchor.stays_near &= bits_clamped(gep->operands[i]->bits) < MAX_EXACT_OFFSET &&
-                                 !bits_is_negative(gep->operands[i]->bits) && offset < MAX_EXACT_OFFSET;
-        }
-        anchor.offset += offset;
-    }
-    return anchor;
-}
+enum { MAX_CONTENTS = 96 };
 
 /* Both have been accessed, so neither is poison, and either refines the other only if they are equal. */
 static bool have_one_base(const Reasoner *reasoner, Anchor a, Anchor b) {
@@ -37,11 +11,11 @@ static bool have_one_base(const Reasoner *reasoner, Anchor a, Anchor b) {
             (symbol_refines(reasoner, a.base, b.base) || symbol_refines(reasoner, b.base, a.base)));
 }
 
-const Symbol *content_at(const Reasoner *reasoner, const Layout *layout, const Content *contents, Spot spot) {
-    Anchor wanted = anchor_of(layout, spot.address);
+const Symbol *content_at(const Reasoner *reasoner, const Content *contents, Spot spot) {
+    Anchor wanted = anchor_of(spot.address);
     for (uint32_t i = 0; contents && i < MAX_CONTENTS; i++, contents = contents->older, ++*reasoner->work) {
         if (contents->spot.type != spot.type) continue;
-        Anchor held = anchor_of(layout, contents->spot.address);
+        Anchor held = anchor_of(contents->spot.address);
         if (held.offset == wanted.offset && have_one_base(reasoner, held, wanted)) return contents->value;
     }
     return NULL;
@@ -66,17 +40,16 @@ static bool roots_differ(const Symbol *a, const Symbol *b) {
                       (a->kind == SYMBOL_ARGUMENT && b->kind == SYMBOL_OBJECT));
 }
 
-/* Offsets are compared modulo 2^16, which is sound for an index of any width from there up. */
 static bool are_apart(const Reasoner *reasoner, const Layout *layout, Spot held, Spot written) {
     if (held.sealed != written.sealed) return true;
     if (!written.address) return false;
     if (roots_differ(root_of(held.address), root_of(written.address))) return true;
     if (!written.type) return false;
-    Anchor a = anchor_of(layout, held.address), b = anchor_of(layout, written.address);
+    Anchor a = anchor_of(held.address), b = anchor_of(written.address);
     if (!have_one_base(reasoner, a, b)) return type_tags_are_apart(held.tag, written.tag);
-    uint16_t distance = (uint16_t)(b.offset - a.offset);
+    uint64_t distance = (uint64_t)(b.offset - a.offset);
     return distance >= layout_store_size(layout, held.type) &&
-           (uint16_t)-distance >= layout_store_size(layout, written.type);
+           -distance >= layout_store_size(layout, written.type);
 }
 
 const Content *contents_after_write(const Reasoner *reasoner, const Layout *layout, const Content *contents,
@@ -93,10 +66,11 @@ const Content *contents_after_write(const Reasoner *reasoner, const Layout *layo
 }
 
 bool is_always_loadable(const Layout *layout, const Symbol *address, const Type *type, uint64_t align) {
-    Anchor anchor = anchor_of(layout, address);
+    Anchor anchor = anchor_of(address);
     const Instruction *alloca =
         anchor.base->kind == SYMBOL_OBJECT ? (const Instruction *)anchor.base->spellings[SIDE_SOURCE] : NULL;
-    return alloca && !alloca->operands.count && anchor.stays_near && !type->holds_scalable &&
-           align <= alloca->align && anchor.offset % align == 0 &&
-           anchor.offset + layout_store_size(layout, type) <= layout_alloc_size(layout, alloca->element_type);
+    return alloca && !alloca->operands.count && !anchor.goes_back && !type->holds_scalable &&
+           align <= alloca->align && (uint64_t)anchor.offset % align == 0 &&
+           (uint64_t)anchor.offset + layout_store_size(layout, type) <=
+               layout_alloc_size(layout, alloca->element_type);
 }

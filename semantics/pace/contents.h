@@ -20,7 +20,7 @@ typedef struct Content {
 } Content;
 
 /* NULL if it is not known. */
-const Symbol *content_at(const Reasoner *reasoner, const Layout *layout, const Content *contents, Spot spot);
+const Symbol *content_at(const Reasoner *reasoner, const Content *contents, Spot spot);
 const Content *contents_with(Arena *arena, const Content *contents, Spot spot, const Symbol *value);
 /* Those that outlast a write there. With no address, that is a write to anything but a sealed alloca. */
 const Content *contents_after_write(const Reasoner *reasoner, const Layout *layout, const Content *contents,

@@ -1,5 +1,6 @@
 /* semantics/pace/effect.c: matches an effect of the source with one of the target, or looks into the source's
  * call. */
+#include "semantics/pace/likeness.h"
 #include "semantics/pace/walk.h"
 #include "semantics/structure/annotation.h"
 
@@ -75,6 +76,7 @@ static void note_writes(Walk *walk, Path *path, const Symbol *const *operands) {
     Spot written = {0};
     if (inst->opcode == OP_STORE && is_plain(inst)) {
         written = spot_of(walk, SIDE_SOURCE, frame, inst);
+        note_access(walk, path, inst, operands[1]);
     } else if (is_marker || is_transfer) {
         uint32_t position = is_marker ? inst->call->argument_count - 1 : 0;
         const Local *local = local_under(frame->body, inst_operand(inst, position));
@@ -107,7 +109,7 @@ bool effects_match(Walk *walk, Path *path) {
         if (target.inst->opcode == OP_INVOKE) target.inst = without_destinations(walk->arena, target.inst);
     }
     if ((path->debts && (source.inst->opcode != OP_STORE || !is_plain(source.inst))) ||
-        !does_the_same(walk, path, &source, &target))
+        !does_the_same(walk, path, &source, &target, symbol_refines_by_algebra))
         return false;
     note_writes(walk, path, source.operands);
     path->offers = NULL;

@@ -1,5 +1,7 @@
 #include "semantics/pace/fact.h"
 
+#include "semantics/pace/address.h"
+
 /* The newest facts are compared in depth, and the others by identity. */
 enum { MAX_DEPTH = 24, NUMBER_DEPTH = 8, RECENT_FACTS = 4, MAX_WORK_AT_ONCE = 20000 };
 
@@ -246,6 +248,9 @@ static bool refines_at(Question *q, const Symbol *source, const Symbol *target, 
     if (!depth-- || !q->budget) return false;
     q->budget--;
     if (operation_refines(q, source, target, depth)) return true;
+    Anchor a = anchor_of(source), b = anchor_of(target);
+    if ((a.base != source || b.base != target) && anchor_follows(a, b))
+        return refines_at(q, a.base, b.base, depth);
     const Symbol *inner = handed_on(q, SIDE_TARGET, target, depth);
     if (inner) return refines_at(q, source, inner, depth);
     inner = handed_on(q, SIDE_SOURCE, source, depth);

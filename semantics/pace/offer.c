@@ -1,9 +1,10 @@
 /* semantics/pace/offer.c: what can trap or choose, and so is done by the target only if the source does it
  * too. */
+#include "semantics/pace/likeness.h"
 #include "semantics/pace/walk.h"
 #include "semantics/structure/annotation.h"
 
-enum { MAX_OFFERS = 256 };
+enum { MAX_OFFERS = 256, MAX_OFFERS_FOR_ALGEBRA = 32 };
 
 static const Symbol **operands_of(Walk *walk, Side side, Frame *frame, const Instruction *inst) {
     const Symbol **operands = NEW_ARRAY(walk->arena, const Symbol *, inst->operands.count);
@@ -36,7 +37,7 @@ static bool may_make_poison(const Instruction *load) {
 static const Symbol *loaded(Walk *walk, Path *path, Spot spot, const Instruction *load) {
     Reasoner reasoner = reasoner_for(walk, path);
     bool is_followed = spot.type && !may_make_poison(load);
-    const Symbol *value = is_followed ? content_at(&reasoner, walk->layout, path->contents, spot) : NULL;
+    const Symbol *value = is_followed ? content_at(&reasoner, path->contents, spot) : NULL;
     if (value) return value;
     value = symbol_fresh(&walk->table, SYMBOL_VARIABLE, NULL);
     if (is_followed) path->contents = contents_with(walk->arena, path->contents, spot, value);
@@ -50,21 +51,26 @@ Offer deed_at(Walk *walk, const Path *path, Side side) {
                    .operands = operands_of(walk, side, cursor->frame, cursor->at)};
 }
 
-bool does_the_same(Walk *walk, const Path *path, const Offer *source, const Offer *target) {
+bool does_the_same(Walk *walk, const Path *path, const Offer *source, const Offer *target, Refines refines) {
     const Instruction *first = source->inst, *second = target->inst;
-    /* In a callee, `tail` promises less: it speaks of that callee's allocas alone. */
     if (first->opcode != second->opcode || first->operands.count != second->operands.count ||
-        (source->frame->caller && second->flags & FLAG_TAIL))
+        symbol_type(&walk->table, first->value.type) != symbol_type(&walk->table, second->value.type))
         return false;
     Reasoner reasoner = reasoner_for(walk, path);
-    for (uint32_t i = 0; i < first->operands.count; i++) {
+    for (uint32_t i = first->operands.count; i-- > 0;) {
         if (symbol_type(&walk->table, inst_operand(first, i)->type) !=
             symbol_type(&walk->table, inst_operand(second, i)->type))
             return false;
-        if (source->operands[i] && !symbol_refines(&reasoner, source->operands[i], target->operands[i]))
+        if (source->operands[i] && !refines(&reasoner, source->operands[i], target->operands[i]))
             return false;
     }
-    return matcher_same_operation(walk->table.matcher, first, second);
+    Matcher *matcher = walk->table.matcher;
+    /* In a callee, `tail` promises less: it speaks of that callee's allocas alone. */
+    Flags unshared = source->frame->caller ? FLAG_TAIL : NO_FLAG;
+    if (!(second->flags & unshared) && matcher_same_operation(matcher, first, second)) return true;
+    const Instruction *plainer = without_earned_promises(walk, path, source, target);
+    return plainer != second && !(plainer->flags & unshared) &&
+           matcher_same_operation(matcher, first, plainer);
 }
 
 static const Offer *with(Arena *arena, const Offer *offers, Offer added) {
@@ -83,7 +89,8 @@ static const Offer *unpaid(Walk *walk, const Path *path, const Offer *debts, con
         spot_of(walk, SIDE_SOURCE, path->cursors[SIDE_SOURCE].frame, payment->inst).sealed)
         return debts;
     for (; debts; debts = debts->older)
-        if (!does_the_same(walk, path, payment, debts)) rest = with(walk->arena, rest, *debts);
+        if (!does_the_same(walk, path, payment, debts, symbol_refines))
+            rest = with(walk->arena, rest, *debts);
     return rest;
 }
 
@@ -95,6 +102,7 @@ const Symbol *make_offer(Walk *walk, Path *path) {
             ? loaded(walk, path, spot_of(walk, SIDE_SOURCE, path->cursors[SIDE_SOURCE].frame, inst), inst)
         : op_info[inst->opcode].form == FORM_BINARY ? computed_result(walk, inst, deed.operands)
                                                     : symbol_fresh(&walk->table, SYMBOL_VARIABLE, NULL);
+    if (inst->opcode == OP_LOAD) note_access(walk, path, inst, deed.operands[0]);
     path->debts = unpaid(walk, path, path->debts, &deed);
     path->offers = with(walk->arena, path->offers, deed);
     return deed.result;
@@ -108,8 +116,12 @@ const Symbol *take_offer(Walk *walk, Path *path) {
     uint32_t age = 0;
     for (const Offer *offered = path->offers; offered && age < MAX_OFFERS && (chooses || !taken);
          offered = offered->older, age++)
-        if (does_the_same(walk, path, offered, &deed)) taken = offered;
+        if (does_the_same(walk, path, offered, &deed, symbol_refines)) taken = offered;
     walk->work += age;
+    age = 0;
+    for (const Offer *offered = path->offers; offered && age < MAX_OFFERS_FOR_ALGEBRA && !taken;
+         offered = offered->older, age++)
+        if (does_the_same(walk, path, offered, &deed, symbol_refines_by_algebra)) taken = offered;
     if (taken && chooses) path->offers = without(walk->arena, path->offers, taken);
     return taken ? taken->result : NULL;
 }

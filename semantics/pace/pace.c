@@ -1,15 +1,18 @@
 /* semantics/pace/pace.c: follows the paths, and joins them where they meet, until nothing more is learnt. */
 #include "semantics/pace/pace.h"
 
+#include "semantics/pace/algebra.h"
+#include "semantics/pace/likeness.h"
 #include "semantics/pace/walk.h"
 #include "semantics/structure/opening.h"
 
-enum { MAX_FORK_DEPTH = 256 };
+enum { MAX_FORK_DEPTH = 256, MAX_LAPS_ALONE = 2 };
 
 /* A place on each side, where paths are joined. */
 typedef struct Junction {
     Cursor cursors[SIDE_COUNT];
     VEC(const Symbol **) slots; /* the source's that are live, and then the target's */
+    VEC(const Type *) types;    /* of each, from symbol_type */
     uint32_t source_count;
     Knowledge knowledge;
     uint64_t order;
@@ -19,8 +22,11 @@ typedef struct Junction {
 static void add_live_slots(Walk *walk, Junction *junction, const Frame *frame, const Instruction *at,
                            uint32_t unwritten) {
     Slots live = live_before(walk->arena, frame->body, at);
-    FOR_EACH (slot, &live)
-        if (*slot != unwritten) VEC_PUSH(walk->arena, &junction->slots, &frame->values[*slot]);
+    FOR_EACH (slot, &live) {
+        if (*slot == unwritten) continue;
+        VEC_PUSH(walk->arena, &junction->slots, &frame->values[*slot]);
+        VEC_PUSH(walk->arena, &junction->types, symbol_type(&walk->table, frame->body->slot_types[*slot]));
+    }
 }
 
 static Junction *junction_at(Walk *walk, const Path *path) {
@@ -47,7 +53,8 @@ static Junction *junction_at(Walk *walk, const Path *path) {
 
 /* A value of the target takes the symbol of one of the source's that it refines, so that the join keeps the
  * two together. */
-static void tie_target_to_source(Walk *walk, const Path *path, Knowledge *arrived, uint32_t source_count) {
+static void tie_target_to_source(Walk *walk, const Path *path, Knowledge *arrived, const Junction *junction) {
+    uint32_t source_count = junction->source_count;
     Reasoner reasoner = reasoner_for(walk, path);
     const Symbol **values = arrived->values;
     bool *is_tied = NEW_ARRAY(walk->arena, bool, arrived->count);
@@ -58,11 +65,23 @@ static void tie_target_to_source(Walk *walk, const Path *path, Knowledge *arrive
         for (uint32_t j = 0; j < 2 * source_count && !is_tied[i]; j++) {
             uint32_t other = j % source_count;
             if (is_tied[other] != (j >= source_count) ||
+                junction->types.items[i] != junction->types.items[other] ||
                 (is_tied[other] && values[other]->kind == SYMBOL_CONSTANT) ||
                 !symbol_refines(&reasoner, values[other], values[i]))
                 continue;
             values[i] = values[other];
             is_tied[i] = is_tied[other] = true;
+        }
+    /* Two that are apart on one path gain nothing by being tied on another. */
+    const Symbol **known = junction->knowledge.values;
+    for (uint32_t i = source_count; i < arrived->count; i++)
+        for (uint32_t j = 0; j < source_count && !is_tied[i]; j++) {
+            if (is_tied[j] || junction->types.items[i] != junction->types.items[j] ||
+                (known && known[i] != known[j]) ||
+                !symbol_refines_by_algebra(&reasoner, values[j], values[i]))
+                continue;
+            values[i] = values[j];
+            is_tied[i] = is_tied[j] = true;
         }
 }
 
@@ -74,7 +93,7 @@ static void arrive(Walk *walk, const Path *path) {
                          path->facts, path->contents};
     for (uint32_t i = 0; i < arrived.count; i++) arrived.values[i] = *junction->slots.items[i];
     walk->work += arrived.count;
-    tie_target_to_source(walk, path, &arrived, junction->source_count);
+    tie_target_to_source(walk, path, &arrived, junction);
     if (!junction->knowledge.values)
         junction->knowledge = arrived;
     else if (!knowledge_join(&walk->table, &junction->knowledge, &arrived, &walk->work))
@@ -99,10 +118,22 @@ static void follow_fork(Walk *walk, Path path, const Block *source, const Block 
     }
 }
 
+/* Whether the source has gone round a loop while the target stood still, as it would go on to do for ever. */
+static bool has_left_target_behind(Walk *walk, Path *path) {
+    Cursor *source = &path->cursors[SIDE_SOURCE], *target = &path->cursors[SIDE_TARGET];
+    uint32_t laps = 0;
+    for (const Decision *fork = target->forks_sat_out; fork; fork = fork->older)
+        laps += fork->branch == source->at && fork->frame == source->frame;
+    target->forks_sat_out = arena_copy(
+        walk->arena, &(Decision){source->frame, source->at, target->forks_sat_out}, 1, sizeof(Decision));
+    return laps >= MAX_LAPS_ALONE;
+}
+
 static void fork_at_branch(Walk *walk, Path path) {
     const Cursor *source = &path.cursors[SIDE_SOURCE];
     const Instruction *inst = source->at;
     const Symbol *chooser = symbol_of(walk, SIDE_SOURCE, source->frame, inst_operand(inst, 0));
+    walk->has_failed |= has_left_target_behind(walk, &path);
     const Reasoner before = reasoner_for(walk, &path);
     Reasoner otherwise = before;
     bool is_switch = inst->opcode == OP_SWITCH;
@@ -187,9 +218,15 @@ static bool advance(Walk *walk, Path *path) {
 }
 
 static void follow(Walk *walk, Path path) {
+    if (walk->has_failed) return;
     do catch_up(walk, &path);
     while (!walk->has_failed && path.cursors[SIDE_SOURCE].at->opcode != OP_UNREACHABLE &&
            advance(walk, &path));
+    /* The target may have dropped a branch that the source never takes. */
+    Reasoner reasoner = reasoner_for(walk, &path);
+    if (walk->has_failed && walk->work <= walk->work_limit &&
+        algebra_proves(&reasoner, (AlgebraClaim){.kind = CLAIM_NO_PATH}))
+        walk->has_failed = false;
 }
 
 static Junction *take_earliest(Walk *walk) {
@@ -220,6 +257,15 @@ static uint32_t count_allocas(const Function *function) {
     return count;
 }
 
+static uint32_t count_nonnull_arguments(const Function *function) {
+    uint32_t count = 0;
+    FOR_EACH (block, &function->blocks)
+        FOR_EACH_INSTRUCTION (inst, *block)
+            for (uint32_t i = 0; inst->call && i < inst->call->argument_count; i++)
+                count += attrs_have(&inst->call->argument_attrs[i], ATTR_NONNULL);
+    return count;
+}
+
 static bool start(Walk *walk, const Function *source, const Function *target, Path *path) {
     const Function *const functions[] = {source, target};
     for (Side side = 0; side < SIDE_COUNT; side++) {
@@ -243,6 +289,8 @@ static bool start(Walk *walk, const Function *source, const Function *target, Pa
     walk->positions = NEW_ARRAY(walk->arena, uint32_t, source->blocks.count);
     for (uint32_t i = 0; i < top->body->cfg.order.count; i++)
         walk->positions[top->body->cfg.order.items[i]->value.index] = i;
+    walk->target_adds_nonnull = count_nonnull_arguments(target) > count_nonnull_arguments(source);
+    walk->target_hides_its_stack = hides_its_stack(walk->tops[SIDE_TARGET]->body);
     walk->loop_count = top->body->promised_loop_count;
     walk->inlined = callees_to_open(walk->arena, source, target, OPEN_CHANGED);
     memset(walk->promises, 0xff, sizeof walk->promises);
@@ -264,7 +312,10 @@ Sameness functions_keep_pace(const Function *source, const Function *target) {
     Matcher *matcher = matcher_start(&arena, source, target);
     Walk walk = {.arena = &arena,
                  .layout = &source->global.module->layout,
-                 .table = {.arena = &arena, .matcher = matcher},
+                 .table = {.arena = &arena,
+                           .matcher = matcher,
+                           .layout = &source->global.module->layout,
+                           .algebra_limit = LEAST_ALGEBRA + (uint64_t)ALGEBRA_PER_SLOT * source->value_count},
                  .tags = {.arena = &arena},
                  .work_limit = LEAST_WORK};
     Path path = {0};

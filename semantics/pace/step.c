@@ -1,4 +1,6 @@
 /* semantics/pace/step.c: runs one side through what has no effect. */
+#include "semantics/pace/address.h"
+#include "semantics/pace/likeness.h"
 #include "semantics/pace/walk.h"
 #include "semantics/structure/annotation.h"
 
@@ -21,6 +23,7 @@ void enter_block(Walk *walk, Path *path, Side side, const Block *block) {
         inst = inst->next;
     }
     cursor->has_moved = true;
+    cursor->forks_sat_out = NULL;
     cursor->loops &= loops_around(cursor);
     path->may_meet_others |= frame->body->cfg.predecessors[block->value.index].count > 1;
 }
@@ -79,6 +82,7 @@ bool waits_for_offer(const Instruction *inst) { return kind_of(inst) == STEP_OFF
 
 const Symbol *computed_result(Walk *walk, const Instruction *inst, const Symbol **operands) {
     if (inst_intrinsic(inst) == INTRINSIC_EXPECT) return operands[0];
+    if (inst->opcode == OP_GETELEMENTPTR) return address_symbol(&walk->table, inst, operands);
     return symbol_apply(&walk->table, operation_of_instruction(&walk->table, inst),
                         inst->flags & ~(Flags)FLAG_TAIL, operands,
                         inst->call ? inst->call->argument_count : inst->operands.count);
@@ -88,6 +92,7 @@ void move_past(Walk *walk, Cursor *cursor, const Symbol *result) {
     if (result) assign(walk, &cursor->frame->values[cursor->at->value.index], result);
     cursor->at = cursor->at->next;
     cursor->has_moved = true;
+    cursor->forks_sat_out = NULL;
 }
 
 /* What would be undefined or poison in memory is ignored, which only asks more of the target. */
@@ -125,6 +130,15 @@ static const Block *switch_destination(Walk *walk, const Path *path, Side side, 
     return as_block(inst_operand(inst, 1));
 }
 
+/* Whether the source is about to branch on that very value. */
+static bool source_asks_the_same(Walk *walk, const Path *path, const Symbol *chooser) {
+    const Cursor *source = &path->cursors[SIDE_SOURCE];
+    if (source->at->opcode != OP_BR || source->at->operands.count == 1) return false;
+    Reasoner reasoner = reasoner_for(walk, path);
+    return symbol_refines(&reasoner, symbol_of(walk, SIDE_SOURCE, source->frame, inst_operand(source->at, 0)),
+                          chooser);
+}
+
 /* NULL unless the path decides it. */
 static const Block *destination(Walk *walk, Path *path, Side side) {
     const Cursor *cursor = &path->cursors[side];
@@ -136,6 +150,8 @@ static const Block *destination(Walk *walk, Path *path, Side side) {
     Reasoner reasoner = reasoner_for(walk, path);
     const Symbol *chooser = symbol_of(walk, side, cursor->frame, inst_operand(inst, 0)),
                  *number = known_number(&reasoner, side, chooser);
+    if (!number && side == SIDE_TARGET && inst->opcode == OP_BR && !source_asks_the_same(walk, path, chooser))
+        number = truth_by_algebra(&reasoner, chooser);
     if (number && side == SIDE_SOURCE) learn_equal(&reasoner, chooser, number);
     path->facts = reasoner.facts;
     if (inst->opcode == OP_SWITCH) return switch_destination(walk, path, side, chooser, number);

@@ -1,6 +1,7 @@
 #include "semantics/pace/symbol.h"
 
 #include "ir/print.h"
+#include "semantics/pace/address.h"
 
 const Type *symbol_type(SymbolTable *table, const Type *type) {
     const Type *known = type ? intmap_get_pointer(&table->types, (uintptr_t)type) : NULL;
@@ -65,8 +66,7 @@ static const Symbol *constant_step(SymbolTable *table, Side side, const Instruct
     const Symbol **operands = NEW_ARRAY(table->arena, const Symbol *, gep->operands.count);
     for (uint32_t i = 0; i < gep->operands.count; i++)
         operands[i] = symbol_constant(table, side, inst_operand(gep, i));
-    return symbol_apply(table, operation_of_instruction(table, gep), gep->flags, operands,
-                        gep->operands.count);
+    return address_symbol(table, gep, operands);
 }
 
 const Symbol *symbol_constant(SymbolTable *table, Side side, const Value *value) {
@@ -92,6 +92,24 @@ const Symbol *symbol_undef(SymbolTable *table, const Type *type) {
 
 static uint32_t integer_width(const Type *type) { return type->kind == TYPE_INTEGER ? type->width : 0; }
 
+/* The one that the key names. */
+static Operation *interned_operation(SymbolTable *table, Operation described) {
+    Operation *operation = strmap_get(&table->operations, text_str(&table->key));
+    if (operation) return operation;
+    operation = arena_copy(table->arena, &described, 1, sizeof described);
+    strmap_put(table->arena, &table->operations, str_copy(table->arena, text_str(&table->key)), operation);
+    return operation;
+}
+
+const Operation *operation_of_stride(SymbolTable *table, const Type *pointer, uint64_t stride,
+                                     uint32_t index_width) {
+    start_key(table, pair_key(OP_COUNT, index_width));
+    add_word(table, stride);
+    add_word(table, pointer->address_space);
+    return interned_operation(
+        table, (Operation){.opcode = OP_GETELEMENTPTR, .stride = stride, .index_width = index_width});
+}
+
 const Operation *operation_of_instruction(SymbolTable *table, const Instruction *inst) {
     Operation *operation = intmap_get_pointer(&table->operations_of, (uintptr_t)inst);
     if (operation) return operation;
@@ -101,15 +119,16 @@ const Operation *operation_of_instruction(SymbolTable *table, const Instruction 
     add_word(table, (uintptr_t)symbol_type(table, inst->element_type));
     FOR_EACH (operand, &inst->operands) add_word(table, (uintptr_t)symbol_type(table, (*operand)->type));
     FOR_EACH (index, &inst->indices) add_word(table, *index);
-    operation = strmap_get(&table->operations, text_str(&table->key));
-    if (!operation) {
-        operation = NEW(table->arena, Operation);
-        *operation =
-            (Operation){inst->opcode, inst->predicate, inst->element_type, integer_width(inst->value.type),
-                        inst->operands.count ? integer_width(inst_operand(inst, 0)->type) : 0};
-        strmap_put(table->arena, &table->operations, str_copy(table->arena, text_str(&table->key)),
-                   operation);
-    }
+    const Type *first = inst->operands.count ? inst_operand(inst, 0)->type : inst->value.type;
+    operation = interned_operation(
+        table, (Operation){.opcode = inst->opcode,
+                           .predicate = inst->predicate,
+                           .width = integer_width(inst->value.type),
+                           .operand_width = integer_width(first),
+                           .intrinsic = inst_intrinsic(inst),
+                           .compares_addresses = inst->opcode == OP_ICMP && first->kind == TYPE_POINTER &&
+                                                 !first->address_space &&
+                                                 layout_pointer(table->layout, 0).width == ADDRESS_WIDTH});
     intmap_put_pointer(table->arena, &table->operations_of, (uintptr_t)inst, operation);
     return operation;
 }

@@ -15,13 +15,18 @@ typedef enum {
     SYMBOL_OPERATION,
 } SymbolKind;
 
+enum { ADDRESS_WIDTH = 64 };
+
 /* A function of its operands alone. */
 typedef struct {
     Opcode opcode;
     Predicate predicate;
-    const Type *element_type;
     uint32_t width,
         operand_width; /* of the result and the first operand, or 0 for what is no single integer */
+    Intrinsic intrinsic;
+    bool compares_addresses; /* of ADDRESS_WIDTH bits, in the address space where null is 0 */
+    uint64_t stride;         /* if not 0, it adds one index times so many bytes to an address */
+    uint32_t index_width;
 } Operation;
 
 typedef struct Symbol {
@@ -37,16 +42,21 @@ typedef struct Symbol {
                                            object has the first */
 } Symbol;
 
-/* Start with `{.arena = arena, .matcher = matcher}`. */
+/* Start with `{.arena = arena, .matcher = matcher, .layout = layout}`. */
 typedef struct {
     Arena *arena;
     Matcher *matcher;
+    const Layout *layout;
     uint32_t count;
     bool has_clash; /* two constants were spelled alike, and differ */
     StrMap symbols, operations;
     IntMap types, constants[SIDE_COUNT], operations_of;
     VEC(const Type *) distinct_types;
     Text key;
+    /* For the algebra: */
+    struct Terms *terms;
+    IntMap leaves, answers;
+    uint64_t algebra_work, algebra_limit;
 } SymbolTable;
 
 /* One type for all that match. */
@@ -57,6 +67,8 @@ const Symbol *symbol_integer(SymbolTable *table, Bits bits);
 const Symbol *symbol_constant(SymbolTable *table, Side side, const Value *value);
 const Symbol *symbol_undef(SymbolTable *table, const Type *type);
 const Operation *operation_of_instruction(SymbolTable *table, const Instruction *inst);
+const Operation *operation_of_stride(SymbolTable *table, const Type *pointer, uint64_t stride,
+                                     uint32_t index_width);
 const Symbol *symbol_apply(SymbolTable *table, const Operation *operation, Flags flags,
                            const Symbol *const *operands, uint32_t count);
 

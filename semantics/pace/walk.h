@@ -10,6 +10,8 @@
 #include "semantics/pace/body.h"
 #include "semantics/pace/join.h"
 
+/* The algebra has its own budget, in steps of a Meter. */
+enum { LEAST_ALGEBRA = 100000, ALGEBRA_PER_SLOT = 1500 };
 /* In steps, comparisons and joined symbols. */
 enum { LEAST_WORK = 20000, WORK_PER_SLOT = 4000, MAX_WORK = 30000000 };
 
@@ -37,6 +39,7 @@ typedef struct {
     /* Since the last fork or effect. It stops at one of these again, or it would run all of a loop with a
      * constant count. */
     const Decision *decisions;
+    const Decision *forks_sat_out; /* of the target: the source's since it last moved */
     /* Since the last junction: */
     bool has_moved;
     uint64_t loops; /* the promised loops that it has stayed in */
@@ -87,6 +90,7 @@ typedef struct {
     uint32_t loop_count, fork_depth;
     uint64_t promises[64]; /* for each promised loop of the target, those of the source that it stays in */
     bool has_failed, has_ended;
+    bool target_adds_nonnull, target_hides_its_stack;
 } Walk;
 
 static inline Reasoner reasoner_for(Walk *walk, const Path *path) {
@@ -108,7 +112,8 @@ const Symbol *computed_result(Walk *walk, const Instruction *inst, const Symbol 
 /* offer.c */
 /* What a side's cursor is at, with its operands. */
 Offer deed_at(Walk *walk, const Path *path, Side side);
-bool does_the_same(Walk *walk, const Path *path, const Offer *source, const Offer *target);
+typedef bool (*Refines)(const Reasoner *reasoner, const Symbol *source, const Symbol *target);
+bool does_the_same(Walk *walk, const Path *path, const Offer *source, const Offer *target, Refines refines);
 Spot spot_of(Walk *walk, Side side, Frame *frame, const Instruction *access);
 /* Each gives the result of the instruction at its side's cursor. */
 const Symbol *make_offer(Walk *walk, Path *path);
@@ -116,6 +121,15 @@ const Symbol *take_offer(Walk *walk, Path *path);
 /* Lets the target do what the source has not offered: a load as a debt, or anything that cannot be undefined.
  */
 bool speculate_offer(Walk *walk, Path *path);
+
+/* earned.c */
+/* Learns that the source has accessed memory there. */
+void note_access(Walk *walk, Path *path, const Instruction *access, const Symbol *address);
+/* Whether no callee can come to the function's stack, unless it is handed a pointer there. */
+bool hides_its_stack(const Body *body);
+/* The target's instruction, without the promises that need no like in the source's. */
+const Instruction *without_earned_promises(Walk *walk, const Path *path, const Offer *source,
+                                           const Offer *target);
 
 /* object.c */
 const Symbol *symbol_of(Walk *walk, Side side, Frame *frame, const Value *value);

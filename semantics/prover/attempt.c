@@ -1,6 +1,5 @@
 #include "semantics/prover/attempt.h"
 
-#include "base/clock.h"
 #include "semantics/prover/caveat.h"
 
 enum { MAX_ENCODINGS = 60, RUN_WORK = 100000, UNDEF_BOUND = 2, PATIENCE = 8 };
@@ -65,7 +64,7 @@ static AttemptEnd try_encoding(Check *check, Comparison *comparison, Effort effo
 
 static AttemptEnd refine_plan(Check *check, LoopPlan *plan, Effort effort, bool with_undef,
                               uint64_t never_undef, Verdict *verdict) {
-    for (uint32_t round = 0; round < MAX_ENCODINGS && clock_seconds() < check->deadline; round++) {
+    for (uint32_t round = 0; round < MAX_ENCODINGS && meter_now(check->meter) < check->deadline; round++) {
         Comparison comparison = comparison_of(check, 0, 0);
         comparison.encode.plan = plan;
         comparison.encode.sweeps = true;
@@ -74,7 +73,7 @@ static AttemptEnd refine_plan(Check *check, LoopPlan *plan, Effort effort, bool 
         comparison.encode.never_undef = never_undef;
         AttemptEnd end = try_encoding(check, &comparison, effort, verdict);
         arena_free(&comparison.arena);
-        if (clock_seconds() > check->deadline && end != ATTEMPT_PROVED) break;
+        if (meter_now(check->meter) > check->deadline && end != ATTEMPT_PROVED) break;
         if (!plan->is_outdated)
             return end == ATTEMPT_FAILED && plan->has_dropped_a_hard_guess ? ATTEMPT_OPEN : end;
     }

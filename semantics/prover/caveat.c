@@ -2,6 +2,8 @@
 
 #include "semantics/structure/annotation.h"
 #include "semantics/structure/identical.h"
+#include "semantics/structure/library.h"
+#include "semantics/structure/mention.h"
 #include "semantics/structure/opening.h"
 
 static const char *change_of(Arena *arena, const Attr *attr) {
@@ -16,32 +18,6 @@ static const char *setting_change(Arena *arena, const AttrSet *source, const Att
 
 const char *processor_change(Arena *arena, const Function *source, const Function *target) {
     return change_of(arena, changed_setting(&source->global.attrs, &target->global.attrs, ROLE_PROCESSOR));
-}
-
-static bool names_function(const Value *value, const Function *function) {
-    const Constant *constant = as_constant(value);
-    if (!constant) return value == &function->global.value;
-    const Values *parts = constant->expression ? &constant->expression->operands : &constant->parts;
-    FOR_EACH (part, parts)
-        if (names_function(*part, function)) return true;
-    return false;
-}
-
-/* Whether only its own module calls it, always by name and with its convention. */
-static bool keeps_its_convention_to_itself(const Function *function) {
-    if (!global_is_local(&function->global)) return false;
-    const Module *module = function->global.module;
-    FOR_EACH (global, &module->globals)
-        if ((*global)->initializer && names_function((*global)->initializer, function)) return false;
-    FOR_EACH (caller, &module->functions)
-        FOR_EACH (block, &(*caller)->blocks)
-            FOR_EACH_INSTRUCTION (inst, *block)
-                for (uint32_t i = 0; i < inst->operands.count; i++) {
-                    bool is_callee = inst->call && i == inst->call->argument_count &&
-                                     str_equal(inst->call->convention, function->convention);
-                    if (!is_callee && names_function(inst_operand(inst, i), function)) return false;
-                }
-    return true;
 }
 
 const char *interface_change(Arena *arena, const Function *source, const Function *target) {
@@ -176,9 +152,42 @@ static bool rests_on(const Counterexample *example, Str global) {
            run_learns_of(scenario, &example->target, global);
 }
 
-const char *module_caveat(Arena *arena, const CheckOptions *options, const Encoding *encoding,
-                          const Counterexample *counterexample) {
-    if (!options->may_be_interprocedural && !options->may_know_globals) return NULL;
+/* The encoding gives all objects the room of the widest address space. */
+static bool has_oversized_object(const Counterexample *example) {
+    const Function *source = example->source.function;
+    FOR_EACH (argument, &source->arguments) {
+        const Type *type = type_scalar((*argument)->value.type);
+        const Datum *datum = &example->scenario.arguments.items[(*argument)->value.index];
+        uint32_t width = type->kind == TYPE_POINTER
+                             ? layout_pointer(&source->global.module->layout, type->address_space).index_width
+                             : 64;
+        for (uint32_t i = 0; width < 64 && i < datum->count; i++) {
+            ObjectId id = datum->lanes[i].object;
+            if (id && id <= example->scenario.objects.count &&
+                example->scenario.objects.items[id - 1].size >> (width - 1))
+                return true;
+        }
+    }
+    return false;
+}
+
+static const char *input_caveat(const Counterexample *example) {
+    if (has_oversized_object(example))
+        return "the functions differ on an object that is too large for its address space";
+    const Run *target = &example->target;
+    const Instruction *last =
+        target->ending == END_UNDEFINED && target->last ? as_instruction(target->last) : NULL;
+    const Function *callee = last && last->call ? as_function(call_callee(last)) : NULL;
+    return callee && library_call(target->function, last, callee).function &&
+                   library_needs_depend_on_size(last, callee)
+               ? "the functions differ unless the size that a library function is given rules it out"
+               : NULL;
+}
+
+const char *example_caveat(Arena *arena, const CheckOptions *options, const Encoding *encoding,
+                           const Counterexample *counterexample) {
+    const char *caveat = input_caveat(counterexample);
+    if (caveat || (!options->may_be_interprocedural && !options->may_know_globals)) return caveat;
     const Function *source = encoding->world.functions[SIDE_SOURCE];
     bool has_input =
         source->arguments.count || counterexample->source.read.count || counterexample->kind != KIND_UB;

@@ -18,8 +18,8 @@ const char *promise_of_one_copy(Arena *arena, const Function *source, const Func
 const char *encoding_caveat(Arena *arena, const Encoding *encoding);
 /* Why a mismatch under the model could not be replayed. */
 const char *doubt_under(const Encoding *encoding, Model *model);
-/* Why the rest of the module may rule out the counterexample's input. */
-const char *module_caveat(Arena *arena, const CheckOptions *options, const Encoding *encoding,
-                          const Counterexample *counterexample);
+/* Why the rest of the module, or what the encoding leaves out, may rule out the counterexample's input. */
+const char *example_caveat(Arena *arena, const CheckOptions *options, const Encoding *encoding,
+                           const Counterexample *counterexample);
 /* A replay runs the bodies of callees that the encoding took as unknown. */
 const char *body_caveat(Arena *arena, const Encoding *encoding, Model *model);

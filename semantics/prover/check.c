@@ -20,12 +20,16 @@ const char *rung_name(Rung rung) {
     return names[rung];
 }
 
+static double allowance(const CheckOptions *options) {
+    return options->work ? options->work / 1e3 : options->timeout;
+}
+
 /* The openings are tried from the likeliest. `check` is left with the one that gave the verdict. */
 static Verdict open_callees(Check *check) {
     static const Opening order[] = {OPEN_INLINED, OPEN_NONE, OPEN_CHANGED, OPEN_ALL};
     Verdict best = {0};
     uint32_t sizes[COUNT_OF(order)];
-    for (size_t i = 0; i < COUNT_OF(order) && (!i || clock_seconds() < check->deadline); i++) {
+    for (size_t i = 0; i < COUNT_OF(order) && (!i || meter_now(check->meter) < check->deadline); i++) {
         check->opened_callees = callees_to_open(check->results, check->source, check->target, order[i]);
         bool is_new = true;
         sizes[i] = check->opened_callees.count;
@@ -76,7 +80,7 @@ static const PoisonOrigin *find_fix(const Check *check, const PoisonOrigin *orig
     if (!origin || (!origin->flag && !origin->attr && !origin->metadata.size)) return NULL;
     Check again = *check;
     again.omission = (Omission){origin->value, origin->flag, origin->attr, origin->metadata};
-    double share = clock_seconds() + check->options->timeout / FIX_SHARE;
+    double share = meter_now(check->meter) + allowance(check->options) / FIX_SHARE;
     if (share < again.deadline) again.deadline = share;
     return is_proved_briefly(&again) ? origin : NULL;
 }
@@ -119,6 +123,11 @@ static Verdict climb(Check *check) {
     if (is_proved_by_text(check, RUNG_IDENTICAL, &verdict) ||
         (paces_first && is_proved_by_text(check, RUNG_PACE, &verdict)))
         return verdict;
+    const CheckOptions *options = check->options;
+    if (options->recall && options->recall(options->recall_context, &verdict)) {
+        check->stats = verdict.stats;
+        return verdict;
+    }
     verdict = decide_by_meaning(check);
     bool is_open =
         verdict.outcome == OUTCOME_BOUNDED || (verdict.outcome == OUTCOME_UNKNOWN && !verdict.is_our_fault);
@@ -129,11 +138,13 @@ static Verdict climb(Check *check) {
 Verdict check_pair(Arena *results, const Function *source, const Function *target,
                    const CheckOptions *options) {
     double start = clock_seconds();
+    Meter meter = {.counts_work = options->work, .backstop = start + options->timeout};
     Check check = {.results = results,
                    .source = source,
                    .target = target,
                    .options = options,
-                   .deadline = start + options->timeout};
+                   .meter = &meter,
+                   .deadline = meter_now(&meter) + allowance(options)};
     Verdict verdict = climb(&check);
     verdict.stats = check.stats;
     if (verdict.outcome == OUTCOME_UNKNOWN) verdict.stats.decided_by = RUNG_NONE;

@@ -23,9 +23,11 @@ typedef enum {
     RUNG_COUNT
 } Rung;
 
+struct Verdict;
+
 typedef struct {
-    double timeout;                        /* in seconds */
-    uint32_t work;                         /* if not 0, a budget that does not depend on the machine */
+    double timeout; /* in seconds */
+    uint32_t work;  /* if not 0, a budget in milliseconds of a Meter that counts work */
     uint32_t source_unroll, target_unroll; /* back edges taken in each loop; 0 leaves it to the prover */
     bool no_undef_inputs, no_poison_inputs;
     bool may_be_interprocedural; /* the change may rest on all the callers, or on all the uses of a global */
@@ -33,6 +35,9 @@ typedef struct {
     bool rung_is_off[RUNG_COUNT];
     bool finds_fix, explains;
     Solver *solver;
+    /* Or NULL. Is asked once the quick rungs have failed, and may give a verdict that was found before. */
+    bool (*recall)(void *context, struct Verdict *verdict);
+    void *recall_context;
 } CheckOptions;
 
 typedef struct {
@@ -41,9 +46,10 @@ typedef struct {
     double z3_seconds;
 } CheckStats;
 
-typedef struct {
+typedef struct Verdict {
     Outcome outcome;
     const char *reason; /* if unknown */
+    bool met_its_limit; /* if unknown: of time or work */
     bool is_our_fault;  /* if unknown: lockstep itself failed */
     uint32_t
         bound; /* if bounded: back edges taken in each loop, or with `bounds_vscale`, the largest vscale */

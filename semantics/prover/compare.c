@@ -6,6 +6,7 @@ void comparison_start_stage(Comparison *c, Stage *stage, bool has_undef_inputs) 
     EncodeOptions encode = c->encode;
     encode.has_undef_inputs = has_undef_inputs;
     Terms *terms = terms_new(&c->arena, !c->options->rung_is_off[RUNG_REWRITER]);
+    terms_use_meter(terms, c->meter);
     Encoding *encoding = encode_pair(&c->arena, terms, c->source, c->target, &encode);
     stage->decider = (Decider){.arena = &c->arena,
                                .terms = terms,

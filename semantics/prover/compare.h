@@ -15,6 +15,7 @@ typedef struct {
     const Function *source, *target;
     const CheckOptions *options;
     CheckStats *stats;
+    Meter *meter;
     EncodeOptions encode;
     Stage plain, with_undef;
     Stage *broken; /* whose finding was satisfiable */

@@ -11,7 +11,7 @@ enum { FIRST_SAMPLES = 16, MORE_SAMPLES = 256, LAST_SAMPLES = 16384, REPAIR_SAMP
 enum { FIRST_SAMPLE_WORK = 20000, MORE_SAMPLE_WORK = 60000, LAST_SAMPLE_WORK = 4000000 };
 enum { SMALL_DIAGRAM = 20000, MEDIUM_DIAGRAM = 300000, LARGE_DIAGRAM = 6000000 };
 enum { SHORT_SEARCH = 20000, MEDIUM_SEARCH = 100000, LONG_SEARCH = 400000, LONGEST_SEARCH = 2000000 };
-enum { SHORT_QUERY = 300000, LONG_QUERY = 3000000, MAX_PARTS = 48 };
+enum { SHORT_QUERY = 300000, LONG_QUERY = 3000000, STEPS_PER_Z3_UNIT = 8, MAX_PARTS = 48 };
 
 #define WHOLE \
     { UINT32_MAX, false }
@@ -82,12 +82,31 @@ typedef struct {
     Answer answer;
 } Climb;
 
-bool is_out_of_time(const Decider *decider) { return clock_seconds() > decider->deadline; }
+bool is_out_of_time(const Decider *decider) {
+    return meter_now(terms_meter(decider->terms)) > decider->deadline;
+}
 
 Answer answer_out_of_time(void) { return answer_unknown(GAVE_UP_TIME, "time limit"); }
 
 static void credit(Decider *d, Rung rung) {
     if (rung > d->stats->decided_by) d->stats->decided_by = rung;
+}
+
+/* Z3 does not say what it has used, so a query that it answers is charged as the least that it is given. */
+static Answer ask_z3(Decider *d, Term goal, uint64_t work) {
+    Meter *meter = terms_meter(d->terms);
+    if (meter->counts_work) {
+        double left = (d->deadline - meter_now(meter)) * STEPS_PER_SECOND / STEPS_PER_Z3_UNIT;
+        if (left < SHORT_QUERY) return answer_unknown(GAVE_UP_WORK, "the work limit");
+        if (!work || (double)work > left) work = (uint64_t)left;
+    }
+    double start = clock_seconds();
+    Answer answer = solver_solve(d->options->solver, d->arena, d->terms, goal,
+                                 (Budget){work, meter_clock_deadline(meter, d->deadline)});
+    meter->steps += STEPS_PER_Z3_UNIT * (answer.kind == ANSWER_UNKNOWN ? work : SHORT_QUERY);
+    d->stats->z3_queries++;
+    d->stats->z3_seconds += clock_seconds() - start;
+    return answer;
 }
 
 static Answer ask(Decider *d, Rung rung, Term goal, uint64_t work) {
@@ -103,11 +122,7 @@ static Answer ask(Decider *d, Rung rung, Term goal, uint64_t work) {
         arena_free(&scratch);
         return answer;
     }
-    double start = clock_seconds();
-    Answer answer = solver_solve(d->options->solver, d->arena, d->terms, goal, (Budget){work, d->deadline});
-    d->stats->z3_queries++;
-    d->stats->z3_seconds += clock_seconds() - start;
-    return answer;
+    return ask_z3(d, goal, work);
 }
 
 static Record *record_of(Decider *d, Term goal) {

@@ -1,6 +1,5 @@
 #include "semantics/prover/induction.h"
 
-#include "base/clock.h"
 #include "semantics/prover/attempt.h"
 #include "semantics/structure/alignment.h"
 
@@ -136,7 +135,7 @@ static AttemptEnd prove_with_undef(Induction *in, LoopPlan *plan, Trial *trial, 
         if (!may_unroll) return end;
         trial->source_lessons[tactic->looks_ahead][true] = (IntMap){0};
         in->never_undef = arguments_settled_by_unrolling(in->check);
-        in->knows_never_undef = clock_seconds() < in->check->deadline;
+        in->knows_never_undef = meter_now(in->check->meter) < in->check->deadline;
         if (!in->knows_never_undef) return ATTEMPT_OPEN;
         if (!in->never_undef && end != ATTEMPT_OPEN) return end;
     }
@@ -181,7 +180,7 @@ static Standing attempt(Induction *in, Trial *trial, const Tactic *tactic, Effor
 }
 
 static bool is_over(const Induction *in) {
-    return in->is_proved || in->is_hopeless || clock_seconds() > in->check->deadline;
+    return in->is_proved || in->is_hopeless || meter_now(in->check->meter) > in->check->deadline;
 }
 
 /* Tries those of the tactics that are new to the lineups in hand, and gives the furthest that any got. */

@@ -1,6 +1,5 @@
 #include "semantics/prover/long_run.h"
 
-#include "base/clock.h"
 #include "semantics/prover/long_run_caveat.h"
 #include "semantics/prover/long_run_lead.h"
 #include "semantics/replay/screen.h"
@@ -22,6 +21,9 @@ enum { MOST_LEADS = 8, PLANS_OF_A_LEAD = 6, MOST_REPLAYS = 4, LEAST_STEPS_OF_A_T
 
 /* A run that is cut off after so many is unlikely to end after more. */
 enum { MOST_STEPS_OF_A_GUESS = 1 << 20 };
+
+/* What the meter is charged. */
+enum { STEPS_TO_PLAN = 1000, STEPS_TO_INTERPRET = 6 };
 
 typedef VEC(Plan) Plans;
 
@@ -81,14 +83,16 @@ static Scenario lasting_copy(Arena *arena, Scenario scenario) {
 static void try_plan(Hunt *hunt, const Level *level, Plan plan) {
     Check *check = hunt->check;
     if (hunt->is_over || hunt->work >= level->work) return;
-    hunt->is_over = clock_seconds() > hunt->deadline;
+    hunt->is_over = meter_now(check->meter) > hunt->deadline;
     arena_reset(&hunt->scratch);
     Input input = (plan.lead ? input_from_lead : input_from_plan)(&hunt->scratch, &hunt->ingredients, plan,
                                                                   level->trips);
     uint64_t tried = intmap_get(&hunt->is_tried, input.key);
     if (hunt->is_over || !input.is_legal || tried == 1 || tried == level->max_steps) return;
-    Screening screening = screen_scenario(&hunt->scratch, check->source, check->target, &input.scenario,
-                                          level->max_steps, hunt->deadline);
+    Screening screening =
+        screen_scenario(&hunt->scratch, check->source, check->target, &input.scenario, level->max_steps,
+                        meter_clock_deadline(check->meter, hunt->deadline));
+    check->meter->steps += STEPS_TO_PLAN + screening.work * STEPS_TO_INTERPRET;
     hunt->work += screening.work;
     bool is_cut = screening.result == SCREEN_WANTS_STEPS;
     intmap_put(&hunt->arena, &hunt->is_tried, input.key, is_cut ? level->max_steps : 1);

@@ -92,12 +92,14 @@ static const char *find_caveat(Arena *arena, const Check *check, const Counterex
                              .vscale = check->vscale,
                              .max_terms = MAX_TERMS,
                              .deadline = deadline};
-    Encoding *encoding = encode_pair(arena, terms_new(arena, true), source, target, &options);
+    Terms *terms = terms_new(arena, true);
+    terms_use_meter(terms, check->meter);
+    Encoding *encoding = encode_pair(arena, terms, source, target, &options);
     const char *caveat = encoding->unsupported ? encoding->unsupported : encoding_caveat(arena, encoding);
     if (!caveat && may_be_disputed(&loosener, example)) caveat = encoding->dispute;
     /* The rest of the module names the original. */
     encoding->world.functions[SIDE_SOURCE] = check->source;
-    return caveat ? caveat : module_caveat(arena, check->options, encoding, example);
+    return caveat ? caveat : example_caveat(arena, check->options, encoding, example);
 }
 
 const char *long_run_caveat(Check *check, const Counterexample *example, double deadline) {

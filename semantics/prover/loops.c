@@ -1,6 +1,5 @@
 #include "semantics/prover/loops.h"
 
-#include "base/clock.h"
 #include "semantics/prover/induction.h"
 
 enum { FIRST_BOUND = 2, USUAL_LAST_BOUND = 16, LAST_BOUND = 512 };
@@ -12,7 +11,7 @@ static const double likeliest_share = 0.5, first_round_share = 0.2, near_share =
                     search_share = 0.5, least_share = 0.6, hardest_share = 0.6;
 
 static double after_share(const Check *check, double share) {
-    double now = clock_seconds();
+    double now = meter_now(check->meter);
     return now + (check->deadline - now) * share;
 }
 
@@ -42,13 +41,13 @@ static Verdict deepen(Check *check, Round round) {
         round = run_round(check, bound, bound, EFFORT_FULL);
     }
     for (double cost = 0; round.verdict.outcome == OUTCOME_BOUNDED && bound < LAST_BOUND;) {
-        double start = clock_seconds();
+        double start = meter_now(check->meter);
         if (bound >= USUAL_LAST_BOUND && start + GROWTH * cost > after_share(check, first_round_share)) break;
         bound *= 2;
         Round deeper = run_round(check, bound, bound, EFFORT_BRIEF);
         if (deeper.verdict.outcome == OUTCOME_UNKNOWN && !deeper.verdict.is_our_fault) break;
         round = deeper;
-        cost = clock_seconds() - start;
+        cost = meter_now(check->meter) - start;
     }
     return round.verdict;
 }

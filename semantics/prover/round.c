@@ -1,6 +1,5 @@
 #include "semantics/prover/round.h"
 
-#include "base/clock.h"
 #include "semantics/prover/caveat.h"
 #include "semantics/prover/claim.h"
 
@@ -11,9 +10,15 @@ Verdict verdict_unknown(Check *check, const char *reason) {
 }
 
 static Verdict unknown_for(Check *check, Answer answer) {
-    if (answer.gave_up != GAVE_UP_TIME) return verdict_unknown(check, answer.reason);
-    return verdict_unknown(check,
-                           arena_printf(check->results, "time limit of %g s", check->options->timeout));
+    const CheckOptions *options = check->options;
+    bool is_for_work = options->work && !meter_hit_backstop(check->meter) && answer.gave_up <= GAVE_UP_TIME;
+    const char *reason = answer.reason;
+    if (answer.gave_up == GAVE_UP_TIME)
+        reason = arena_printf(check->results, "time limit of %g s", options->timeout);
+    if (is_for_work) reason = arena_printf(check->results, "work limit of %u", options->work);
+    Verdict verdict = verdict_unknown(check, reason);
+    verdict.met_its_limit = is_for_work || answer.gave_up == GAVE_UP_TIME;
+    return verdict;
 }
 
 static Verdict judge(Check *check, Encoding *encoding, const Finding *finding) {
@@ -34,7 +39,7 @@ static Verdict judge(Check *check, Encoding *encoding, const Finding *finding) {
     /* A sweep fixes some of the source's choices, so it has not ruled out the others. */
     if (encoding->is_swept && replay->counterexample.source_choices == SOURCE_CHOICES_REFUTED_BY_SOLVER)
         return verdict_unknown(check, "the functions differ unless the source makes other choices");
-    caveat = module_caveat(check->results, check->options, encoding, &replay->counterexample);
+    caveat = example_caveat(check->results, check->options, encoding, &replay->counterexample);
     return caveat ? verdict_unknown(check, caveat)
                   : (Verdict){.outcome = OUTCOME_INVALID, .counterexample = &replay->counterexample};
 }
@@ -122,6 +127,7 @@ Comparison comparison_of(Check *check, uint32_t source_bound, uint32_t target_bo
                         .target = check->target,
                         .options = options,
                         .stats = &check->stats,
+                        .meter = check->meter,
                         .encode = {.unroll = {source_bound, target_bound},
                                    .follows_constant_loops = !check->counts_every_iteration,
                                    .has_undef_inputs = !options->no_undef_inputs,
@@ -174,9 +180,9 @@ Round run_round(Check *check, uint32_t source_bound, uint32_t target_bound, Effo
             best = round;
             best_worth = worth;
         }
-        if (worth == WORTH_A_VERDICT || clock_seconds() > check->deadline) break;
+        if (worth == WORTH_A_VERDICT || meter_now(check->meter) > check->deadline) break;
     }
-    if (best_worth == WORTH_A_LIMIT && clock_seconds() > check->deadline)
+    if (best_worth == WORTH_A_LIMIT && meter_now(check->meter) > check->deadline)
         best.verdict = unknown_for(check, answer_out_of_time());
     for (Way way = 0; way < WAY_COUNT; way++) arena_free(&comparisons[way].arena);
     return best;

@@ -13,7 +13,8 @@ typedef struct {
     const Function *source, *target;
     const CheckOptions *options;
     CheckStats stats;
-    double deadline;
+    Meter *meter;
+    double deadline; /* by the meter */
     Omission omission;
     StrMap opened_callees;
     uint32_t vscale;

@@ -14,7 +14,7 @@ typedef struct {
 /* Something that a model gives a value: a variable, or a function at one point. */
 typedef struct {
     Term variable;
-    Symbol symbol;
+    TermSymbol symbol;
     Bits arguments[MAX_OPERANDS];
     uint32_t argument_count;
 } Setting;

@@ -1,6 +1,8 @@
 #include "semantics/structure/identical.h"
 
 #include "semantics/structure/annotation.h"
+#include "semantics/structure/mention.h"
+#include "semantics/structure/opening.h"
 #include "semantics/structure/spelling.h"
 
 enum { MAX_DEPTH = 256 };
@@ -107,9 +109,27 @@ static bool is_passed_in_memory(const AttrSet *set) {
     return attrs_have(set, ATTR_BYVAL) || attrs_have(set, ATTR_BYREF) || attrs_have(set, ATTR_PREALLOCATED);
 }
 
-static bool attrs_follow(const AttrSet *source, const AttrSet *target) {
-    FOR_EACH (attr, target)
-        if (attr_role(attr) != ROLE_HINT && !has_alike(source, attr)) return false;
+/* What a function promises of itself, as opposed to what it asks of its callers. */
+static bool is_earned_by_body(const Attr *attr) {
+    static const AttrKind kinds[] = {ATTR_MEMORY,    ATTR_NOUNWIND,   ATTR_NOFREE,       ATTR_NOSYNC,
+                                     ATTR_NORECURSE, ATTR_WILLRETURN, ATTR_MUSTPROGRESS, ATTR_NORETURN,
+                                     ATTR_CAPTURES,  ATTR_READONLY,   ATTR_READNONE,     ATTR_WRITEONLY,
+                                     ATTR_RETURNED,  ATTR_INITIALIZES};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (attr->kind == kinds[i]) return true;
+    return false;
+}
+
+/* Which attributes of the target need no like in the source. */
+typedef enum { GAINS_NOTHING, GAINS_WHAT_ITS_BODY_EARNS, GAINS_ANY_PROMISE } Gain;
+
+static bool attrs_follow_with(const AttrSet *source, const AttrSet *target, Gain gain) {
+    FOR_EACH (attr, target) {
+        Role role = attr_role(attr);
+        bool may_come = role == ROLE_HINT || (gain == GAINS_ANY_PROMISE && role_is_promise(role)) ||
+                        (gain == GAINS_WHAT_ITS_BODY_EARNS && is_earned_by_body(attr));
+        if (!may_come && !has_alike(source, attr)) return false;
+    }
     FOR_EACH (attr, source) {
         Role role = attr_role(attr);
         bool sets_the_abi = attr->kind == ATTR_ALIGN && is_passed_in_memory(source);
@@ -121,13 +141,27 @@ static bool attrs_follow(const AttrSet *source, const AttrSet *target) {
     return true;
 }
 
-static bool same_signature(const Function *a, const Function *b) {
+static bool attrs_follow(const AttrSet *source, const AttrSet *target) {
+    return attrs_follow_with(source, target, GAINS_NOTHING);
+}
+
+/* The walk lets a function and all its calls change their convention together. */
+static bool convention_follows(const Matcher *m, Str before, Str after, const Function *target) {
+    return str_equal(before, after) || (m->leaves_bodies && target && keeps_its_convention_to_itself(target));
+}
+
+/* A callee that is refined keeps the promises that it gains, since its own check has to earn them. */
+static bool same_signature(const Matcher *m, const Function *a, const Function *b, bool is_refined) {
+    Gain gain = is_refined ? GAINS_WHAT_ITS_BODY_EARNS : GAINS_NOTHING;
     if (!types_match(a->global.value_type, b->global.value_type) ||
-        !str_equal(a->convention, b->convention) || !attrs_follow(&a->global.attrs, &b->global.attrs) ||
-        !attrs_follow(&a->result_attrs, &b->result_attrs))
+        !convention_follows(m, a->convention, b->convention, b) ||
+        !attrs_follow_with(&a->global.attrs, &b->global.attrs, gain) ||
+        !attrs_follow_with(&a->result_attrs, &b->result_attrs,
+                           is_refined ? GAINS_ANY_PROMISE : GAINS_NOTHING))
         return false;
     for (uint32_t i = 0; i < a->arguments.count; i++)
-        if (!attrs_follow(&a->arguments.items[i]->attrs, &b->arguments.items[i]->attrs)) return false;
+        if (!attrs_follow_with(&a->arguments.items[i]->attrs, &b->arguments.items[i]->attrs, gain))
+            return false;
     return true;
 }
 
@@ -145,7 +179,9 @@ static bool same_global(Matcher *m, const Global *a, const Global *b) {
         if (m->wants_only_addresses) return true;
         bool is_itself = first == m->source && second == m->target;
         m->has_defined_callee |= !is_itself && (function_is_defined(first) || function_is_defined(second));
-        return same_signature(first, second);
+        return same_signature(m, first, second,
+                              m->leaves_bodies && !is_itself && body_is_final(first) &&
+                                  body_is_final(second));
     }
     /* Only a definition can give more alignment than it had. */
     bool stays_aligned =
@@ -171,8 +207,9 @@ static bool meet_block(Matcher *m, const Value *a, const Value *b) {
     return pairing != PAIRING_CLASH;
 }
 
-static bool same_call_site(const CallSite *a, const CallSite *b) {
-    if (!types_match(a->function_type, b->function_type) || !str_equal(a->convention, b->convention) ||
+static bool same_call_site(const Matcher *m, const CallSite *a, const CallSite *b, const Function *callee) {
+    if (!types_match(a->function_type, b->function_type) ||
+        !convention_follows(m, a->convention, b->convention, callee) ||
         a->argument_count != b->argument_count || a->bundles.count != b->bundles.count ||
         !attrs_follow(&a->attrs, &b->attrs) || !attrs_follow(&a->result_attrs, &b->result_attrs))
         return false;
@@ -189,7 +226,7 @@ static bool same_range(const Range *a, const Range *b) {
     return a && b ? bits_equal(a->low, b->low) && bits_equal(a->high, b->high) : a == b;
 }
 
-static bool same_operation(const Instruction *a, const Instruction *b) {
+static bool same_operation(const Matcher *m, const Instruction *a, const Instruction *b) {
     if (a->opcode != b->opcode || (b->flags & ~a->flags) || (a->flags & ~b->flags & ~droppable_flags) ||
         a->predicate != b->predicate || a->rmw_operation != b->rmw_operation || a->ordering != b->ordering ||
         a->failure_ordering != b->failure_ordering || a->unwinds_to_caller != b->unwinds_to_caller ||
@@ -200,11 +237,11 @@ static bool same_operation(const Instruction *a, const Instruction *b) {
     for (uint32_t i = 0; i < a->indices.count; i++)
         if (a->indices.items[i] != b->indices.items[i]) return false;
     return (!a->element_type || types_match(a->element_type, b->element_type)) &&
-           (!a->call || same_call_site(a->call, b->call));
+           (!a->call || same_call_site(m, a->call, b->call, as_function(call_callee(b))));
 }
 
 static bool same_instruction(Matcher *m, const Instruction *a, const Instruction *b) {
-    if (!same_operation(a, b) || !attachments_follow(m, &a->metadata, &b->metadata)) return false;
+    if (!same_operation(m, a, b) || !attachments_follow(m, &a->metadata, &b->metadata)) return false;
     if (a->opcode == OP_PHI) {
         VEC_PUSH(&m->arena, &m->phis, (Pair){&a->value, &b->value});
         return true;
@@ -312,7 +349,7 @@ static bool settle(Matcher *m) {
 static bool same_heads(Matcher *m) {
     const Function *source = m->source, *target = m->target;
     return layouts_match(&source->global.module->layout, &target->global.module->layout) &&
-           same_signature(source, target) && str_equal(source->collector, target->collector) &&
+           same_signature(m, source, target, false) && str_equal(source->collector, target->collector) &&
            attachments_follow(m, &source->global.metadata, &target->global.metadata) &&
            same_optional(m, source->personality, target->personality) &&
            same_optional(m, source->prefix, target->prefix) &&
@@ -341,7 +378,7 @@ Matcher *matcher_start(Arena *arena, const Function *source, const Function *tar
 }
 
 bool matcher_same_operation(Matcher *m, const Instruction *source, const Instruction *target) {
-    return same_operation(source, target) && source->operands.count == target->operands.count &&
+    return same_operation(m, source, target) && source->operands.count == target->operands.count &&
            attachments_follow(m, &source->metadata, &target->metadata);
 }
 

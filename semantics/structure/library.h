@@ -38,5 +38,7 @@ typedef struct {
     AttrSet *argument_attrs; /* one for each of the callee's parameters */
 } LibraryPromises;
 
-/* `library_call` has recognised the callee. The sets live in `arena`. */
-LibraryPromises library_promises(Arena *arena, const Function *callee);
+/* `library_call` has recognised the callee. `call` is read only for a size. The sets live in `arena`. */
+LibraryPromises library_promises(Arena *arena, const Instruction *call, const Function *callee);
+/* Whether the call needs a pointer to lead somewhere or not by a size that is no constant. */
+bool library_needs_depend_on_size(const Instruction *call, const Function *callee);

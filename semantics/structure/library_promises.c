@@ -94,7 +94,21 @@ static AttrSet function_attrs(Arena *arena, const LibraryRow *row) {
     return set;
 }
 
-static void promise_of_parameters(Arena *arena, const Function *callee, const char *symbol,
+/* The operand on which the parameters that are marked * depend, or NULL. */
+static const Value *deciding_size(const Instruction *call, const LibraryRow *row) {
+    if (!row || !row->prototype || !strchr(row->prototype, '*')) return NULL;
+    uint32_t index = 0;
+    for (const char *symbol = strchr(row->prototype, ':') + 1; *symbol != 'z'; symbol++)
+        index += !strchr(PROTOTYPE_MARKS, *symbol);
+    return inst_operand(call, index);
+}
+
+bool library_needs_depend_on_size(const Instruction *call, const Function *callee) {
+    const Value *size = deciding_size(call, library_row(callee));
+    return size && size->kind != VALUE_INTEGER;
+}
+
+static void promise_of_parameters(Arena *arena, const Function *callee, const char *symbol, bool has_size,
                                   LibraryPromises *promises) {
     Attr size = {.kind = ATTR_ALLOCSIZE, .number = UINT64_MAX, .second = UINT64_MAX};
     for (uint32_t index = 0; index < callee->arguments.count; symbol++) {
@@ -103,7 +117,7 @@ static void promise_of_parameters(Arena *arena, const Function *callee, const ch
         if (*symbol == '=' && callee->arguments.items[index]->value.type != function_result_type(callee))
             continue;
         for (size_t i = 0; i < COUNT_OF(parameter_attrs); i++)
-            if (strchr(parameter_attrs[i].symbols, *symbol))
+            if (strchr(parameter_attrs[i].symbols, *symbol == '*' && has_size ? '!' : *symbol))
                 put(arena, &promises->argument_attrs[index], parameter_attrs[i].kind,
                     parameter_attrs[i].number);
         index += !strchr(PROTOTYPE_MARKS, *symbol);
@@ -111,7 +125,7 @@ static void promise_of_parameters(Arena *arena, const Function *callee, const ch
     if (size.number != UINT64_MAX) attrs_put_in_place(arena, &promises->attrs, size);
 }
 
-LibraryPromises library_promises(Arena *arena, const Function *callee) {
+LibraryPromises library_promises(Arena *arena, const Instruction *call, const Function *callee) {
     LibraryPromises promises = {.argument_attrs = NEW_ARRAY(arena, AttrSet, callee->arguments.count)};
     const LibraryRow *row = library_row(callee);
     if (!row || !row->prototype) return promises;
@@ -120,7 +134,9 @@ LibraryPromises library_promises(Arena *arena, const Function *callee) {
     for (; *symbol != ':'; symbol++)
         if (*symbol == '^' || *symbol == '!')
             put(arena, &promises.result_attrs, *symbol == '^' ? ATTR_NOALIAS : ATTR_NONNULL, 0);
-    promise_of_parameters(arena, callee, symbol + 1, &promises);
+    const Value *size = deciding_size(call, row);
+    bool has_size = size && size->kind == VALUE_INTEGER && !bits_is_zero(((const Constant *)size)->bits);
+    promise_of_parameters(arena, callee, symbol + 1, has_size, &promises);
     if (conducts[row->conduct].traits & WELL_DEFINED) {
         if (row->prototype[0] != 'v') put(arena, &promises.result_attrs, ATTR_NOUNDEF, 0);
         for (uint32_t i = 0; i < callee->arguments.count; i++)

@@ -106,7 +106,7 @@ static const LibraryRow general_rows[] = {
     NAME("reallocf"), KNOWN("realpath", "p:rp", IO), KNOWN("remove", "i:r", IO), KNOWN("rename", "i:rr", IO),
     KNOWN("rewind", "v:u", IO), KNOWN("rmdir", "i:r", IO), KNOWN("scanf", "i:!r.", IO),
     KNOWN("setbuf", "v:up", IO), KNOWN("setitimer", "i:iru", IO), KNOWN("setvbuf", "i:upiz", IO),
-    KNOWN("siprintf", "i:^!w!r.", IO), KNOWN("snprintf", "i:^wz!r.", IO), KNOWN("sprintf", "i:^!w!r.", IO),
+    KNOWN("siprintf", "i:^!w!r.", IO), KNOWN("snprintf", "i:^*wz!r.", IO), KNOWN("sprintf", "i:^!w!r.", IO),
     KNOWN("sscanf", "i:!r!r.", IO), KNOWN("stat", "i:ru", IO), KNOWN("stat64", "i:ru", IO),
     KNOWN("statvfs", "i:ru", IO), KNOWN("statvfs64", "i:ru", IO), KNOWN("stpcpy", "p:^!W^!r", USES_ARGS),
     KNOWN("stpncpy", "p:^W^rz", USES_ARGS), KNOWN("strcasecmp", "i:!r!r", READS),
@@ -129,7 +129,7 @@ static const LibraryRow general_rows[] = {
     KNOWN("unsetenv", "i:r", CLOSES), KNOWN("utime", "i:ru", IO), KNOWN("utimes", "i:rr", IO),
     KNOWN("valloc", "^p:#z", ALLOCATES), NAME("vec_calloc"), NAME("vec_free"), NAME("vec_malloc"),
     NAME("vec_realloc"), KNOWN("vfprintf", "i:u!r?", IO), KNOWN("vfscanf", "i:u!r?", IO),
-    KNOWN("vprintf", "i:!r?", IO), KNOWN("vscanf", "i:!r?", IO), KNOWN("vsnprintf", "i:uz!r?", IO),
+    KNOWN("vprintf", "i:!r?", IO), KNOWN("vscanf", "i:!r?", IO), KNOWN("vsnprintf", "i:*uz!r?", IO),
     KNOWN("vsprintf", "i:!u!r?", IO), KNOWN("vsscanf", "i:!r!r?", IO),
     MODEL("wcslen", "z:!r", READS_ARGS, WCSLEN), KNOWN("write", "n:irz", BLOCKS),
 };

@@ -30,12 +30,16 @@ typedef enum {
 } Conduct;
 
 /* A prototype is the result, a colon and the parameters, one letter for each. A final "." lets more follow.
- *   numbers:  v void, i int, n any integer, z size_t (any integer, but the same throughout), ? anything,
- *             f float, d double, x any float, X the same throughout, F the one that the name's suffix asks
- * for pointers: p any, R only read, W only written; r, w and u (read and written) are not captured either; a
- * is the allocation that is freed Marks stand before a letter: ! always accessed, or a result that is not
- * null   ^ noalias   = returned # a factor of the result's size                   @ the result's alignment */
-#define PROTOTYPE_MARKS "!^=#@"
+ *
+ * Numbers: v void, i int, n any integer, z size_t (any integer, but the same throughout), ? anything, f
+ * float, d double, x any float, X the same throughout, F the one that the name's suffix asks for.
+ *
+ * Pointers: p any, R only read, W only written; r, w and u (read and written) are not captured either; a is
+ * the allocation that is freed.
+ *
+ * Marks stand before a letter: ! always accessed, or a result that is not null; * accessed unless the first z
+ * is 0; ^ noalias; = returned; # a factor of the result's size; @ the result's alignment. */
+#define PROTOTYPE_MARKS "!*^=#@"
 
 typedef struct {
     const char *name;

@@ -14,7 +14,7 @@ static const struct {
     {"ir/", {"base/"}},
     {"smt/", {"base/", "z3"}},
     {"semantics/structure/", {"base/", "ir/"}},
-    {"semantics/pace/", {"base/", "ir/", "semantics/structure/"}},
+    {"semantics/pace/", {"base/", "ir/", "smt/", "semantics/structure/"}},
     {"semantics/interpreter/", {"base/", "ir/", "semantics/structure/"}},
     {"semantics/replay/", {"base/", "ir/", "semantics/interpreter/"}},
     {"semantics/encoder/", {"base/", "ir/", "smt/", "semantics/structure/"}},

@@ -121,7 +121,7 @@ static void promises_are_spelled_as_attributes(void **state) {
     };
     for (size_t i = 0; i < COUNT_OF(declarations); i++) {
         const Function *callee = declared(*state, declarations[i]);
-        LibraryPromises promises = library_promises(*state, callee);
+        LibraryPromises promises = library_promises(*state, NULL, callee);
         assert_same_set(&promises.attrs, &callee->global.attrs);
         assert_same_set(&promises.result_attrs, &callee->result_attrs);
         for (uint32_t a = 0; a < callee->arguments.count; a++)

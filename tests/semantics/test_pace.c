@@ -146,6 +146,97 @@ static void a_call_inlined_at_an_invoke_unwinds_to_its_handler(void **state) {
                    "invoke void @event(i8 0)" CAUGHT, "call void @event(i8 0) ret i8 0");
 }
 
+static void arithmetic_may_change_but_not_use_undef_again(void **state) {
+    ONLY_THE_FIRST("", "%r = mul i8 %x, 2 ret i8 %r", "%r = shl i8 %x, 1 ret i8 %r",
+                   "%r = add i8 %x, %x ret i8 %r");
+}
+
+static void a_flag_is_earned_on_the_path_that_shows_it(void **state) {
+#define GUARDED(test, flags) \
+    "%d = icmp " test " br i1 %d, label %a, label %b a: %r = add " flags " i8 %x, 1 ret i8 %r b: ret i8 0"
+    ONLY_THE_FIRST("", GUARDED("ule i8 %x, 127", ""), GUARDED("sgt i8 %x, -1", "nuw"),
+                   GUARDED("sgt i8 %x, -1", "nsw"));
+}
+
+static void a_branch_goes_only_if_it_is_never_taken(void **state) {
+#define NESTED(mask)        \
+    "%m = and i8 %x, " mask \
+    " %d = icmp ugt i8 %m, 7 br i1 %d, label %a, label %b a: call void @event(i8 0) ret i8 1 b: ret i8 0"
+    assert_true(keeps_pace(state, "", NESTED("7"), "ret i8 0"));
+    assert_false(keeps_pace(state, "", NESTED("8"), "ret i8 0"));
+}
+
+static void an_address_is_its_offset_however_it_is_spelled(void **state) {
+#define LOADS(step) "%a = getelementptr " step " %r = load i8, ptr %a ret i8 %r"
+    ONLY_THE_FIRST("", LOADS("inbounds {i32, i8}, ptr %p, i32 1, i32 1"),
+                   LOADS("inbounds nuw i8, ptr %p, i64 12"), LOADS("inbounds nuw i8, ptr %p, i64 9"));
+}
+
+static void nonnull_follows_an_access_or_a_test(void **state) {
+#define STORES_AND_KEEPS(first, second) \
+    "store i8 0, ptr %p call void @keep(ptr " first " %p) call void @keep(ptr " second " %q) ret i8 0"
+    ONLY_THE_FIRST("", STORES_AND_KEEPS("", ""), STORES_AND_KEEPS("nonnull", ""),
+                   STORES_AND_KEEPS("", "nonnull"));
+#define TESTS(then, otherwise)                                                                             \
+    "%d = icmp ne ptr %p, null br i1 %d, label %a, label %b a: call void @keep(ptr " then " %p) ret i8 0 " \
+    "b: call void @keep(ptr " otherwise " %p) ret i8 1"
+    ONLY_THE_FIRST("", TESTS("", ""), TESTS("nonnull", ""), TESTS("", "nonnull"));
+}
+
+static void a_fill_earns_only_the_bytes_that_it_writes(void **state) {
+#define FILLS(attrs, size) \
+    "call void @llvm.memset.p0.i8(ptr " attrs " %p, i8 0, i8 " size ", i1 false) ret i8 0"
+    ONLY_THE_FIRST("", FILLS("", "4"), FILLS("noundef nonnull dereferenceable(4)", "4"),
+                   FILLS("dereferenceable(5)", "4"));
+    assert_false(keeps_pace(state, "", FILLS("", "%x"), FILLS("noundef", "%x")));
+}
+
+static void a_tail_call_cannot_come_to_the_stack(void **state) {
+#define CALLS(use, marker) \
+    "%l = alloca i8 " use " " marker " call void @event(i8 0) %r = load i8, ptr %l ret i8 %r"
+    assert_true(keeps_pace(state, "", CALLS("store i8 1, ptr %l", ""), CALLS("store i8 1, ptr %l", "tail")));
+    assert_false(
+        keeps_pace(state, "", CALLS("store ptr %l, ptr %p", ""), CALLS("store ptr %l, ptr %p", "tail")));
+}
+
+static bool keeps_pace_across(void **state, const char *before, const char *after) {
+    Arena *arena = &((Harness *)*state)->arena;
+    return functions_keep_pace(function_named(must_read(arena, before), "f"),
+                               function_named(must_read(arena, after), "f")) != SAMENESS_NONE;
+}
+
+static void a_call_is_nounwind_in_a_function_that_is(void **state) {
+#define UNWINDS(own, call) "declare void @g() define void @f() " own " { call void @g() " call " ret void }"
+    assert_true(keeps_pace_across(state, UNWINDS("nounwind", ""), UNWINDS("nounwind", "nounwind")));
+    assert_false(keeps_pace_across(state, UNWINDS("", ""), UNWINDS("", "nounwind")));
+}
+
+static void a_callee_may_gain_what_its_own_check_must_earn(void **state) {
+#define CALLER "define void @f(ptr %p) { call void @g(ptr %p) ret void } "
+    const char *before = CALLER "define void @g(ptr %p) { ret void }";
+    assert_true(
+        keeps_pace_across(state, before, CALLER "define void @g(ptr readnone %p) nounwind { ret void }"));
+    assert_false(keeps_pace_across(state, before, CALLER "define void @g(ptr noundef %p) { ret void }"));
+    assert_false(
+        keeps_pace_across(state, CALLER "declare void @g(ptr)", CALLER "declare void @g(ptr) nounwind"));
+    assert_false(keeps_pace_across(state, CALLER "define weak void @g(ptr %p) { ret void }",
+                                   CALLER "define weak void @g(ptr %p) nounwind { ret void }"));
+}
+
+static void a_convention_changes_only_with_all_its_calls(void **state) {
+#define CONVENTION(linkage, own, call, rest)                                          \
+    "define " linkage " " own " void @g() { ret void } define void @f() { call " call \
+    " void @g() ret void } " rest
+    const char *before = CONVENTION("internal", "", "", "");
+    assert_true(keeps_pace_across(state, before, CONVENTION("internal", "fastcc", "fastcc", "")));
+    assert_false(keeps_pace_across(state, before, CONVENTION("internal", "fastcc", "", "")));
+    assert_false(keeps_pace_across(state, before, CONVENTION("internal", "", "fastcc", "")));
+    assert_false(
+        keeps_pace_across(state, before, CONVENTION("internal", "fastcc", "fastcc", "@t = global ptr @g")));
+    assert_false(
+        keeps_pace_across(state, CONVENTION("", "", "", ""), CONVENTION("", "fastcc", "fastcc", "")));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_reused_value_has_no_more_flags),
@@ -162,6 +253,16 @@ int main(void) {
         cmocka_unit_test(an_inlined_call_is_no_tail_call),
         cmocka_unit_test(an_inlined_alloca_starts_anew_and_lasts_the_call),
         cmocka_unit_test(a_call_inlined_at_an_invoke_unwinds_to_its_handler),
+        cmocka_unit_test(arithmetic_may_change_but_not_use_undef_again),
+        cmocka_unit_test(a_flag_is_earned_on_the_path_that_shows_it),
+        cmocka_unit_test(a_branch_goes_only_if_it_is_never_taken),
+        cmocka_unit_test(an_address_is_its_offset_however_it_is_spelled),
+        cmocka_unit_test(nonnull_follows_an_access_or_a_test),
+        cmocka_unit_test(a_fill_earns_only_the_bytes_that_it_writes),
+        cmocka_unit_test(a_tail_call_cannot_come_to_the_stack),
+        cmocka_unit_test(a_call_is_nounwind_in_a_function_that_is),
+        cmocka_unit_test(a_callee_may_gain_what_its_own_check_must_earn),
+        cmocka_unit_test(a_convention_changes_only_with_all_its_calls),
     };
     return cmocka_run_group_tests(tests, harness_start, harness_stop);
 }

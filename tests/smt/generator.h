@@ -9,7 +9,7 @@ typedef struct {
     Random random;
     uint32_t width; /* of the words; other widths come from slices and extensions */
     TermList variables, recent;
-    Symbol function; /* from a word to a word; none is applied if it is zeroed */
+    TermSymbol function; /* from a word to a word; none is applied if it is zeroed */
 } Generator;
 
 Generator generator_new(Arena *arena, bool rewrites, uint64_t seed, uint32_t width, uint32_t words,

@@ -123,7 +123,7 @@ static void a_model_keeps_what_it_invents_so_functions_stay_functions(void **sta
     Arena arena = {0};
     uint64_t invented = 0;
     Terms *t = terms_new(&arena, true);
-    Symbol f = term_symbol(t, "f", 8);
+    TermSymbol f = term_symbol(t, "f", 8);
     Term x = term_variable(t, "x", 8, 0), one = term_u64(t, 8, 1), two = term_u64(t, 8, 2);
     Model *model = model_new(&arena, t, (Completion){next_number, &invented});
     assert_int_equal(model_value(model, term_apply(t, f, &x, 1)).word, 2);

@@ -21,7 +21,7 @@ typedef struct {
     Terms *terms;
     Random random;
     Oracle *oracle;
-    Symbol start, size, byte, byte_object;
+    TermSymbol start, size, byte, byte_object;
     Term premise, reached, event;
     TermList numbers;
     VEC(Pointer) pointers;

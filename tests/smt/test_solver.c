@@ -67,7 +67,7 @@ static Term hopeless_goal(Terms *t, uint32_t width) {
 static void a_function_has_one_value_at_each_point(void **state) {
     Fixture *f = *state;
     Terms *t = f->terms;
-    Symbol g = term_symbol(t, "g", 100);
+    TermSymbol g = term_symbol(t, "g", 100);
     Term x = term_variable(t, "x", 8, 0), y = term_variable(t, "y", 8, 0), c = term_variable(t, "c", 1, 0);
     Term differ = term_ne(t, term_apply(t, g, (Term[]){x, c}, 2), term_apply(t, g, (Term[]){y, c}, 2));
     Answer answer = solve(f, differ, (Budget){0});
