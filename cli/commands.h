@@ -16,6 +16,8 @@ typedef struct {
 extern const Command check_command, opt_command, cc_command, test_command, filecheck_command, report_command,
     reduce_command, summary_command, run_command, verify_command;
 
+void command_print_help(Arena *arena, const Command *command);
+
 /* For `return bad_usage(diag, "...")`. */
 static inline Status bad_usage(Diag *diag, const char *message) {
     diag_fail(diag, "%s", message);

@@ -1,18 +1,11 @@
 #include "workflows/filecheck/filecheck.h"
 #include "cli/commands.h"
 
-static void print_help(Arena *arena) {
-    Text flags = {.arena = arena};
-    filecheck_describe_flags(&flags);
-    printf("Usage:\n%s\n%s\nFlags:\n%s\nExamples:\n%s", filecheck_command.usage, filecheck_command.details,
-           flags.data, filecheck_command.examples);
-}
-
 static Status filecheck(Arena *arena, Options *options, Diag *diag) {
     FileCheckFlags flags;
     if (!filecheck_read_flags(arena, &options->operands, &flags, diag)) return STATUS_INVALID;
     if (flags.wants_help || flags.dump == DUMP_HELP)
-        print_help(arena);
+        command_print_help(arena, &filecheck_command);
     else if (flags.wants_version)
         puts("lockstep " LOCKSTEP_VERSION);
     else

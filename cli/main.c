@@ -1,9 +1,13 @@
 #include "cli/commands.h"
+#include "workflows/cache.h"
+#include "workflows/compiler/build.h"
+#include "workflows/filecheck/filecheck.h"
 #include "workflows/suggest.h"
 
 #include <errno.h>
 #include <jansson.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 static const Command *const commands[] = {
@@ -31,12 +35,15 @@ static void print_overview(FILE *out) {
     fprintf(out, "\n%s", exit_codes);
 }
 
-static void print_help(Arena *arena, const Command *command) {
+void command_print_help(Arena *arena, const Command *command) {
     Text flags = {.arena = arena};
-    options_describe(&flags, command->bit);
+    if (command->bit == FOR_FILECHECK)
+        filecheck_describe_flags(&flags);
+    else
+        options_describe(&flags, command->bit);
     printf("Usage:\n%s\n%s\nFlags:\n%s\nExamples:\n%s", command->usage, command->details, flags.data,
            command->examples);
-    if (command->bit & (FOR_CHECK | FOR_OPT)) printf("\n%s", exit_codes);
+    if (command->bit & (FOR_CHECK | FOR_OPT | FOR_CC | FOR_REPORT)) printf("\n%s", exit_codes);
 }
 
 /* NULL after an error. */
@@ -50,6 +57,22 @@ static const Command *find_command(const char *name, Diag *diag) {
     if (access(name, F_OK) == 0) diag_fail(diag, "a command comes first, as in: lockstep check %s", name);
     diag_fail(diag, "unknown command '%s'; see lockstep --help", name);
     return NULL;
+}
+
+/* A build tool that runs lockstep in front of a compiler has no other way to give it flags. */
+static char *const *after_flags_of_environment(Arena *arena, char *const *words) {
+    const char *flags = getenv("LOCKSTEP_FLAGS");
+    Words all = words_split(arena, flags ? flags : "", " \t\n");
+    for (; *words; words++) VEC_PUSH(arena, &all, *words);
+    VEC_PUSH(arena, &all, NULL);
+    return (char *const *)all.items;
+}
+
+/* A stored verdict would write no queries. */
+static void choose_cache(Arena *arena, Options *options) {
+    CheckSettings *settings = &options->settings;
+    if (!settings->cache_folder) settings->cache_folder = cache_default_folder(arena);
+    if (options->skips_cache || settings->smt_folder) settings->cache_folder = NULL;
 }
 
 static Status dispatch(Arena *arena, char *const *words, Diag *diag) {
@@ -67,11 +90,16 @@ static Status dispatch(Arena *arena, char *const *words, Diag *diag) {
         print_overview(stdout);
         return STATUS_OK;
     }
-    const Command *command = find_command(words[0], diag);
+    bool is_launcher = strcmp(words[0], cc_command.name) != 0 && names_a_compiler(arena, words[0]);
+    const Command *command = is_launcher ? &cc_command : find_command(words[0], diag);
+    if (!command) return STATUS_BAD_INPUT;
+    words += !is_launcher;
+    if (command == &cc_command) words = after_flags_of_environment(arena, words);
     Options options;
-    if (!command || !options_parse(arena, command->bit, words + 1, &options, diag)) return STATUS_BAD_INPUT;
+    if (!options_parse(arena, command->bit, words, &options, diag)) return STATUS_BAD_INPUT;
+    choose_cache(arena, &options);
     if (!wants_help && !options.wants_help) return command->run(arena, &options, diag);
-    print_help(arena, command);
+    command_print_help(arena, command);
     return STATUS_OK;
 }
 

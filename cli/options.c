@@ -7,6 +7,8 @@
 
 enum {
     DEFAULT_TIMEOUT_SECONDS = 10,
+    DEFAULT_WORK_OF_CC = 100,
+    WORK_OF_A_SECOND_OF_GRACE = 100, /* beside a budget of work, the clock is only a backstop */
     DEFAULT_SOLVER_MEGABYTES = 1024,
     DEFAULT_WORKER_MEGABYTES = 2048,
     HELP_COLUMN = 32,
@@ -72,8 +74,7 @@ static bool names_a_stock_opt(char *const *words) {
 bool options_parse(Arena *arena, CommandBit command, char *const *words, Options *options, Diag *diag) {
     *options = (Options){.max_steps = DEFAULT_MAX_STEPS};
     options->settings =
-        (CheckSettings){.options.timeout = DEFAULT_TIMEOUT_SECONDS,
-                        .solver_megabytes = DEFAULT_SOLVER_MEGABYTES,
+        (CheckSettings){.solver_megabytes = DEFAULT_SOLVER_MEGABYTES,
                         .worker_megabytes = DEFAULT_WORKER_MEGABYTES,
                         .forgives_known_kinds = command & FORGIVING_COMMANDS,
                         .shows_progress = command != FOR_CC,
@@ -107,6 +108,10 @@ bool options_parse(Arena *arena, CommandBit command, char *const *words, Options
             return diag_fail(diag, "%s takes no value, not '%s'", spelling, use.value);
         if (!option->apply(&use)) return false;
     }
+    CheckOptions *limits = &options->settings.options;
+    if (command == FOR_CC && !limits->work && limits->timeout == 0) limits->work = DEFAULT_WORK_OF_CC;
+    if (limits->timeout == 0)
+        limits->timeout = DEFAULT_TIMEOUT_SECONDS + (double)limits->work / WORK_OF_A_SECOND_OF_GRACE;
     return true;
 }
 

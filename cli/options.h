@@ -25,6 +25,7 @@ typedef struct {
     ReplyFormat reply_format;
     const char *test_filter;
     double run_timeout, search_seconds; /* 0 for the default */
+    uint32_t dump_megabytes;            /* likewise */
     bool is_verbose, skips_cache;
     Words forwarded; /* to the stock opt, or to be read as the choice of lockstep's own passes */
     Words faults;

@@ -4,7 +4,7 @@
 #include "cli/options.h"
 
 /* Those for which the kinds that LLVM commits knowingly do not fail a run, unless a flag says so. */
-enum { FORGIVING_COMMANDS = FOR_CC | FOR_SUMMARY };
+enum { FORGIVING_COMMANDS = FOR_CC | FOR_TEST | FOR_SUMMARY };
 
 typedef struct Option Option;
 

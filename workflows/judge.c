@@ -4,23 +4,31 @@
 #include "workflows/numbering.h"
 #include "workflows/own_places.h"
 #include "workflows/reproduce/reproducer.h"
+#include "workflows/stored_verdict.h"
+
+/* A proof holds for the pairing that it was given; a mismatch may only show that the pairing is wrong. */
+static const char *excuse_for_mismatch(const Job *job) {
+    return numbering_is_in_doubt(job->source, job->target)
+               ? "the modules number their unnamed globals differently, so a mismatch may come from pairing "
+                 "the wrong ones"
+               : job->excuse;
+}
 
 Judgement judge_job(Arena *arena, const Court *court, const Job *job) {
     if (!job->source) return (Judgement){.verdict = {.outcome = OUTCOME_UNKNOWN, .reason = job->obstacle}};
     CheckOptions options = court->options;
     options.finds_fix = true;
     options.may_be_interprocedural = job->may_be_interprocedural;
-    Verdict verdict = check_pair(arena, job->source, job->target, &options);
-    /* A proof holds for the pairing that it was given; a mismatch may only show that the pairing is wrong. */
-    if (verdict.outcome == OUTCOME_INVALID && numbering_is_in_doubt(job->source, job->target))
-        verdict =
-            (Verdict){.outcome = OUTCOME_UNKNOWN,
-                      .reason = "the modules number their unnamed globals differently, so a mismatch may "
-                                "come from pairing the wrong ones",
-                      .stats = verdict.stats,
-                      .seconds = verdict.seconds};
+    options.may_know_globals = job->may_know_globals;
+    bool is_cached;
+    Verdict verdict =
+        check_pair_stored(arena, court->cache_folder, job->source, job->target, &options, &is_cached);
+    const char *excuse = verdict.outcome == OUTCOME_INVALID ? excuse_for_mismatch(job) : NULL;
+    if (excuse)
+        verdict = (Verdict){
+            .outcome = OUTCOME_UNKNOWN, .reason = excuse, .stats = verdict.stats, .seconds = verdict.seconds};
     if (!options.explains) verdict.lack = NULL;
-    if (verdict.outcome != OUTCOME_INVALID) return (Judgement){.verdict = verdict};
+    if (verdict.outcome != OUTCOME_INVALID) return (Judgement){.verdict = verdict, .is_cached = is_cached};
     Judgement judgement = {.verdict = verdict};
     judgement.triage = triage_verdict(arena, &options, &judgement.verdict);
     judgement.verdict.counterexample = with_own_places(arena, judgement.verdict.counterexample);

@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { EXIT_CANNOT_EXECUTE = 127, MESSAGE_PIPE_BYTES = 1 << 20 };
+enum { EXIT_CANNOT_EXECUTE = 127, EXIT_FOR_SIGNAL = 128, MESSAGE_PIPE_BYTES = 1 << 20 };
 
 pid_t process_fork(void) {
     pid_t parent = getpid(), child = fork();
@@ -27,6 +27,15 @@ const char *process_wait(Arena *arena, pid_t process) {
     if (WIFSIGNALED(status))
         return arena_printf(arena, "signal %d, %s", WTERMSIG(status), strsignal(WTERMSIG(status)));
     return WEXITSTATUS(status) ? arena_printf(arena, "exit status %d", WEXITSTATUS(status)) : NULL;
+}
+
+Words words_split(Arena *arena, const char *text, const char *separators) {
+    Words parts = {0};
+    for (size_t size; *(text += strspn(text, separators)); text += size) {
+        size = strcspn(text, separators);
+        VEC_PUSH(arena, &parts, str_copy(arena, (Str){text, size}).data);
+    }
+    return parts;
 }
 
 Words path_folders(Arena *arena) {
@@ -56,25 +65,35 @@ const char *program_find(Arena *arena, const char *name) {
 }
 
 static _Noreturn void become(const char *path, char *const *argv, int input, int output, int messages) {
-    if (dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
-        dup2(messages, STDERR_FILENO) >= 0)
-        execv(path, argv);
+    const int streams[] = {input, output, messages};
+    bool is_ready = true;
+    for (int i = 0; i <= STDERR_FILENO; i++) is_ready &= streams[i] == i || dup2(streams[i], i) >= 0;
+    if (is_ready) execv(path, argv);
     dprintf(messages, "cannot run '%s': %s\n", path, strerror(errno));
     _exit(EXIT_CANNOT_EXECUTE);
+}
+
+static char **argv_of(Arena *arena, const Words *command) {
+    return memcpy(NEW_ARRAY(arena, char *, command->count + 1), command->items,
+                  command->count * sizeof(char *));
+}
+
+/* Files in memory never fill up as pipes do, and leave nothing behind. Negative on failure. */
+static int file_holding(Str bytes) {
+    int file = memfd_create("input", MFD_CLOEXEC);
+    if (file < 0 || (descriptor_write(file, bytes) && lseek(file, 0, SEEK_SET) == 0)) return file;
+    close(file);
+    return -1;
 }
 
 bool tool_start(Arena *arena, Tool *tool, const Words *command, Str input, Diag *diag) {
     *tool = (Tool){.name = command->items[0], .process = -1};
     const char *path = program_find(arena, tool->name);
     if (!path) return diag_fail(diag, "cannot find the program '%s'", tool->name);
-    char **argv = NEW_ARRAY(arena, char *, command->count + 1);
-    memcpy(argv, command->items, command->count * sizeof *argv);
-
-    /* Files in memory never fill up as pipes do, and leave nothing behind. */
-    int input_file = memfd_create("input", MFD_CLOEXEC), ends[2] = {-1, -1};
+    char **argv = argv_of(arena, command);
+    int input_file = file_holding(input), ends[2] = {-1, -1};
     tool->output = memfd_create("output", MFD_CLOEXEC);
-    if (input_file >= 0 && tool->output >= 0 && descriptor_write(input_file, input) &&
-        lseek(input_file, 0, SEEK_SET) == 0 && pipe2(ends, O_CLOEXEC) == 0) {
+    if (input_file >= 0 && tool->output >= 0 && pipe2(ends, O_CLOEXEC) == 0) {
         fcntl(ends[0], F_SETPIPE_SZ, MESSAGE_PIPE_BYTES);
         tool->messages = fdopen(ends[0], "r");
     }
@@ -90,21 +109,30 @@ bool tool_start(Arena *arena, Tool *tool, const Words *command, Str input, Diag 
     return tool->process > 0;
 }
 
-bool tool_finish(Arena *arena, Tool *tool, Str *output, Diag *diag) {
+/* False if the output cannot be read. */
+static bool hear_out(Arena *arena, Tool *tool, Said *said, Diag *diag) {
     Text messages = {.arena = arena};
     char chunk[BUFSIZ];
     for (size_t got; (got = fread(chunk, 1, sizeof chunk, tool->messages));)
         text_add(&messages, (Str){chunk, got});
     fclose(tool->messages);
-    if (messages.size && messages.data[messages.size - 1] == '\n') messages.size--;
-    const char *failure = process_wait(arena, tool->process);
-    if (failure)
-        diag_fail(diag, "%s failed (%s)%s%.*s", tool->name, failure, messages.size ? ":\n" : "",
-                  STR_ARG(text_str(&messages)));
+    *said = (Said){STR(""), text_str(&messages), process_wait(arena, tool->process)};
     lseek(tool->output, 0, SEEK_SET);
-    bool ok = !failure && descriptor_read(arena, tool->output, tool->name, output, diag);
+    bool ok = descriptor_read(arena, tool->output, tool->name, &said->output, diag);
     close(tool->output);
     return ok;
+}
+
+bool tool_finish(Arena *arena, Tool *tool, Str *output, Diag *diag) {
+    Said said;
+    if (!hear_out(arena, tool, &said, diag)) return false;
+    Str messages = said.messages;
+    if (messages.size && messages.data[messages.size - 1] == '\n') messages.size--;
+    if (said.failure)
+        return diag_fail(diag, "%s failed (%s)%s%.*s", tool->name, said.failure, messages.size ? ":\n" : "",
+                         STR_ARG(messages));
+    *output = said.output;
+    return true;
 }
 
 void tool_abandon(Arena *arena, Tool *tool) {
@@ -117,4 +145,22 @@ void tool_abandon(Arena *arena, Tool *tool) {
 bool tool_run(Arena *arena, const Words *command, Str input, Str *output, Diag *diag) {
     Tool tool;
     return tool_start(arena, &tool, command, input, diag) && tool_finish(arena, &tool, output, diag);
+}
+
+bool tool_hear(Arena *arena, const Words *command, Str input, Said *said, Diag *diag) {
+    Tool tool;
+    return tool_start(arena, &tool, command, input, diag) && hear_out(arena, &tool, said, diag);
+}
+
+int program_run(Arena *arena, const Words *command, const Str *input, Diag *diag) {
+    const char *name = command->items[0], *path = program_find(arena, name);
+    if (!path) return diag_fail(diag, "cannot find the program '%s'", name) - 1;
+    int input_file = input ? file_holding(*input) : STDIN_FILENO, status = 0;
+    pid_t process = input_file < 0 ? -1 : process_fork();
+    if (process == 0) become(path, argv_of(arena, command), input_file, STDOUT_FILENO, STDERR_FILENO);
+    if (process < 0) diag_fail(diag, "cannot start '%s': %s", name, strerror(errno));
+    if (input) close(input_file);
+    if (process < 0) return -1;
+    while (waitpid(process, &status, 0) < 0 && errno == EINTR) continue;
+    return WIFSIGNALED(status) ? EXIT_FOR_SIGNAL + WTERMSIG(status) : WEXITSTATUS(status);
 }

@@ -14,6 +14,9 @@ pid_t process_fork(void);
 /* Waits. NULL if the process exited with 0; otherwise "exit status 1" or "signal 11, Segmentation fault". */
 const char *process_wait(Arena *arena, pid_t process);
 
+/* The parts between any of the separators, without the empty ones. */
+Words words_split(Arena *arena, const char *text, const char *separators);
+
 /* The folders of PATH, in order. */
 Words path_folders(Arena *arena);
 /* Where the shell would find the program, or NULL. */
@@ -34,3 +37,16 @@ bool tool_finish(Arena *arena, Tool *tool, Str *output, Diag *diag);
 void tool_abandon(Arena *arena, Tool *tool);
 /* Starts and finishes. */
 bool tool_run(Arena *arena, const Words *command, Str input, Str *output, Diag *diag);
+
+/* All that a tool wrote, each followed by a NUL. */
+typedef struct {
+    Str output, messages;
+    const char *failure; /* as process_wait gives it */
+} Said;
+
+/* False only if the tool cannot be started. */
+bool tool_hear(Arena *arena, const Words *command, Str input, Said *said, Diag *diag);
+
+/* Runs a program on lockstep's own streams, or on `input` if that is not NULL. Gives its status as a shell
+ * would, or -1 after an error. */
+int program_run(Arena *arena, const Words *command, const Str *input, Diag *diag);

@@ -3,9 +3,8 @@
 #include "ir/build.h"
 #include "ir/print.h"
 #include "semantics/structure/identical.h"
+#include "semantics/structure/mention.h"
 #include "workflows/dumps.h"
-
-#include <ctype.h>
 
 enum { BATCH_JOBS = 64, BATCH_BYTES = 64 << 20 };
 
@@ -29,25 +28,12 @@ static bool needs_verdict(const Job *job, Change change) {
     return job->step > 0 || !are_printed_alike(job->source, job->target);
 }
 
-/* Counts the function's own definition, and errs on the high side. */
-static uint32_t count_mentions(Arena *arena, const Function *function) {
-    Str name = str_of(value_to_string(arena, &function->global.value)),
-        text = function->global.module->source->text;
-    uint32_t count = 0;
-    for (const char *at; (at = memmem(text.data, text.size, name.data, name.size));) {
-        text = str_after(text, (size_t)(at - text.data) + name.size);
-        count += !isalnum((unsigned char)text.data[0]) && text.data[0] != '.' && text.data[0] != '_';
-    }
-    return count;
-}
-
 /* The inliner leaves only `unreachable` in a function that nothing needs any more, and removes it later. */
-static bool is_being_removed(Arena *arena, const Job *job) {
+static bool is_being_removed(const Job *job) {
     const Function *target = job->target;
     return job->may_be_interprocedural && !global_is_exported(job->subject) &&
            target->blocks.items[0]->first->opcode == OP_UNREACHABLE &&
-           job->source->blocks.items[0]->first->opcode != OP_UNREACHABLE &&
-           count_mentions(arena, target) == 1;
+           job->source->blocks.items[0]->first->opcode != OP_UNREACHABLE && !function_is_named(target);
 }
 
 static void note_emptied(Steps *steps, const Job *job) {
@@ -74,7 +60,7 @@ static bool fill_job(Steps *steps, Job *job, const Module *after, Change change)
         return global_is_exported(global);
     }
     job->source = function;
-    if (!is_being_removed(&steps->jobs_arena, job)) return needs_verdict(job, change);
+    if (!is_being_removed(job)) return needs_verdict(job, change);
     note_emptied(steps, job);
     return false;
 }

@@ -1,5 +1,6 @@
 #include "workflows/stock_opt.h"
 
+#include "semantics/structure/identical.h"
 #include "workflows/dumps.h"
 #include "workflows/files.h"
 #include "workflows/load.h"
@@ -20,6 +21,25 @@ typedef struct {
     Str latest_text;
     Arena next; /* for the dump that is being read */
 } Session;
+
+/* opt writes -mcpu and -mattr into each function as it reads it, which is the user's choice and no step. */
+static const Module *with_processor_of(Arena *arena, const Module *input, const Module *first) {
+    static const char *const keys[] = {"target-cpu", "target-features"};
+    Module *copy = NULL;
+    FOR_EACH (function, &first->functions)
+        for (size_t i = 0; i < COUNT_OF(keys); i++) {
+            const Attr *attr = attrs_find_string(&(*function)->global.attrs, str_of(keys[i]));
+            const Global *own = attr ? module_find(input, (*function)->global.value.name) : NULL;
+            if (!own || has_alike(&own->attrs, attr)) continue;
+            if (!copy)
+                copy = module_read_for_triple(arena, input->source, input->triple, &(Diag){.arena = arena});
+            if (!copy) return input;
+            attrs_put(
+                arena, &copy->globals.items[own->value.index]->attrs,
+                (Attr){.kind = ATTR_STRING, .key = str_of(keys[i]), .value = str_copy(arena, attr->value)});
+        }
+    return copy ? copy : input;
+}
 
 static Status take_dump(Session *session, const Dump *dump) {
     Steps *steps = &session->steps;
@@ -44,7 +64,10 @@ static Status take_dump(Session *session, const Dump *dump) {
     if (step)
         steps_add(steps, arena, module, (Change){.pass = pass, .scope = dump_scope(dump)});
     else
-        steps_start(steps, arena, module_retargeted(session->arena, steps->input, module), module);
+        steps_start(steps, arena,
+                    with_processor_of(session->arena, module_retargeted(session->arena, steps->input, module),
+                                      module),
+                    module);
     return STATUS_OK;
 }
 

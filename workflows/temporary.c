@@ -1,20 +1,27 @@
 #include "workflows/temporary.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 /* A tool that is being killed may still add a file. */
-enum { SWEEPS = 5, MICROSECONDS_BETWEEN_SWEEPS = 20000 };
+enum { SWEEPS = 5, MICROSECONDS_BETWEEN_SWEEPS = 20000, OPEN_FOLDERS = 8 };
+
+static int remove_within(const char *path, const struct stat *info, int kind, struct FTW *walk) {
+    (void)info, (void)kind;
+    if (walk->level) remove(path);
+    return 0;
+}
+
+void folder_empty(const char *path) {
+    nftw(path, remove_within, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
 
 static bool sweep(const char *path) {
-    DIR *listing = opendir(path);
-    if (!listing) return true;
-    for (const struct dirent *entry; (entry = readdir(listing));) unlinkat(dirfd(listing), entry->d_name, 0);
-    closedir(listing);
-    return rmdir(path) == 0;
+    folder_empty(path);
+    return rmdir(path) == 0 || errno == ENOENT;
 }
 
 static _Noreturn void sweep_when_closed(const char *path, int lifeline) {
@@ -28,7 +35,9 @@ static _Noreturn void sweep_when_closed(const char *path, int lifeline) {
 TemporaryFolder temporary_folder_make(Arena *arena) {
     const char *parent = getenv("TMPDIR");
     Text path = {.arena = arena};
-    text_printf(&path, "%s/lockstep-XXXXXX", parent && parent[0] ? parent : "/tmp");
+    /* rustc splits the flags that it hands to LLVM at spaces. */
+    text_printf(&path, "%s/lockstep-XXXXXX",
+                parent && parent[0] && !strpbrk(parent, " \t\n") ? parent : "/tmp");
     int ends[2];
     if (pipe2(ends, O_CLOEXEC)) return (TemporaryFolder){0};
     bool is_made = mkdtemp(path.data) != NULL;

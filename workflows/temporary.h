@@ -1,4 +1,4 @@
-/* workflows/temporary.h: a private folder of plain files, which goes even if lockstep is killed. */
+/* workflows/temporary.h: a private folder, which goes even if lockstep is killed. */
 #pragma once
 
 #include "workflows/process.h"
@@ -13,3 +13,5 @@ typedef struct {
 TemporaryFolder temporary_folder_make(Arena *arena);
 /* No worker may be alive. */
 void temporary_folder_remove(Arena *arena, TemporaryFolder *folder);
+/* Removes all that is in the folder, and follows no link. */
+void folder_empty(const char *path);

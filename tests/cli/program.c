@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -58,6 +59,12 @@ pid_t start_program(Setup setup, const char *const *words) {
     assert_true(process >= 0);
     if (process) return process;
     unsetenv("NO_COLOR");
+    unsetenv("LOCKSTEP_FLAGS");
+    /* Each test has a cache of its own. */
+    char folder[PATH_MAX];
+    Arena arena = {0};
+    if (getcwd(folder, sizeof folder))
+        setenv("LOCKSTEP_CACHE_DIR", arena_printf(&arena, "%s/captured-cache", folder), true);
     setenv("TERM", "xterm", true);
     if (setup.setting) putenv((char *)setup.setting);
     if (redirect(STDIN_FILENO, "captured-in", O_RDONLY) &&

@@ -37,6 +37,12 @@ static void each_step_has_its_pass_and_number(void **state) {
     ASSERT_RAN(OPT("--passes=dce", "--func=same"), 0, "0 functions changed");
 }
 
+static void the_processor_that_the_user_names_is_no_change(void **state) {
+    write_file("f.ll", DOUBLES);
+    ASSERT_RAN(OPT("--passes=dce", "-mtriple=x86_64--", "-mcpu=haswell", "-mattr=+xop", "--require=proof"), 0,
+               "1 function: 1 valid");
+}
+
 static void a_pipeline_names_its_passes_as_opt_does(void **state) {
     write_file(
         "f.ll",
@@ -238,6 +244,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_A_FOLDER(a_real_miscompile_explains_itself),
         IN_A_FOLDER(each_step_has_its_pass_and_number),
+        IN_A_FOLDER(the_processor_that_the_user_names_is_no_change),
         IN_A_FOLDER(a_pipeline_names_its_passes_as_opt_does),
         IN_A_FOLDER(a_pass_that_deletes_its_loop_gets_its_own_step),
         IN_A_FOLDER(a_function_that_the_inliner_empties_is_no_miscompile),
