@@ -18,6 +18,7 @@
 static Verdict refute_with(Harness *harness, const char *text, const Leads *leads) {
     const Module *module = must_read(&harness->arena, text);
     Check check = {.results = &harness->arena,
+                   .meter = &(Meter){0},
                    .source = function_named(module, "src"),
                    .target = function_named(module, "tgt"),
                    .options = &harness->options,

@@ -84,6 +84,7 @@ static void judge(Tally *tally, const Case *pair, const char *text, Variant vari
     Arena arena = {0};
     const Module *module = must_read_as(&arena, "mutant.ll", text);
     Check check = {.results = &arena,
+                   .meter = &(Meter){0},
                    .source = function_named(module, str_copy(&arena, pair->source->global.value.name).data),
                    .target = function_named(module, str_copy(&arena, pair->target->global.value.name).data),
                    .options = &tally->harness->options,

@@ -211,7 +211,7 @@ static void cast_doubt(Record *record, const char *reason) {
     if (!reason) return;
     record->outcome = OUTCOME_UNKNOWN;
     record->detail = reason;
-    record->body = record->json = record->fault = record->need = record->known = record->reproducer = NULL;
+    record->body = record->json = NULL;
 }
 
 bool report_check_pairs(Inquiry *inquiry, Diag *diag) {
@@ -246,7 +246,6 @@ bool report_check_pairs(Inquiry *inquiry, Diag *diag) {
     FOR_EACH (index, &indices) {
         if (!record_decode(&bytes, &record)) break;
         if (record.outcome == OUTCOME_VALID) cast_doubt(&record, all[*index].doubt_of_proof);
-        if (record.outcome == OUTCOME_INVALID) cast_doubt(&record, all[*index].job.excuse);
         inquiry->is_invalid[*index] = record.outcome == OUTCOME_INVALID;
         report_deliver(inquiry, &record, &all[*index].remarks);
     }
