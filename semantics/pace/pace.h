@@ -1,5 +1,5 @@
 /* semantics/pace/pace.h: walks two functions side by side, and finds that on every path the target has the
- * source's effects, in order, on operands that are computed alike. It needs no solver, and sees through
+ * source's effects, in order, on operands that are computed alike. It needs no Z3, and sees through
  * blocks that were merged, split or copied, calls that were inlined, allocas that became registers, and
  * values that were moved or reused. */
 #pragma once
