@@ -1,11 +1,13 @@
 #include "tests/cli/program.h"
 #include "tests/cli/samples.h"
 
+#include <ctype.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-static const char *const commands[] = {"check", "opt", "run", "verify"};
+static const char *const commands[] = {"check",  "opt",    "cc",      "test", "filecheck",
+                                       "report", "reduce", "summary", "run",  "verify"};
 
 static void each_command_has_help_with_examples(void **state) {
     Ran overview = LOCKSTEP("--help");
@@ -14,21 +16,61 @@ static void each_command_has_help_with_examples(void **state) {
         ASSERT_RAN(overview, 0, example + strlen("Examples:"));
         ASSERT_RAN(LOCKSTEP(commands[i], "--help"), 0, example);
         ASSERT_RAN(LOCKSTEP("help", commands[i]), 0, example);
+        ASSERT_HAS(LOCKSTEP("help", commands[i]).out, "--help ");
     }
     ASSERT_RAN(LOCKSTEP("--version"), 0, "lockstep 0.");
     ASSERT_RAN(RUN_WITH((Setup){0}, LOCKSTEP_PROGRAM), 2, "Usage:");
 }
 
-static void the_reference_names_every_flag_in_the_help(void **state) {
-    const char *reference = read_file(state, COMMANDS_PAGE);
+static void the_overview_lists_these_commands_and_no_other(void **state) {
+    const char *line = strstr(LOCKSTEP("--help").out, "Commands:\n");
+    for (size_t i = 0; i <= COUNT_OF(commands); i++) {
+        line = strchr(line, '\n') + 1;
+        const char *start =
+            i < COUNT_OF(commands) ? arena_printf(test_arena(state), "  %s ", commands[i]) : "\n";
+        assert_true(str_starts_with(str_of(line), str_of(start)));
+    }
+}
+
+#define FLAG_CHARACTERS "-abcdefghijklmnopqrstuvwxyz"
+
+/* As a whole word. FileCheck's flags go by one dash too. */
+static bool names_flag(const char *text, const char *flag) {
+    for (const char *at = text; (at = strstr(at, flag + 1)); at++)
+        if (!strspn(at + strlen(flag + 1), FLAG_CHARACTERS) && at > text && !islower((unsigned char)at[-1]))
+            return true;
+    return false;
+}
+
+static void the_manual_names_every_flag_in_the_help(void **state) {
+    static const char *const pages[] = {"commands", "ci", "lit", "reports", "miscompiles", "builds"};
+    Arena *arena = test_arena(state);
+    Text manual = {.arena = arena}, missing = {.arena = arena};
+    int folder_size = (int)(strrchr(COMMANDS_PAGE, '/') - COMMANDS_PAGE);
+    for (size_t i = 0; i < COUNT_OF(pages); i++) {
+        const char *page =
+            read_file(state, arena_printf(arena, "%.*s/%s.md", folder_size, COMMANDS_PAGE, pages[i]));
+        text_printf(page ? &manual : &missing, "%s\n", page ? page : pages[i]);
+    }
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         const char *help = LOCKSTEP(commands[i], "--help").out;
-        ASSERT_HAS(help, "--json");
-        for (const char *flag = help; (flag = strstr(flag, "--")); flag += 2) {
-            int size = (int)strspn(flag, "-abcdefghijklmnopqrstuvwxyz");
-            ASSERT_HAS(reference, arena_printf(test_arena(state), "%.*s", size, flag));
+        ASSERT_HAS(help, "\n --");
+        for (const char *at = help; (at = strstr(at, "--")); at += 2) {
+            const char *flag = str_copy(arena, (Str){at, strspn(at, FLAG_CHARACTERS)}).data;
+            if (!names_flag(text_str(&manual).data, flag))
+                text_printf(&missing, "%s %s\n", commands[i], flag);
         }
     }
+    assert_string_equal(text_str(&missing).data, "");
+}
+
+static void each_command_that_checks_takes_the_flags_for_ci(void **state) {
+    static const char *const checking[] = {"check", "opt", "cc", "test", "report", "summary"};
+    for (size_t i = 0; i < COUNT_OF(checking); i++)
+        ASSERT_RAN(LOCKSTEP(checking[i], "--summary", "--junit=j", "--sarif=s", "--html=h", "--baseline=b",
+                            "--write-baseline=b", "--allow-known", "--fail-on-known", "--require=none",
+                            "--help"),
+                   0, "--baseline=FILE");
 }
 
 static void a_mistyped_word_gets_a_suggestion(void **state) {
@@ -43,13 +85,12 @@ static void a_mistyped_word_gets_a_suggestion(void **state) {
 }
 
 static void a_bad_value_is_refused(void **state) {
-    static const char *const flags[] = {"--timeout=0",   "--timeout=-1",
-                                        "--timeout=nan", "--timeout=1s",
-                                        "--jobs=0",      "-j999999",
-                                        "--unroll=-2",   "--unroll=1.5",
-                                        "--smt-to=0",    "--require=some",
-                                        "--color=pink",  "--skip-rung=magic",
-                                        "--json=yes",    "--solver-memory=99999999999999999999"};
+    static const char *const flags[] = {
+        "--timeout=0",    "--timeout=-1",      "--timeout=nan",
+        "--timeout=1s",   "--jobs=0",          "-j999999",
+        "--unroll=-2",    "--unroll=1.5",      "--smt-to=0",
+        "--require=some", "--color=pink",      "--skip-rung=magic",
+        "--json=yes",     "--worker-memory=0", "--solver-memory=99999999999999999999"};
     write_i8_pair(state, WRAPS, WRAPS);
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         ASSERT_RAN(LOCKSTEP("check", "p.ll", flags[i]), 2, " takes ");
@@ -107,7 +148,9 @@ static void output_that_cannot_be_written_is_an_error(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_A_FOLDER(each_command_has_help_with_examples),
-        IN_A_FOLDER(the_reference_names_every_flag_in_the_help),
+        IN_A_FOLDER(the_overview_lists_these_commands_and_no_other),
+        IN_A_FOLDER(the_manual_names_every_flag_in_the_help),
+        IN_A_FOLDER(each_command_that_checks_takes_the_flags_for_ci),
         IN_A_FOLDER(a_mistyped_word_gets_a_suggestion),
         IN_A_FOLDER(a_bad_value_is_refused),
         IN_A_FOLDER(flags_take_every_promised_form),
