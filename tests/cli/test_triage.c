@@ -80,6 +80,8 @@ static const struct {
     {"pointer-as-integer", "i8(ptr %p, ptr %q, i32 noundef %n)",
      "%s = alloca ptr\nstore ptr %p, ptr %s\n%v = load ptr, ptr %s\nstore ptr %v, ptr %q\nret i8 0",
      "%v = ptrtoint ptr %p to i64\nstore i64 %v, ptr %q, align 8\nret i8 %off"},
+    {"pointer-as-integer", "i8(ptr %p, ptr %q, i32 noundef %n)", "store ptr %p, ptr %q\nret i8 0",
+     "%v = ptrtoint ptr %p to i64\nstore i64 %v, ptr %q, align 8\nret i8 %off"},
     {"undef-to-poison", "i8(i1 %c, i8 %x, i32 noundef %n)", "%r = select i1 %c, i8 %x, i8 undef\nret i8 %r",
      "%r = xor i8 %x, %off\nret i8 %r"},
     {"equal-constant-pointer", "i8(ptr noundef %p, i32 noundef %n)",

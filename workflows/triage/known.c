@@ -116,8 +116,13 @@ static void freeze_what_is_joined(Editor *ed) {
 
 static uint64_t makes_number_of_pointer(const Step *step) { return step->inst->opcode == OP_PTRTOINT; }
 
+static uint64_t stores_pointer(const Step *step) {
+    return step->inst->opcode == OP_STORE && type_scalar(operand(step->inst, 0)->type)->kind == TYPE_POINTER;
+}
+
 static bool shows_pointer_as_integer(Arena *arena, const Counterexample *example) {
-    return target_has_more(example, makes_number_of_pointer) && target_has_less(example, accesses_memory) &&
+    return target_has_more(example, makes_number_of_pointer) &&
+           (target_has_less(example, accesses_memory) || target_has_less(example, stores_pointer)) &&
            loses_provenance(arena, example);
 }
 
@@ -256,7 +261,7 @@ const KnownRow known_rows[] = {
      shows_wide_integer,
      freeze_what_is_joined,
      SIDE_TARGET},
-    {{"pointer-as-integer", "a pointer in memory is forwarded as an integer, which drops its provenance"},
+    {{"pointer-as-integer", "a pointer is stored or forwarded as an integer, which drops its provenance"},
      shows_pointer_as_integer,
      store_pointers_as_integers,
      SIDE_SOURCE},
