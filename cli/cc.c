@@ -21,18 +21,16 @@ static Status cc(Arena *arena, Options *options, Diag *diag) {
         return bad_usage(diag, "cc takes a compiler and its arguments; see lockstep cc --help");
     Checker checker;
     if (!checker_start(&checker, arena, settings, choose_output(options), diag)) return STATUS_BAD_INPUT;
-    Str input;
-    int status = compiler_run(arena, command, &input, diag);
-    if (status) return status < 0 ? STATUS_BAD_INPUT : (Status)status;
     FollowOptions follow = {
         .pairing = &options->pairing,
         .steps_folder = options->steps_folder,
         .max_dump_bytes =
             (uint64_t)(options->dump_megabytes ? options->dump_megabytes : DEFAULT_DUMP_MEGABYTES) << 20,
         .workers = settings->workers ? NULL : &settings->workers};
-    uint32_t step_count = 0;
-    if (!compiler_check(arena, command, input, &follow, &checker, &step_count, diag)) return STATUS_BAD_INPUT;
-    return checker.unit ? checker_finish(&checker, step_count, diag) : STATUS_OK;
+    Built built = {0};
+    if (!compiler_build(arena, command, &follow, &checker, &built, diag)) return STATUS_BAD_INPUT;
+    if (built.compiler_status) return (Status)built.compiler_status;
+    return checker.unit ? checker_finish(&checker, built.step_count, diag) : STATUS_OK;
 }
 
 const Command cc_command = {

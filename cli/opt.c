@@ -60,6 +60,8 @@ static Status opt(Arena *arena, Options *options, Diag *diag) {
 
     OptResult result = {0};
     Status progress = run_passes(arena, options, &checker, &result, diag), status = checker_status(&checker);
+    /* A miscompile before the failure still belongs in the result files. */
+    if (progress != STATUS_OK && status == STATUS_INVALID) checker_finish(&checker, result.step_count, diag);
     if (progress != STATUS_OK) return status == STATUS_INVALID ? status : progress;
     if (options->skips_checks)
         print_message("lockstep: note: nothing was checked, as --no-validate asks\n");

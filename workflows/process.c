@@ -152,15 +152,19 @@ bool tool_hear(Arena *arena, const Words *command, Str input, Said *said, Diag *
     return tool_start(arena, &tool, command, input, diag) && hear_out(arena, &tool, said, diag);
 }
 
-int program_run(Arena *arena, const Words *command, const Str *input, Diag *diag) {
+pid_t program_start(Arena *arena, const Words *command, const Str *input, Diag *diag) {
     const char *name = command->items[0], *path = program_find(arena, name);
     if (!path) return diag_fail(diag, "cannot find the program '%s'", name) - 1;
-    int input_file = input ? file_holding(*input) : STDIN_FILENO, status = 0;
+    int input_file = input ? file_holding(*input) : STDIN_FILENO;
     pid_t process = input_file < 0 ? -1 : process_fork();
     if (process == 0) become(path, argv_of(arena, command), input_file, STDOUT_FILENO, STDERR_FILENO);
     if (process < 0) diag_fail(diag, "cannot start '%s': %s", name, strerror(errno));
     if (input) close(input_file);
-    if (process < 0) return -1;
+    return process;
+}
+
+int program_wait(pid_t process) {
+    int status = 0;
     while (waitpid(process, &status, 0) < 0 && errno == EINTR) continue;
     return WIFSIGNALED(status) ? EXIT_FOR_SIGNAL + WTERMSIG(status) : WEXITSTATUS(status);
 }

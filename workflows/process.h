@@ -47,6 +47,7 @@ typedef struct {
 /* False only if the tool cannot be started. */
 bool tool_hear(Arena *arena, const Words *command, Str input, Said *said, Diag *diag);
 
-/* Runs a program on lockstep's own streams, or on `input` if that is not NULL. Gives its status as a shell
- * would, or -1 after an error. */
-int program_run(Arena *arena, const Words *command, const Str *input, Diag *diag);
+/* Starts a program on lockstep's own streams, or on `input` if that is not NULL. Negative after an error. */
+pid_t program_start(Arena *arena, const Words *command, const Str *input, Diag *diag);
+/* Its status, as a shell would give it. */
+int program_wait(pid_t process);

@@ -46,10 +46,12 @@ static Words parse_job(Arena *arena, const char **text) {
     return words;
 }
 
-static void add_job(Arena *arena, const Words *job, Str input, Compilations *found) {
+static void add_job(Arena *arena, const Words *job, Str input, bool is_first, Compilations *found) {
     if (job->count < 2 || strcmp(job->items[1], "-cc1") != 0) return;
-    Compilation compilation = {
-        .source = job->items[job->count - 1], .output = "", .invocation = {HOST_CLANG, .input = input}};
+    Compilation compilation = {.source = job->items[job->count - 1],
+                               .output = "",
+                               .follows_other_jobs = !is_first,
+                               .invocation = {HOST_CLANG, .input = input}};
     bool makes_code = false;
     for (uint32_t i = 0; i < job->count;) {
         const char *word = job->items[i], *next = i + 1 < job->count ? job->items[i + 1] : "";
@@ -87,10 +89,12 @@ static bool find_compilations(Arena *arena, const Words *command, Str input, Com
     if (said.failure)
         return diag_fail(diag, "'%s -###' failed (%s), so nothing was checked", command->items[0],
                          said.failure);
+    bool is_first = true;
     for (const char *at = said.messages.data; (at = strchr(at, '\n'));) {
         at++;
         Words job = parse_job(arena, &at);
-        add_job(arena, &job, input, found);
+        add_job(arena, &job, input, is_first, found);
+        is_first &= !job.count;
     }
     return true;
 }

@@ -9,6 +9,7 @@ typedef struct {
     const char *output;    /* what tells it from other compilations of that file */
     Invocation invocation; /* says nowhere to write */
     bool optimizes_at_link_time;
+    bool follows_other_jobs; /* of the same command */
 } Compilation;
 
 typedef VEC(Compilation) Compilations;
