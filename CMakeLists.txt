@@ -3,7 +3,7 @@ project(lockstep VERSION 0.1.0 LANGUAGES C)
 
 option(LOCKSTEP_TESTS "Build the tests, which need cmocka and LLVM's tools" OFF)
 option(LOCKSTEP_SANITIZE "Build with ASan and UBSan" OFF)
-option(LOCKSTEP_WERROR "Treat warnings as errors" OFF)
+option(LOCKSTEP_WERROR "Treat warnings as errors" $ENV{LOCKSTEP_WERROR})
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -14,8 +14,9 @@ static void cargo_builds_through_lockstep(void **state) {
     write_file("Cargo.toml", "[package]\nname = \"small\"\nversion = \"0.1.0\"\nedition = "
                              "\"2021\"\n[profile.release]\ncodegen-units = 4\n");
     write_file("src/lib.rs", CRATE);
-    Ran built = RUN_WITH((Setup){0}, "env", "RUSTC_WRAPPER=" LOCKSTEP_PROGRAM,
-                         "LOCKSTEP_FLAGS=--results=results", "cargo", "build", "--release", "--offline");
+    const char *wrapper = "RUSTC_WRAPPER=" LOCKSTEP_PROGRAM;
+    Ran built = RUN_WITH((Setup){0}, "env", wrapper, "LOCKSTEP_FLAGS=--results=results", "cargo", "build",
+                         "--release", "--offline");
     assert_int_equal(built.status, 0);
     Ran ran = LOCKSTEP("summary", "results", "-v");
     ASSERT_RAN(ran, 0, "by instcombine");

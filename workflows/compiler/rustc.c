@@ -116,7 +116,7 @@ static bool find_compilations(Arena *arena, const Words *command, Str input, Com
     Reading r = {
         .arena = arena,
         .compilation = {.source = "<crate>", .output = "", .invocation = {HOST_RUSTC, .input = input}}};
-    keep(&r, words.items[0]);
+    keep(&r, command->items[0]);
     for (uint32_t at = 1; at < words.count; at++) take_flag(&r, &words, &at);
     if (words.count == 1 || r.only_answers || (r.names_outputs && !r.makes_code)) return true;
     withhold_threads(arena);
