@@ -199,7 +199,6 @@ const Option option_table[] = {
     {"color", "auto|always|never", FOR_PROVING | FOR_RUN | FOR_SUMMARY, set_choice, AT(color), "auto: only on a terminal, and not with NO_COLOR"},
     {"no-cache", NULL, FOR_CHECKING, set_switch, AT(skips_cache), "neither read nor write stored verdicts"},
     {"no-cache", NULL, FOR_ALL, ignore, .help = NULL},
-    {"help", NULL, FOR_FILECHECK, ignore, .help = "list them all, as lockstep filecheck --help"},
     {"help", NULL, FOR_ALL, set_switch, AT(wants_help), "show this", .letter = 'h', LLVM_STYLE},
 };
 /* clang-format on */

@@ -182,6 +182,6 @@ void checker_run(Checker *checker, const Jobs *jobs) {
                    .describe = describe};
     bool saves_a_fork = jobs->count == 1 && !checker->always_forks && !watch.progress;
     if (!saves_a_fork || !workers_run_here(&tasks, &watch))
-        workers_run_watched(&tasks, settings->workers ? settings->workers : core_count(), &watch);
+        workers_run(&tasks, settings->workers ? settings->workers : core_count(), &watch);
     arena_free(&batch.arena);
 }

@@ -69,9 +69,3 @@ Record verdict_record(Arena *arena, const Job *job, const Judgement *judgement, 
         record.diff = diff_functions(arena, job->source, job->target, verdict->outcome == OUTCOME_INVALID);
     return record;
 }
-
-void verdict_add_text(Text *out, const Job *job, const Verdict *verdict, const Format *format) {
-    Judgement judgement = {.verdict = *verdict};
-    Record record = verdict_record(out->arena, job, &judgement, NULL, (RecordParts){.body = true});
-    record_add_text(out, &record, format);
-}

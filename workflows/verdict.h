@@ -28,5 +28,3 @@ const char *record_subject(Arena *arena, const Record *record);
 void record_add_text(Text *out, const Record *record, const Format *format);
 /* One line. */
 void record_add_json(Text *out, const Record *record, const Format *format);
-/* The text of a verdict that has no judgement around it. */
-void verdict_add_text(Text *out, const Job *job, const Verdict *verdict, const Format *format);

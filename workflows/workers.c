@@ -205,7 +205,7 @@ static void close_pool(Pool *pool) {
     arena_free(&pool->arena);
 }
 
-void workers_run_watched(const Tasks *tasks, uint32_t worker_count, const Watch *watch) {
+void workers_run(const Tasks *tasks, uint32_t worker_count, const Watch *watch) {
     Pool pool = {.tasks = tasks,
                  .watch = watch,
                  .worker_count = worker_count < tasks->count ? worker_count : tasks->count,
@@ -221,8 +221,4 @@ void workers_run_watched(const Tasks *tasks, uint32_t worker_count, const Watch 
             pool.results[pool.assigned++] = (Result){.is_ready = true, .failure = "it could not be started"};
     }
     close_pool(&pool);
-}
-
-void workers_run(const Tasks *tasks, uint32_t worker_count) {
-    workers_run_watched(tasks, worker_count, &(Watch){0});
 }

@@ -34,8 +34,7 @@ typedef struct {
 } Watch;
 
 /* A worker that is lost costs the one task that it had, and is replaced. */
-void workers_run(const Tasks *tasks, uint32_t worker_count);
-void workers_run_watched(const Tasks *tasks, uint32_t worker_count, const Watch *watch);
+void workers_run(const Tasks *tasks, uint32_t worker_count, const Watch *watch);
 /* Does the one task in this process, which saves a fork, and shows no progress. A crash or an overrun
  * abandons the task where it stands, and its memory is never freed. False if nothing was done. */
 bool workers_run_here(const Tasks *tasks, const Watch *watch);

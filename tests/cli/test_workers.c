@@ -71,7 +71,7 @@ static const char *perform(void **state, const char *script, uint32_t workers, W
     Tasks tasks = {(uint32_t)strlen(script), &play, act, retire, log_answer, is_wanted};
     watch.deliver_overrun = log_overrun;
     if (workers)
-        workers_run_watched(&tasks, workers, &watch);
+        workers_run(&tasks, workers, &watch);
     else
         assert_true(workers_run_here(&tasks, &watch));
     close(play.gate[0]);

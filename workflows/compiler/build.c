@@ -91,7 +91,6 @@ static bool check_compilation(Build *build, const Compilation *compilation, Diag
     if (!checker_start(&relaying, arena, settings, NULL, diag)) return false;
     relaying.relay = &entry;
     relaying.unit = checker->unit;
-    relaying.unit_output = checker->unit_output;
     followed =
         compilation_follow(&(Rerun){build->driver, compilation, build->folder.path}, &options, &relaying);
     memcpy(entry.data, &followed.step_count, sizeof followed.step_count);

@@ -9,8 +9,7 @@ Invocation rerun_prepare(Arena *arena, const Rerun *rerun, const char *last_pass
     Invocation invocation = invocation_copy(arena, &rerun->compilation->invocation);
     folder_empty(rerun->folder);
     rerun->driver->redirect(arena, &invocation, rerun->folder);
-    if (last_pass)
-        invocation_add_llvm_flag(arena, &invocation, arena_printf(arena, "-stop-after=%s", last_pass));
+    invocation_add_llvm_flag(arena, &invocation, arena_printf(arena, "-stop-after=%s", last_pass));
     return invocation;
 }
 

@@ -16,7 +16,7 @@ typedef VEC(Str) Contents;
 #define FIRST_BACK_END_PASS "pre-isel-intrinsic-lowering"
 #define LAST_BACK_END_PASS "stack-protector"
 
-/* For a run that stops after this pass of the back end, or that does not stop for NULL. It empties the
+/* For a run that stops after this pass of the back end. It empties the
  * folder. */
 Invocation rerun_prepare(Arena *arena, const Rerun *rerun, const char *last_pass);
 /* The files that the last run left, in the order of their names. Only those that start with `start` are read.

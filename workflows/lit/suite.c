@@ -196,8 +196,8 @@ Status lit_suite_run(Arena *arena, const LitSuite *suite, Diag *diag) {
              count = session.tests.count;
     session.context = (LitContext){suite, &toolbox, &session.checker, workers > count ? workers / count : 1};
     Progress *progress = &session.checker.progress;
-    workers_run_watched(&(Tasks){count, &session, run_test, retire, deliver, is_wanted}, workers,
-                        &(Watch){.progress = progress->is_on ? progress : NULL, .describe = describe});
+    workers_run(&(Tasks){count, &session, run_test, retire, deliver, is_wanted}, workers,
+                &(Watch){.progress = progress->is_on ? progress : NULL, .describe = describe});
 
     bool is_text = !session.settings.format.is_json;
     if (is_text && count > 1 && session.failed_count) printf("\nFailed:\n%s", session.failures.data);

@@ -134,17 +134,3 @@ bool mismatch_is_provenance(Arena *arena, const Counterexample *example, ObjectI
     *object = after->object;
     return before->object && before->object != after->object && bits_equal(before->bits, after->bits);
 }
-
-bool operand_lane(const Counterexample *example, const Run *run, uint32_t step, uint32_t operand,
-                  Lane *lane) {
-    const Instruction *inst = run->trace.items[step].inst;
-    const Value *value = inst_operand(inst, operand);
-    Datum datum = {0};
-    if (value->kind == VALUE_ARGUMENT && inst->block->function == run->function &&
-        value->index < example->scenario.arguments.count)
-        datum = example->scenario.arguments.items[value->index];
-    while (value->kind == VALUE_INSTRUCTION && !datum.count && step--)
-        if (&run->trace.items[step].inst->value == value) datum = run->trace.items[step].result;
-    if (datum.count) *lane = datum.lanes[0];
-    return datum.count;
-}

@@ -19,6 +19,4 @@ bool mismatch_is_poison(const Counterexample *example);
 bool source_meets_poison(const Counterexample *example);
 /* Whether an address has provenance in the source and another, `*object`, in the target. */
 bool mismatch_is_provenance(Arena *arena, const Counterexample *example, ObjectId *object);
-/* The first lane that an operand of the step had. False if the trace does not show it. */
-bool operand_lane(const Counterexample *example, const Run *run, uint32_t step, uint32_t operand, Lane *lane);
 bool datum_holds(Datum datum, LaneState state);
