@@ -76,3 +76,9 @@ bool diag_fail(Diag *diag, const char *format, ...) {
     diag->message = text_str(&out).data;
     return false;
 }
+
+const char *diag_reason(const Diag *diag) {
+    Str message = str_of(diag->message), start = STR("lockstep: error: ");
+    if (str_starts_with(message, start)) message = str_after(message, start.size);
+    return str_copy(diag->arena, (Str){message.data, strcspn(message.data, "\n")}).data;
+}

@@ -40,3 +40,5 @@ bool diag_verror(Diag *diag, const Source *source, Location where, const char *f
     PRINTF_LIKE(4, 0);
 /* An error that has no place in a file: "lockstep: error: ...". */
 bool diag_fail(Diag *diag, const char *format, ...) PRINTF_LIKE(2, 3);
+/* The first line of its error, without "lockstep: error: ". */
+const char *diag_reason(const Diag *diag);

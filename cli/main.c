@@ -3,6 +3,7 @@
 #include "workflows/compiler/build.h"
 #include "workflows/filecheck/filecheck.h"
 #include "workflows/suggest.h"
+#include "workflows/workers_limits.h"
 
 #include <errno.h>
 #include <jansson.h>
@@ -114,14 +115,13 @@ static void report_crash(int signal_number) {
 /* A crash is lockstep's own failure, and exits as one. A sanitizer's handlers, which say more, stay. */
 static void catch_crashes(Arena *arena) {
     enum { HANDLER_STACK_BYTES = 1 << 15 };
-    static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
     struct sigaction action;
     if (sigaction(SIGSEGV, NULL, &action) || action.sa_handler != SIG_DFL) return;
     sigaltstack(
         &(stack_t){.ss_sp = arena_alloc(arena, HANDLER_STACK_BYTES, 1), .ss_size = HANDLER_STACK_BYTES},
         NULL);
     action = (struct sigaction){.sa_handler = report_crash, .sa_flags = SA_ONSTACK};
-    for (size_t i = 0; i < COUNT_OF(crashes); i++) sigaction(crashes[i], &action, NULL);
+    for (size_t i = 0; i < CRASH_SIGNAL_COUNT; i++) sigaction(crash_signals[i], &action, NULL);
 }
 
 int main(int argc, char **argv) {

@@ -7,7 +7,7 @@ enum { DEFAULT_RUN_SECONDS = 60 };
 /* A RUN line's opt takes the flags of `lockstep opt`. */
 static bool choose_passes(Arena *arena, const Words *flags, LitOwnPasses *passes, Diag *diag) {
     Options *options = NEW(arena, Options);
-    if (!options_parse(arena, FOR_OPT, lit_argv(arena, flags), options, diag)) return false;
+    if (!options_parse(arena, FOR_OPT, words_argv(arena, flags), options, diag)) return false;
     if (options->with)
         return diag_fail(diag, "--with is a flag of lockstep test, and not of a RUN line's opt");
     if (options->operands.count)

@@ -2,10 +2,7 @@
 
 #include "ir/details.h"
 #include "ir/print.h"
-
-#include <ctype.h>
-
-static bool is_name_character(char c) { return isalnum((unsigned char)c) || (c && strchr("-$._", c)); }
+#include "ir/spelling.h"
 
 /* A string, a comment, a global's name, or one other character. A NUL follows the text. */
 static size_t piece_size(const char *text) {
@@ -19,7 +16,7 @@ static size_t piece_size(const char *text) {
     const char *close = text[0] == '/' && text[1] == '*' ? strstr(text + 2, "*/") : NULL;
     if (close) return (size_t)(close + 2 - text);
     if (!is_global) return 1;
-    while (is_name_character(*end)) end++;
+    while (char_is(*end, CHAR_NAME)) end++;
     return (size_t)(end - text);
 }
 

@@ -84,15 +84,10 @@ static void undo_reliant_changes(Review *review) {
     review->reliances = (__typeof__(review->reliances)){0};
 }
 
-static const char *step_path(Arena *arena, const OwnOpt *opt, uint32_t number) {
-    return opt->steps_folder ? arena_printf(arena, "%s/step-%u.ll", opt->steps_folder, number)
-                             : arena_printf(arena, "<step %u>", number);
-}
-
 static const Module *read_step(Review *review, Arena *arena, Str text, uint32_t number, const char *pass) {
     const char *folder = review->opt->steps_folder;
     Source *source = NEW(arena, Source);
-    *source = (Source){step_path(arena, review->opt, number), str_copy(arena, text)};
+    *source = (Source){step_path(arena, folder, number), str_copy(arena, text)};
     if (folder && !file_write(arena, source->path, text, review->diag)) {
         review->status = STATUS_BAD_INPUT;
         return NULL;
@@ -204,7 +199,8 @@ Status own_opt_run(Arena *arena, const OwnOpt *opt, const char *input_path, Chec
     result->step_count = checker->last_step ? checker->last_step : review.steps.count;
     /* The last step may have been undone in part. */
     if (output && opt->steps_folder && !review.status && !checker->last_step &&
-        !file_write(arena, step_path(arena, opt, review.steps.count), output->source->text, diag))
+        !file_write(arena, step_path(arena, opt->steps_folder, review.steps.count), output->source->text,
+                    diag))
         return STATUS_BAD_INPUT;
     if (output) result->output = numbering_released(arena, input, output);
     if (opt->times_passes) print_times(&review, run.work);

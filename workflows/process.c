@@ -38,6 +38,14 @@ Words words_split(Arena *arena, const char *text, const char *separators) {
     return parts;
 }
 
+bool name_is_among(Str name, const char *const *names) {
+    for (; *names; names++) {
+        Str start = {*names, strcspn(*names, "*")};
+        if ((*names)[start.size] ? str_starts_with(name, start) : str_equal(name, start)) return true;
+    }
+    return false;
+}
+
 Words path_folders(Arena *arena) {
     Words folders = {0};
     const char *rest = getenv("PATH");
@@ -73,13 +81,13 @@ static _Noreturn void become(const char *path, char *const *argv, int input, int
     _exit(EXIT_CANNOT_EXECUTE);
 }
 
-static char **argv_of(Arena *arena, const Words *command) {
-    return memcpy(NEW_ARRAY(arena, char *, command->count + 1), command->items,
-                  command->count * sizeof(char *));
+char **words_argv(Arena *arena, const Words *command) {
+    char **argv = NEW_ARRAY(arena, char *, command->count + 1);
+    for (uint32_t i = 0; i < command->count; i++) argv[i] = (char *)command->items[i];
+    return argv;
 }
 
-/* Files in memory never fill up as pipes do, and leave nothing behind. Negative on failure. */
-static int file_holding(Str bytes) {
+int file_holding(Str bytes) {
     int file = memfd_create("input", MFD_CLOEXEC);
     if (file < 0 || (descriptor_write(file, bytes) && lseek(file, 0, SEEK_SET) == 0)) return file;
     close(file);
@@ -90,7 +98,7 @@ bool tool_start(Arena *arena, Tool *tool, const Words *command, Str input, Diag 
     *tool = (Tool){.name = command->items[0], .process = -1};
     const char *path = program_find(arena, tool->name);
     if (!path) return diag_fail(diag, "cannot find the program '%s'", tool->name);
-    char **argv = argv_of(arena, command);
+    char **argv = words_argv(arena, command);
     int input_file = file_holding(input), ends[2] = {-1, -1};
     tool->output = memfd_create("output", MFD_CLOEXEC);
     if (input_file >= 0 && tool->output >= 0 && pipe2(ends, O_CLOEXEC) == 0) {
@@ -157,7 +165,7 @@ pid_t program_start(Arena *arena, const Words *command, const Str *input, Diag *
     if (!path) return diag_fail(diag, "cannot find the program '%s'", name) - 1;
     int input_file = input ? file_holding(*input) : STDIN_FILENO;
     pid_t process = input_file < 0 ? -1 : process_fork();
-    if (process == 0) become(path, argv_of(arena, command), input_file, STDOUT_FILENO, STDERR_FILENO);
+    if (process == 0) become(path, words_argv(arena, command), input_file, STDOUT_FILENO, STDERR_FILENO);
     if (process < 0) diag_fail(diag, "cannot start '%s': %s", name, strerror(errno));
     if (input) close(input_file);
     return process;

@@ -17,6 +17,13 @@ const char *process_wait(Arena *arena, pid_t process);
 /* The parts between any of the separators, without the empty ones. */
 Words words_split(Arena *arena, const char *text, const char *separators);
 
+/* The list ends with NULL. A name that ends in * stands for all that start so. */
+bool name_is_among(Str name, const char *const *names);
+/* Followed by NULL. */
+char **words_argv(Arena *arena, const Words *command);
+/* Files in memory never fill up as pipes do, and leave nothing behind. Negative on failure. */
+int file_holding(Str bytes);
+
 /* The folders of PATH, in order. */
 Words path_folders(Arena *arena);
 /* Where the shell would find the program, or NULL. */

@@ -8,6 +8,11 @@
 
 enum { BATCH_JOBS = 64, BATCH_BYTES = 64 << 20 };
 
+const char *step_path(Arena *arena, const char *folder, uint32_t step) {
+    return folder ? arena_printf(arena, "%s/step-%u.ll", folder, step)
+                  : arena_printf(arena, "<step %u>", step);
+}
+
 static bool are_printed_alike(const Function *a, const Function *b) {
     Arena scratch = {0};
     Text first = {.arena = &scratch}, second = {.arena = &scratch};

@@ -44,6 +44,9 @@ typedef struct {
     VEC(Emptied) emptied;
 } Steps;
 
+/* What the module after a step is called, in `folder` or, if that is NULL, in messages alone. */
+const char *step_path(Arena *arena, const char *folder, uint32_t step);
+
 /* `first` is what an outside tool made of `input` by reading it. That is step 0, which gets a verdict only
  * where it shows a change. Both functions take over `arena`, which holds the new module and the change. */
 void steps_start(Steps *steps, Arena *arena, const Module *input, const Module *first);

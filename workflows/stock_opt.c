@@ -48,8 +48,7 @@ static Status take_dump(Session *session, const Dump *dump) {
     uint32_t step = steps->latest ? steps->count + 1 : 0;
     const char *folder = session->opt->steps_folder,
                *pass = step ? pass_names_of_runs(&session->names, arena, &dump->runs) : "parse";
-    const char *path =
-        folder ? arena_printf(arena, "%s/step-%u.ll", folder, step) : arena_printf(arena, "<step %u>", step);
+    const char *path = step_path(arena, folder, step);
     if (folder && !file_write(arena, path, dump->text, session->diag)) return STATUS_BAD_INPUT;
     Diag failure = {.arena = arena};
     const Source *source = source_from_bytes(arena, path, dump->text, &failure);

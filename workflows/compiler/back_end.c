@@ -4,8 +4,7 @@
 
 #define MACHINE_IR_START "--- |\n"
 
-static const DroppedFlag preparations[] = {
-    {"loop-simplify", false}, {"lcssa", false}, {"canon-freeze", false}};
+static const char *const preparations[] = {"loop-simplify", "lcssa", "canon-freeze", NULL};
 
 /* What -debug-pass says of a run. */
 typedef struct {
@@ -88,16 +87,16 @@ static uint32_t count_among_first(const Words *words, uint32_t first, const char
 }
 
 /* A compiler can stop only at a pass that it registers at its start, which these are in every release. */
-static const DroppedFlag landmarks[] = {{"atomic-expand", false},        {"gc-lowering", false},
-                                        {"unreachableblockelim", false}, {"indirectbr-expand", false},
-                                        {"codegenprepare", false},       {"safe-stack", false}};
+static const char *const landmarks[] = {
+    "atomic-expand", "gc-lowering", "unreachableblockelim", "indirectbr-expand", "codegenprepare",
+    "safe-stack",    NULL};
 
 /* Stops after the pass at `place`, or after an idle one between it and `end`. False unless the compiler did:
  * a pass that runs only because another needs it has no stop. */
 static bool stop_after(Arena *arena, const Rerun *rerun, const Schedule *whole, uint32_t place, uint32_t end,
                        Contents *modules) {
     uint32_t stop = place;
-    while (stop < end && !dropped_words(landmarks, COUNT_OF(landmarks), whole->names.items[stop])) stop++;
+    while (stop < end && !name_is_among(str_of(whole->names.items[stop]), landmarks)) stop++;
     if (stop < end) place = stop;
     const char *name = whole->names.items[place];
     uint32_t earlier = count_among_first(&whole->names, place, name);
@@ -134,7 +133,7 @@ bool back_end_stages(Arena *arena, const Rerun *rerun, Stages *stages, Diag *dia
         uint32_t place = name_place(&schedule, *title);
         bool is_named = place < schedule.names.count;
         const char *pass = is_named ? schedule.names.items[place] : schedule.titles.items[*title];
-        if (dropped_words(preparations, COUNT_OF(preparations), pass)) {
+        if (name_is_among(str_of(pass), preparations)) {
             preparation = pass;
             continue;
         }

@@ -7,24 +7,21 @@
 #include <errno.h>
 #include <stdlib.h>
 
-static const char *base_name(const char *path) { return strrchr(path, '/') ? strrchr(path, '/') + 1 : path; }
-
 static bool is_rustc(const char *program) {
-    return strstr(base_name(program), "rustc") || strstr(base_name(program), "clippy-driver");
+    return strstr(basename(program), "rustc") || strstr(basename(program), "clippy-driver");
 }
 
 bool names_a_compiler(Arena *arena, const char *word) {
-    const char *name = base_name(word);
+    const char *name = basename(word);
     return (is_rustc(name) || strstr(name, "clang") || strstr(name, "cc") || strstr(name, "++")) &&
            program_find(arena, word);
 }
 
 static bool reads_standard_input(const Words *command) {
-    static const DroppedFlag outputs[] = {{"-o", true},  {"--output", true}, {"-MF", true},
-                                          {"-MT", true}, {"-MQ", true},      {"-MJ", true}};
+    static const char *const outputs[] = {"-o", "--output", "-MF", "-MT", "-MQ", "-MJ", NULL};
     for (uint32_t i = 1; i < command->count; i++)
         if ((strcmp(command->items[i], "-") == 0 || strcmp(command->items[i], "/dev/stdin") == 0) &&
-            !dropped_words(outputs, COUNT_OF(outputs), command->items[i - 1]))
+            !name_is_among(str_of(command->items[i - 1]), outputs))
             return true;
     return false;
 }
@@ -81,7 +78,7 @@ static bool check_compilation(Build *build, const Compilation *compilation, Diag
         return true;
     FollowOptions options = *build->options;
     if (options.steps_folder) {
-        options.steps_folder = arena_printf(arena, "%s/%s", options.steps_folder, base_name(checker->unit));
+        options.steps_folder = arena_printf(arena, "%s/%s", options.steps_folder, basename(checker->unit));
         if (!folder_make(arena, options.steps_folder, diag)) return false;
     }
     Followed followed = {0};

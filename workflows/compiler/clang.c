@@ -26,8 +26,7 @@ static const DroppedFlag side_outputs[] = {
     {"-fmessage-length=*", false},
 };
 
-static const DroppedFlag code_actions[] = {
-    {"-emit-obj", false}, {"-S", false}, {"-emit-llvm", false}, {"-emit-llvm-bc", false}};
+static const char *const code_actions[] = {"-emit-obj", "-S", "-emit-llvm", "-emit-llvm-bc", NULL};
 
 /* job = {" " '"' {["\"] byte} '"'}. The text is left after it. */
 static Words parse_job(Arena *arena, const char **text) {
@@ -55,7 +54,7 @@ static void add_job(Arena *arena, const Words *job, Str input, bool is_first, Co
     bool makes_code = false;
     for (uint32_t i = 0; i < job->count;) {
         const char *word = job->items[i], *next = i + 1 < job->count ? job->items[i + 1] : "";
-        makes_code |= dropped_words(code_actions, COUNT_OF(code_actions), word) > 0;
+        makes_code |= name_is_among(str_of(word), code_actions);
         compilation.optimizes_at_link_time |= str_starts_with(str_of(word), STR("-flto="));
         if (strcmp(word, "-o") == 0) compilation.output = next;
         uint32_t dropped = strcmp(word, "-mllvm") == 0 && llvm_flag_clashes(next)

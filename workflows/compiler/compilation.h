@@ -27,7 +27,7 @@ typedef struct {
 
 extern const Driver clang_driver, rustc_driver;
 
-/* A flag that is left out of a compilation. One that ends in * stands for all that start so. */
+/* A flag that is left out of a compilation, spelled as for name_is_among. */
 typedef struct {
     const char *spelling;
     bool takes_next_word;

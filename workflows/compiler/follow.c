@@ -41,17 +41,10 @@ static void give_up(Follower *f, const char *part, const char *reason) {
     steps_add_unseen(&f->steps, (Change){.pass = part, .scope = WHOLE_MODULE}, reason);
 }
 
-static const char *reason_in(Arena *arena, const Diag *diag) {
-    const char *start = diag->message;
-    if (str_starts_with(str_of(start), STR("lockstep: error: "))) start += strlen("lockstep: error: ");
-    return arena_printf(arena, "%.*s", (int)strcspn(start, "\n"), start);
-}
-
 static const Module *read_step(Follower *f, Str text, uint32_t step) {
     Arena *arena = &f->next;
     const char *folder = f->options->steps_folder;
-    const char *path =
-        folder ? arena_printf(arena, "%s/step-%u.ll", folder, step) : arena_printf(arena, "<step %u>", step);
+    const char *path = step_path(arena, folder, step);
     Diag failure = {.arena = arena};
     if (folder && !file_write(arena, path, text, &failure)) {
         if (!f->steps.checker->has_lost_a_file) print_message(failure.message);
@@ -61,7 +54,7 @@ static const Module *read_step(Follower *f, Str text, uint32_t step) {
     const Source *source = source_from_bytes(arena, path, text, &failure);
     const Module *module = source ? module_read(arena, source, &failure) : NULL;
     f->obstacle =
-        module ? NULL : arena_printf(&f->arena, "the module cannot be read: %s", reason_in(arena, &failure));
+        module ? NULL : arena_printf(&f->arena, "the module cannot be read: %s", diag_reason(&failure));
     if (module) f->latest_text = text;
     return module;
 }
@@ -139,7 +132,7 @@ static void follow_optimizer(Follower *f) {
         if (tool_finish(arena, &tool, &output, &failure) && surveyed.has_strayed)
             diag_fail(&failure, "the compiler ran other passes when it was run again");
     }
-    if (failure.message) give_up(f, "the optimizer", reason_in(arena, &failure));
+    if (failure.message) give_up(f, "the optimizer", diag_reason(&failure));
     survey_close(arena, &survey);
 }
 
@@ -148,7 +141,7 @@ static void follow_back_end(Follower *f) {
     Diag failure = {.arena = &f->arena};
     Stages stages = {0};
     if (!back_end_stages(&f->arena, f->rerun, &stages, &failure))
-        give_up(f, "the back end", reason_in(&f->arena, &failure));
+        give_up(f, "the back end", diag_reason(&failure));
     if (!stages.count) return;
     StrMap followed = {0};
     FOR_EACH (final, &stages.items[stages.count - 1].modules) {

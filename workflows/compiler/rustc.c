@@ -6,18 +6,15 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static const DroppedFlag questions[] = {{"-V*", false},     {"-vV", false},    {"--version", false},
-                                        {"-h", false},      {"--help", false}, {"--explain*", false},
-                                        {"--print*", false}};
+static const char *const questions[] = {"-V*",    "-vV",        "--version", "-h",
+                                        "--help", "--explain*", "--print*",  NULL};
 /* They end rustc at once, but for these. */
-static const DroppedFlag questions_after_compiling[] = {{"native-static-libs*", false},
-                                                        {"link-args*", false}};
+static const char *const questions_after_compiling[] = {"native-static-libs*", "link-args*", NULL};
 static const DroppedFlag side_outputs[] = {
     {"-o", true},      {"-o*", false},       {"--out-dir", true},          {"--out-dir=*", false},
     {"--json", true},  {"--json=*", false},  {"--error-format", true},     {"--error-format=*", false},
     {"--color", true}, {"--color=*", false}, {"--diagnostic-width", true}, {"--diagnostic-width=*", false}};
-static const DroppedFlag code_kinds[] = {
-    {"link", false}, {"obj", false}, {"asm", false}, {"llvm-ir", false}, {"llvm-bc", false}};
+static const char *const code_kinds[] = {"link", "obj", "asm", "llvm-ir", "llvm-bc", NULL};
 
 typedef struct {
     Arena *arena;
@@ -59,7 +56,7 @@ static void take_outputs(Reading *r, const char *value) {
     r->names_outputs = true;
     FOR_EACH (kind, &kinds) {
         const char *name = arena_printf(r->arena, "%.*s", (int)strcspn(*kind, "="), *kind);
-        if (!dropped_words(code_kinds, COUNT_OF(code_kinds), name)) continue;
+        if (!name_is_among(str_of(name), code_kinds)) continue;
         r->makes_code = true;
         keep(r, arena_printf(r->arena, "--emit=%s", name));
     }
@@ -91,11 +88,10 @@ static void take_flag(Reading *r, const Words *words, uint32_t *at) {
     } else if ((value = value_of(words, at, "-C")) || (value = value_of(words, at, "--codegen"))) {
         take_setting(r, value);
     } else if ((value = value_of(words, at, "--print"))) {
-        r->only_answers |=
-            !dropped_words(questions_after_compiling, COUNT_OF(questions_after_compiling), value);
+        r->only_answers |= !name_is_among(str_of(value), questions_after_compiling);
     } else {
         size_t size = strlen(word);
-        r->only_answers |= dropped_words(questions, COUNT_OF(questions), word) > 0;
+        r->only_answers |= name_is_among(str_of(word), questions);
         if (strcmp(word, "-") == 0 || (word[0] != '-' && size > 3 && strcmp(word + size - 3, ".rs") == 0))
             r->compilation.source = word;
         keep(r, word);

@@ -19,9 +19,3 @@ bool lit_place_enter(const LitPlace *place) {
 const char *lit_place_path(Arena *arena, const LitPlace *place, const char *path) {
     return path[0] == '/' ? path : arena_printf(arena, "%s/%s", place->folder, path);
 }
-
-char **lit_argv(Arena *arena, const Words *words) {
-    char **argv = NEW_ARRAY(arena, char *, words->count + 1);
-    for (uint32_t i = 0; i < words->count; i++) argv[i] = (char *)words->items[i];
-    return argv;
-}

@@ -20,5 +20,3 @@ typedef struct {
 bool lit_place_enter(const LitPlace *place);
 /* `path` as a command in that place means it. */
 const char *lit_place_path(Arena *arena, const LitPlace *place, const char *path);
-/* The words as exec takes them. */
-char **lit_argv(Arena *arena, const Words *words);

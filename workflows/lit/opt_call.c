@@ -9,7 +9,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A name that ends in * stands for all that start so. */
 /* clang-format off */
 static const char *const about_output[] = {
     "S", "f", "o", "disable-output", "output-assembly", "debug", "debug-only", "debug-pass*", "verify-each", "stats*",
@@ -31,13 +30,7 @@ static Str name_of(const char *flag) {
 }
 
 static bool is_among(const char *flag, const char *const *names) {
-    for (Str name = name_of(flag); *names; names++) {
-        Str listed = str_of(*names);
-        if (scan_ends_with(listed, "*") ? str_starts_with(name, (Str){listed.data, listed.size - 1})
-                                        : str_equal(name, listed))
-            return true;
-    }
-    return false;
+    return name_is_among(name_of(flag), names);
 }
 
 static bool is_flag(const char *word) { return word[0] == '-' && word[1]; }

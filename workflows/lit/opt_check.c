@@ -38,12 +38,6 @@ static void give_up(Check *check, const char *reason) {
     steps_finish(&steps);
 }
 
-static const char *first_line(Arena *arena, const char *message) {
-    Str rest = str_of(message ? message : "it could not be run again");
-    scan_take(&rest, "lockstep: error: ");
-    return str_copy(arena, scan_until(&rest, "\n")).data;
-}
-
 /* Leaves in `pairing` the functions of --func that the module defines. False if there is nothing to check. */
 static bool has_work(Arena *arena, const Module *module, const Pairing *wanted, Pairing *pairing) {
     bool is_any_wanted = false;
@@ -120,7 +114,7 @@ static _Noreturn void check_in_child(Check *check, int verdicts, int messages) {
     if (!lit_place_enter(&check->call->place)) diag_fail(&diag, "its folder is gone");
     if (diag.message || run_passes(check, &diag) != STATUS_OK)
         give_up(check, arena_printf(check->arena, "the command cannot be checked: %s",
-                                    first_line(check->arena, diag.message)));
+                                    diag.message ? diag_reason(&diag) : "it could not be run again"));
     _exit(descriptor_write(verdicts, text_str(&check->relay)) ? 0 : STATUS_OUR_FAULT);
 }
 

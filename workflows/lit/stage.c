@@ -90,7 +90,7 @@ static bool set_up(Arena *arena, const Stage *stage, Diag *diag) {
 /* Returns only after an error. */
 static void execute(Arena *arena, const Stage *stage, Diag *diag) {
     const char *path = program_find(arena, stage->tool.program);
-    char **argv = lit_argv(arena, &stage->words);
+    char **argv = words_argv(arena, &stage->words);
     if (strchr(stage->tool.program, '/')) argv[0] = (char *)stage->tool.program;
     if (path) execv(path, argv);
     diag_fail(diag, "cannot run '%s': %s", stage->tool.program, path ? strerror(errno) : "no such program");

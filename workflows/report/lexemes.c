@@ -2,10 +2,9 @@
 
 #include "base/map.h"
 #include "ir/opcode.h"
+#include "ir/spelling.h"
 
 enum { ENDS_AFTER_THE_LAST = 8, FIRST_LEXEMES = 4 };
-
-static bool is_name_character(char c) { return scan_is_alnum(c) || scan_is_one_of(c, "_.$-"); }
 
 static size_t string_end(Str s, size_t quote) {
     size_t end = quote + 1 + scan_find(str_after(s, quote + 1), "\"");
@@ -26,7 +25,7 @@ static LexemeKind kind_of(Str s) {
     case '$': return LEXEME_COMDAT;
     case '"': return LEXEME_STRING;
     case '#': return scan_is_digit(scan_at(s, 1)) ? LEXEME_GROUP : LEXEME_WORD;
-    default: return is_name_character(s.data[0]) ? LEXEME_WORD : LEXEME_SIGN;
+    default: return char_is(s.data[0], CHAR_NAME) ? LEXEME_WORD : LEXEME_SIGN;
     }
 }
 
@@ -43,7 +42,7 @@ Lexeme report_next_lexeme(Str *rest) {
     } else if (kind != LEXEME_SIGN) {
         /* Alive2 has names such as %#range_0_%x, and an exponent may have a plus. */
         const char *more = kind == LEXEME_LOCAL ? "#%" : scan_is_one_of(s.data[0], "-0123456789") ? "+" : "";
-        while (is_name_character(scan_at(s, size)) || scan_is_one_of(scan_at(s, size), more)) size++;
+        while (char_is(scan_at(s, size), CHAR_NAME) || scan_is_one_of(scan_at(s, size), more)) size++;
     }
     *rest = str_after(s, size);
     return (Lexeme){.text = {s.data, size}, .kind = kind};

@@ -6,7 +6,6 @@
 #include "workflows/stock_opt.h"
 
 #include <errno.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 enum { MAX_RERUNS = 32, MAX_DROPPED_NOTES = 32, LINES_OF_A_FAILURE = 4 };
@@ -38,8 +37,8 @@ typedef struct {
 
 /* opt reads the module from a file in memory, whose name gives way to the report's in each verdict. */
 static bool run_opt(Inquiry *inquiry, Rerun *rerun, Diag *diag) {
-    int file = memfd_create("report", MFD_CLOEXEC);
-    bool is_written = file >= 0 && descriptor_write(file, rerun->module->source->text);
+    int file = file_holding(rerun->module->source->text);
+    bool is_written = file >= 0;
     if (!is_written) diag_fail(diag, "cannot hand the input to opt: %s", strerror(errno));
     rerun->opened_as = arena_printf(inquiry->arena, "/dev/fd/%d", file);
     StockOpt opt = {.program = inquiry->request->program,

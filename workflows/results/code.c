@@ -1,10 +1,7 @@
 #include "workflows/results/code.h"
 
 #include "ir/print.h"
-
-#include <ctype.h>
-
-static bool is_name_character(char c) { return isalnum((unsigned char)c) || (c && strchr("-$._", c)); }
+#include "ir/spelling.h"
 
 Str code_take_token(Str *text) {
     const char *at = text->data, *end = at + text->size;
@@ -13,7 +10,7 @@ Str code_take_token(Str *text) {
         const char *closing = memchr(at + 1, '"', (size_t)(end - at - 1));
         at = closing ? closing + 1 : end;
     } else {
-        while (at < end && is_name_character(*at)) at++;
+        while (at < end && char_is(*at, CHAR_NAME)) at++;
     }
     Str token = {text->data, at > text->data ? (size_t)(at - text->data) : 1};
     *text = str_after(*text, token.size);
