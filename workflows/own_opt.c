@@ -4,6 +4,7 @@
 #include "workflows/files.h"
 #include "workflows/load.h"
 #include "workflows/numbering.h"
+#include "workflows/temporary.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -28,9 +29,7 @@ typedef struct {
 } Review;
 
 static const char *new_pair_folder(Arena *arena, Diag *diag) {
-    const char *parent = getenv("TMPDIR");
-    char *path =
-        (char *)arena_printf(arena, "%s/lockstep-pair-XXXXXX", parent && parent[0] ? parent : "/tmp");
+    char *path = (char *)arena_printf(arena, "%s/lockstep-pair-XXXXXX", temporary_parent());
     if (mkdtemp(path)) return path;
     diag_fail(diag, "cannot make a folder for the pair: %s; name one with --save-pair", strerror(errno));
     return NULL;

@@ -126,7 +126,7 @@ static uint32_t start_stages(Line *line, Stage *stages, uint32_t count) {
         input = output[0];
         errno = error;
         if (stages[started].process < 0) break;
-        if (!started) workspace_watch(line->shell->workspace, stages[0].process);
+        if (!started) temporary_folder_watch(&line->shell->workspace->root, stages[0].process);
     }
     if (started < count)
         *line->is_unstarted = !complain(line, stages[started].words.items[0], strerror(errno));
@@ -162,7 +162,7 @@ static void await_stages(Line *line, Stage *stages, uint32_t count) {
         if (line->is_late) kill(-stages[0].process, SIGKILL);
         for (uint32_t i = 0; line->is_late && i < count; i++) kill(stages[i].process, SIGKILL);
     }
-    workspace_watch(line->shell->workspace, 0);
+    temporary_folder_watch(&line->shell->workspace->root, 0);
     read_log(line);
 }
 

@@ -38,7 +38,7 @@ static void prepare_opt(const Shell *shell, Stage *stage, bool follows_pipe, uin
     OptCall *call = &stage->call;
     *call = (OptCall){.tool = stage->tool, .place = stage->place};
     if (is_opt(stage->tool.kind))
-        call->copy = arena_printf(arena, "%s/opt-input-%u", shell->workspace->root, number);
+        call->copy = arena_printf(arena, "%s/opt-input-%u", shell->workspace->root.path, number);
     FOR_EACH (redirection, &stage->command->redirections)
         if (redirection->kind == REDIRECT_READ) call->origin = redirection->path.text;
     opt_call_read(arena, &stage->words, follows_pipe || call->origin, call);

@@ -2,19 +2,15 @@
  * there, and ends what the test has started, even if lockstep is killed. */
 #pragma once
 
-#include "workflows/process.h"
+#include "workflows/temporary.h"
 
 typedef struct {
-    const char *root;        /* for lockstep's own files */
+    TemporaryFolder root;    /* for lockstep's own files */
     const char *folder;      /* where commands start */
     const char *output;      /* %T */
     const char *temporaries; /* their TMPDIR */
-    pid_t keeper;
-    int lifeline;
 } Workspace;
 
 /* Under TMPDIR. False after an error; otherwise workspace_close must follow. */
 bool workspace_open(Arena *arena, Workspace *workspace, Diag *diag);
-/* Names the process group that is at work, or 0 for none. */
-void workspace_watch(const Workspace *workspace, pid_t group);
 void workspace_close(Arena *arena, Workspace *workspace);
