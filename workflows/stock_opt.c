@@ -71,12 +71,9 @@ static Status take_dump(Session *session, const Dump *dump) {
 }
 
 static Status follow_tool(Session *session, Tool *tool, Str *output) {
-    DumpReader reader = {.stream = tool->messages};
-    SurveyReader surveyed = {.survey = &session->survey, .messages = tool->messages};
-    bool is_surveyed = session->survey.pipelines.count;
+    SurveyReader reader = {.survey = &session->survey, .plain.stream = tool->messages};
     Status status = STATUS_OK;
-    for (Dump dump; status == STATUS_OK && (is_surveyed ? survey_next_dump(&surveyed, &session->next, &dump)
-                                                        : dumps_next(&reader, &session->next, &dump));
+    for (Dump dump; status == STATUS_OK && survey_next_dump(&reader, &session->next, &dump);
          arena_reset(&session->next))
         status = take_dump(session, &dump);
     if (status != STATUS_OK)
@@ -91,11 +88,10 @@ static Status follow_tool(Session *session, Tool *tool, Str *output) {
         /* What is written out is the end of the chain, whatever the dumps left out. */
         if (!session->steps.latest)
             steps_start(&session->steps, &session->next, session->steps.input, session->steps.input);
-        Dump last = survey_last_dump(&surveyed, &session->next, *output);
-        if (!is_surveyed) last.runs = reader.unreported;
+        Dump last = survey_last_dump(&reader, &session->next, *output);
         status = take_dump(session, &last);
     }
-    dumps_close(&reader);
+    dumps_close(&reader.plain);
     return status;
 }
 

@@ -26,11 +26,11 @@ unsigned long started_pass(const char *line, const char **rest) {
 static uint32_t await_pass(SurveyReader *reader) {
     char *line = NULL;
     unsigned long number = 0;
-    for (size_t capacity = 0; !number && getline(&line, &capacity, reader->messages) > 0;) {
+    for (size_t capacity = 0; !number && getline(&line, &capacity, reader->plain.stream) > 0;) {
         const char *rest;
         number = started_pass(line, &rest);
         if (number != 1 && number != reader->started + 1UL) number = 0;
-        if (!number && !reader->is_silent) print_message(line);
+        if (!number && !reader->plain.is_silent) print_message(line);
     }
     free(line);
     return (uint32_t)number;
@@ -122,8 +122,9 @@ static bool take_dump_before(SurveyReader *reader, Arena *arena, uint32_t number
 }
 
 bool survey_next_dump(SurveyReader *reader, Arena *arena, Dump *dump) {
+    if (!reader->survey->pipelines.count) return dumps_next(&reader->plain, arena, dump);
     if (!reader->has_begun) {
-        fcntl(fileno(reader->messages), F_SETPIPE_SZ, PROGRESS_PIPE_BYTES);
+        fcntl(fileno(reader->plain.stream), F_SETPIPE_SZ, PROGRESS_PIPE_BYTES);
         reader->started = await_pass(reader);
         reader->has_begun = true;
     }
@@ -137,5 +138,5 @@ bool survey_next_dump(SurveyReader *reader, Arena *arena, Dump *dump) {
 
 Dump survey_last_dump(SurveyReader *reader, Arena *arena, Str text) {
     return reader->pipeline ? dump_after(reader, arena, reader->pipeline->runs.count, text)
-                            : (Dump){.text = text};
+                            : (Dump){.text = text, .runs = reader->plain.unreported};
 }

@@ -4,11 +4,11 @@
 
 #include "workflows/survey.h"
 
-/* Start with `{.survey = survey, .messages = the standard error of the second run}`. */
+/* Start with `{.survey = survey, .plain.stream = the standard error of the second run}`. */
 typedef struct {
     Survey *survey;
-    FILE *messages;
-    bool is_silent, has_begun;
+    DumpReader plain; /* reads the dumps too, if the survey has no pipelines; dumps_close ends it */
+    bool has_begun;
     bool has_strayed; /* the second run did not run the passes of the first */
     SurveyedPipeline *pipeline;
     char module_hash[32]; /* in the names of that pipeline's files */

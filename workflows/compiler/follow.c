@@ -112,24 +112,20 @@ static void follow_optimizer(Follower *f) {
     Invocation invocation = rerun_prepare(arena, f->rerun, FIRST_BACK_END_PASS);
     Survey survey =
         survey_take(arena, &invocation, (SurveyChoice){f->options->pairing, f->options->max_dump_bytes});
-    bool is_surveyed = survey.pipelines.count;
-    if (!is_surveyed) dumps_add_flags(arena, &invocation);
+    if (!survey.pipelines.count) dumps_add_flags(arena, &invocation);
     folder_empty(f->rerun->folder);
     Diag failure = {.arena = arena};
     Tool tool;
     if (tool_start(arena, &tool, &invocation.words, invocation.input, &failure)) {
-        DumpReader reader = {.stream = tool.messages, .is_silent = true};
-        SurveyReader surveyed = {.survey = &survey, .messages = tool.messages, .is_silent = true};
-        for (Dump dump; is_surveyed ? survey_next_dump(&surveyed, &f->next, &dump)
-                                    : dumps_next(&reader, &f->next, &dump);
-             arena_reset(&f->next))
+        SurveyReader reader = {.survey = &survey, .plain = {.stream = tool.messages, .is_silent = true}};
+        for (Dump dump; survey_next_dump(&reader, &f->next, &dump); arena_reset(&f->next))
             take_dump(f, &dump);
-        PassRuns last = is_surveyed ? survey_last_dump(&surveyed, arena, STR("")).runs : reader.unreported;
+        PassRuns last = survey_last_dump(&reader, arena, STR("")).runs;
         leave_out(f, &last, "the compiler printed no module after it");
         end_pipeline(f);
-        dumps_close(&reader);
+        dumps_close(&reader.plain);
         Str output;
-        if (tool_finish(arena, &tool, &output, &failure) && surveyed.has_strayed)
+        if (tool_finish(arena, &tool, &output, &failure) && reader.has_strayed)
             diag_fail(&failure, "the compiler ran other passes when it was run again");
     }
     if (failure.message) give_up(f, "the optimizer", diag_reason(&failure));
