@@ -146,7 +146,7 @@ static void follow_back_end(Follower *f) {
         if (strmap_get(&followed, name)) continue;
         strmap_put(&f->arena, &followed, name, f);
         if (!start) {
-            if (strstr(final->data, "\ndefine ") && !memmem(final->data, final->size, "@__rust_alloc", 13))
+            if (strstr(final->data, "\ndefine "))
                 steps_add_unseen(&f->steps, (Change){.pass = "the back end", .scope = WHOLE_MODULE},
                                  "the optimizer printed no module to start from");
             continue;
