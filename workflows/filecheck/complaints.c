@@ -165,7 +165,7 @@ void complaints_list_input(Complaints *complaints, const FileCheckFlags *flags) 
         if (was_listed && !is_listed) text_add(out, STR("      ...\n"));
         was_listed = is_listed;
         if (!is_listed) continue;
-        line.size -= scan_ends_with(line, "\r");
+        line.size -= scan_ends(line, "\r");
         text_printf(out, "%s%6u: ", distance ? "  " : ">>", number);
         add_escaped(out, (Str){line.data, line.size < LISTED_LINE_BYTES ? line.size : LISTED_LINE_BYTES},
                     "\t");

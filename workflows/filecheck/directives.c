@@ -110,7 +110,7 @@ static bool read_suffix(Reader *reader, Str *rest, Directive *directive) {
     if (scan_take(rest, "-COUNT-")) {
         unsigned long count;
         const char *start = rest->data;
-        bool ok = scan_count(rest, INT32_MAX, &count) && count && scan_is_one_of(scan_peek(*rest, 0), ":{");
+        bool ok = scan_count(rest, INT32_MAX, &count) && count && scan_is_one_of(scan_at(*rest, 0), ":{");
         directive->count = (uint32_t)count;
         return ok || pattern_error(&reader->patterns, start, "expected a count above 0, and then ':'");
     }
@@ -178,7 +178,7 @@ static bool read_word(Reader *reader, Str *rest) {
     directive.spelling = (Str){rest->data, (size_t)(after.data - rest->data)};
     bool is_literal;
     if (!prefix || !take_ending(&after, &is_literal) || (prefix->is_comment && is_literal)) {
-        while (is_word_part(scan_peek(*rest, 0))) scan_cut(rest, 1);
+        while (is_word_part(scan_at(*rest, 0))) scan_cut(rest, 1);
         return true;
     }
     prefix->is_used = true;

@@ -35,8 +35,8 @@ static bool parse_literal(Parser *p, bool is_decimal) {
     Str rest = p->rest;
     bool is_negative = scan_take(&rest, "-");
     uint32_t base = 10;
-    if (!is_decimal && scan_peek(rest, 0) == '0') {
-        char sign = scan_peek(rest, 1);
+    if (!is_decimal && scan_at(rest, 0) == '0') {
+        char sign = scan_at(rest, 1);
         base = scan_is_one_of(sign, "xX") ? 16 : scan_is_one_of(sign, "bB") ? 2 : 8;
         if (base != 8 || sign == 'o') scan_cut(&rest, 2);
     }
@@ -109,7 +109,7 @@ static bool parse_format(Parser *p, NumberFormat *format) {
     if (scan_take(&p->rest, ".") && !scan_count(&p->rest, MAX_NUMBER_PRECISION, &precision))
         return expected(p, "a precision of at most 255");
     format->precision = (uint32_t)precision;
-    if (scan_is_one_of(scan_peek(p->rest, 0), "udxX")) format->conversion = scan_cut(&p->rest, 1).data[0];
+    if (scan_is_one_of(scan_at(p->rest, 0), "udxX")) format->conversion = scan_cut(&p->rest, 1).data[0];
     if (format->has_prefix && !scan_is_one_of(format->conversion, "xX"))
         return expected(p, "x or X after '#'");
     return take(p, ",") || expected(p, "a format such as %u, %d, %.8x or %#X, and then ','");

@@ -16,10 +16,10 @@ bool pattern_error(PatternReader *reader, const char *at, const char *format, ..
 }
 
 Str pattern_take_name(Str *rest) {
-    size_t size = scan_is_one_of(scan_peek(*rest, 0), "$@");
-    if (!scan_is_name_part(scan_peek(*rest, size)) || scan_is_digit(scan_peek(*rest, size)))
+    size_t size = scan_is_one_of(scan_at(*rest, 0), "$@");
+    if (!scan_is_name_part(scan_at(*rest, size)) || scan_is_digit(scan_at(*rest, size)))
         return scan_cut(rest, 0);
-    while (scan_is_name_part(scan_peek(*rest, size))) size++;
+    while (scan_is_name_part(scan_at(*rest, size))) size++;
     return scan_cut(rest, size);
 }
 
@@ -63,7 +63,7 @@ static bool take_block(PatternReader *reader, Str *rest, Str *block) {
     for (size_t i = 0; i < rest->size; i++) {
         char c = rest->data[i];
         if (c == ']' && !depth) {
-            reader->has_stray_bracket = scan_peek(*rest, i + 1) != ']';
+            reader->has_stray_bracket = scan_at(*rest, i + 1) != ']';
             *block = scan_cut(rest, i);
             return scan_take(rest, "]]") || pattern_error(reader, rest->data, "this ']' closes nothing");
         }
@@ -98,7 +98,7 @@ static bool read_block(PatternReader *reader, const CheckPattern *pattern, Str b
                               .defined = pattern_declare_string(reader, name)};
         return part->defined && (!block.size || is_regex(reader, block));
     }
-    if (scan_peek(name, 0) == '@') return pattern_read_line_offset(reader, name, part);
+    if (scan_at(name, 0) == '@') return pattern_read_line_offset(reader, name, part);
     if (!is_string_name(reader, name)) return false;
     read_use(reader, pattern, part);
     return true;
@@ -114,14 +114,14 @@ static bool read_part(PatternReader *reader, const CheckPattern *pattern, Str *r
         if (!scan_take(rest, "}}")) return pattern_error(reader, start, "this '{{' has no '}}'");
         return is_regex(reader, part->text);
     }
-    if (scan_peek(*rest, 2) != '[' && scan_take(rest, "[[")) {
+    if (scan_at(*rest, 2) != '[' && scan_take(rest, "[[")) {
         Str block = {0};
         part->place = rest->data;
         return take_block(reader, rest, &block) && read_block(reader, pattern, block, part);
     }
     size_t size = 1;
     while (size < rest->size &&
-           !(scan_is_one_of(rest->data[size], "{[") && scan_peek(*rest, size + 1) == rest->data[size]))
+           !(scan_is_one_of(rest->data[size], "{[") && scan_at(*rest, size + 1) == rest->data[size]))
         size++;
     part->text = scan_cut(rest, size);
     return true;

@@ -85,7 +85,7 @@ static bool read_element(Reader *reader, const char *closing, unsigned char *byt
     } names[] = {{"space", ' '}, {"tab", '\t'}, {"newline", '\n'}, {"hyphen", '-'}, {"period", '.'}};
     Str name = scan_cut(&reader->rest, scan_find(reader->rest, closing));
     if (!scan_take(&reader->rest, closing)) return refuse(reader, "a '[' is not closed");
-    *byte = (unsigned char)scan_peek(name, 0);
+    *byte = (unsigned char)scan_at(name, 0);
     if (name.size == 1) return true;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         *byte = names[i].byte;
@@ -106,12 +106,12 @@ static bool read_term(Reader *reader, bool *members) {
     Str *rest = &reader->rest;
     unsigned char low = 0, high = 0;
     if (scan_take(rest, "[:")) return read_class(reader, members);
-    if (scan_peek(*rest, 0) == '-')
+    if (scan_at(*rest, 0) == '-')
         return refuse(reader, "a '-' in brackets must be first, last or in a range");
     bool is_equivalence = scan_take(rest, "[=");
     if (!(is_equivalence ? read_element(reader, "=]", &low) : read_symbol(reader, &low))) return false;
     high = low;
-    if (!is_equivalence && scan_peek(*rest, 1) != ']' && scan_take(rest, "-") && !read_symbol(reader, &high))
+    if (!is_equivalence && scan_at(*rest, 1) != ']' && scan_take(rest, "-") && !read_symbol(reader, &high))
         return false;
     for (int byte = low; byte <= high; byte++) members[byte] = true;
     return low <= high || refuse(reader, "a range runs backwards");
@@ -124,7 +124,7 @@ static bool read_bracket(Reader *reader) {
     members[']'] = scan_take(rest, "]");
     members['-'] = !members[']'] && scan_take(rest, "-");
     while (!scan_take(rest, "]")) {
-        if (scan_peek(*rest, 1) == ']' && scan_take(rest, "-"))
+        if (scan_at(*rest, 1) == ']' && scan_take(rest, "-"))
             members['-'] = true;
         else if (!read_term(reader, members))
             return false;
@@ -145,8 +145,8 @@ static bool read_bracket(Reader *reader) {
 }
 
 static bool at_repeat(const Reader *reader) {
-    char next = scan_peek(reader->rest, 0);
-    return scan_is_one_of(next, "*+?") || (next == '{' && scan_is_digit(scan_peek(reader->rest, 1)));
+    char next = scan_at(reader->rest, 0);
+    return scan_is_one_of(next, "*+?") || (next == '{' && scan_is_digit(scan_at(reader->rest, 1)));
 }
 
 static bool read_choice(Reader *reader, const char *opening);
@@ -204,7 +204,7 @@ static bool read_bounds(Reader *reader, unsigned long *least, unsigned long *mos
     bool fits = scan_count(rest, MAX_REPEAT, least);
     if (!scan_take(rest, ","))
         *most = *least;
-    else if (scan_is_digit(scan_peek(*rest, 0)))
+    else if (scan_is_digit(scan_at(*rest, 0)))
         fits &= scan_count(rest, MAX_REPEAT, most);
     if (!fits || *least > *most) return refuse(reader, "counts must rise, and be at most 255");
     return scan_take(rest, "}") ||
@@ -238,7 +238,7 @@ static bool read_choice(Reader *reader, const char *opening) {
     Regex *regex = reader->regex;
     uint32_t first = regex->pieces.count, branch_count = 0;
     add_piece(regex, PIECE_PARENTHESIS, 0, opening);
-    bool is_empty_group = reader->depth && scan_peek(reader->rest, 0) == ')';
+    bool is_empty_group = reader->depth && scan_at(reader->rest, 0) == ')';
     while (!is_empty_group && (!branch_count || scan_take(&reader->rest, "|"))) {
         if (branch_count++) text_add_char(&regex->translation, '|');
         size_t size = reader->rest.size;

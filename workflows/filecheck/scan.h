@@ -1,21 +1,11 @@
 /* workflows/filecheck/scan.h: takes pieces off the front of a string. FileCheck and lit read with these. */
 #pragma once
 
-#include "base/text.h"
+#include "workflows/scan.h"
 
 #include <ctype.h>
 
-/* NUL at the end. */
-static inline char scan_peek(Str s, size_t at) { return (char)(at < s.size ? s.data[at] : '\0'); }
-static inline bool scan_is_one_of(char c, const char *set) { return c && strchr(set, c); }
-static inline bool scan_is_digit(char c) { return c >= '0' && c <= '9'; }
 static inline bool scan_is_name_part(char c) { return isalnum((unsigned char)c) || c == '_'; }
-
-static inline Str scan_cut(Str *s, size_t size) {
-    Str front = {s->data, size};
-    *s = str_after(*s, size);
-    return front;
-}
 
 static inline bool scan_take(Str *s, const char *word) {
     if (!str_starts_with(*s, str_of(word))) return false;
@@ -48,21 +38,10 @@ static inline Str scan_trim(Str s) {
     return scan_trim_end(s);
 }
 
-/* The offset of `word`, or the size of `s` if it is not there. */
-static inline size_t scan_find(Str s, const char *word) {
-    const char *found = s.size ? memmem(s.data, s.size, word, strlen(word)) : NULL;
-    return found ? (size_t)(found - s.data) : s.size;
-}
-
-static inline bool scan_ends_with(Str s, const char *word) {
-    size_t size = strlen(word);
-    return s.size >= size && str_equal(str_after(s, s.size - size), str_of(word));
-}
-
 /* Decimal digits. False, and nothing is taken, if there are none or they exceed `most`. */
 static inline bool scan_count(Str *s, unsigned long most, unsigned long *count) {
     size_t size = 0;
-    for (*count = 0; scan_is_digit(scan_peek(*s, size)); size++) {
+    for (*count = 0; scan_is_digit(scan_at(*s, size)); size++) {
         unsigned long digit = (unsigned long)(s->data[size] - '0');
         if (digit > most || *count > (most - digit) / 10) return false;
         *count = *count * 10 + digit;

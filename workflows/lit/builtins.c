@@ -53,7 +53,7 @@ static bool find_parts(Arena *arena, const Source *source, FileParts *parts, Dia
         scan_take(&rest, "\n");
         if (!scan_take(&name, "//") && name.size) scan_cut(&name, 1);
         if (scan_take(&name, "--- ")) {
-            name.size -= scan_ends_with(name, "\r");
+            name.size -= scan_ends(name, "\r");
             const char *fault = name_fault(parts, name);
             if (fault)
                 return diag_error(diag, source, location_at((size_t)(name.data - source->text.data)), "%s",
@@ -72,7 +72,7 @@ static bool write_part(Arena *arena, const char *folder, const FilePart *part, b
     Text text = {.arena = arena};
     for (uint32_t i = 0; keeps_lines && i < part->line; i++) text_add_char(&text, '\n');
     text_add(&text, part->body);
-    if (part->body.size && !scan_ends_with(part->body, "\n")) text_add_char(&text, '\n');
+    if (part->body.size && !scan_ends(part->body, "\n")) text_add_char(&text, '\n');
     return folder_make(arena, str_copy(arena, (Str){path, (size_t)(strrchr(path, '/') - path)}).data, diag) &&
            file_write(arena, path, text_str(&text), diag);
 }

@@ -18,7 +18,7 @@ typedef struct {
 } Discovery;
 
 static bool ends_in_any(const char *path, const char *const *endings) {
-    while (*endings && !scan_ends_with(str_of(path), *endings)) endings++;
+    while (*endings && !scan_ends(str_of(path), *endings)) endings++;
     return *endings;
 }
 
@@ -75,7 +75,7 @@ static bool visit_folder(Discovery *discovery, const char *path) {
     struct dirent **entries;
     int count = scandir(path, &entries, NULL, by_name);
     if (count < 0) return diag_fail(discovery->diag, "cannot read '%s': %s", path, strerror(errno));
-    const char *separator = scan_ends_with(str_of(path), "/") ? "" : "/";
+    const char *separator = scan_ends(str_of(path), "/") ? "" : "/";
     bool ok = true;
     for (int i = 0; i < count; i++) {
         if (ok && is_listed(entries[i]->d_name))

@@ -44,8 +44,7 @@ static Likelihood as_input(Arena *arena, const char *before, const char *word, c
     if (is_among(before, with_values)) return NO_INPUT;
     if (strcmp(word, "-") == 0) return FILE_OF_IR;
     if (access(lit_place_path(arena, place, word), F_OK)) return NO_INPUT;
-    return scan_ends_with(str_of(word), ".ll") || scan_ends_with(str_of(word), ".bc") ? FILE_OF_IR
-                                                                                      : SOME_FILE;
+    return scan_ends(str_of(word), ".ll") || scan_ends(str_of(word), ".bc") ? FILE_OF_IR : SOME_FILE;
 }
 
 /* 0 if no word names the input. */

@@ -73,7 +73,7 @@ static bool gather_entries(Reader *reader) {
     Str rest = reader->source->text;
     for (uint32_t number = 1; rest.size; number++, scan_take(&rest, "\n")) {
         Str line = scan_until(&rest, "\n");
-        line.size -= scan_ends_with(line, "\r");
+        line.size -= scan_ends(line, "\r");
         Keyword keyword = first_keyword(&line);
         if (keyword == KEYWORD_NONE) continue;
         Location where = location_at((size_t)(line.data - reader->source->text.data));
@@ -91,7 +91,7 @@ static bool gather_entries(Reader *reader) {
             text_add_char(&entry->text, ' ');
             scan_blanks(&line);
         }
-        entry->is_open = scan_ends_with(line, "\\");
+        entry->is_open = scan_ends(line, "\\");
         substitutions_add_with_line(&entry->text, (Str){line.data, line.size - entry->is_open}, number);
     }
     FOR_EACH (entry, &reader->entries)

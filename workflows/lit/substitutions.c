@@ -70,9 +70,8 @@ Substitutions substitutions_for(Arena *arena, Toolbox *toolbox, const char *test
 
 const char *substitutions_define(Substitutions *substitutions, Str definition, bool is_redefinition) {
     Str name = scan_trim(scan_until(&definition, "=")), rest = name;
-    bool is_name = scan_take(&rest, "%{") && scan_is_name_part(scan_peek(rest, 0));
-    while (scan_is_name_part(scan_peek(rest, 0)) || scan_is_one_of(scan_peek(rest, 0), "-:"))
-        scan_cut(&rest, 1);
+    bool is_name = scan_take(&rest, "%{") && scan_is_name_part(scan_at(rest, 0));
+    while (scan_is_name_part(scan_at(rest, 0)) || scan_is_one_of(scan_at(rest, 0), "-:")) scan_cut(&rest, 1);
     if (!scan_take(&definition, "=") || !is_name || !str_equal(rest, STR("}")))
         return "expected %{name} = text";
     if ((named(substitutions, name) != NULL) != is_redefinition)

@@ -46,7 +46,7 @@ static Str take_unit(Parser *p) {
 /* In double quotes, a backslash escapes only itself and the quote. */
 static bool read_quoted(Parser *p, char quote, Spelling *word) {
     while (p->rest.size && p->rest.data[0] != quote) {
-        if (quote == '"' && scan_is_one_of(scan_peek(p->rest, 1), "\"\\")) scan_take(&p->rest, "\\");
+        if (quote == '"' && scan_is_one_of(scan_at(p->rest, 1), "\"\\")) scan_take(&p->rest, "\\");
         add_quoted(word, take_unit(p));
     }
     return scan_take(&p->rest, quote == '"' ? "\"" : "'") || refuse(p, "a quote is not closed");
@@ -74,9 +74,8 @@ static bool read_word(Parser *p, ShellWord *result) {
 }
 
 static bool at_redirection(const Parser *p) {
-    char next = scan_peek(p->rest, 0);
-    return scan_is_one_of(scan_peek(p->rest, scan_is_digit(next)), "<>") ||
-           str_starts_with(p->rest, STR("&>"));
+    char next = scan_at(p->rest, 0);
+    return scan_is_one_of(scan_at(p->rest, scan_is_digit(next)), "<>") || str_starts_with(p->rest, STR("&>"));
 }
 
 /* redirection = [digit] ("<" | ">" | ">>") word | [digit] ">&" digit | ("&>" | "&>>" | ">&") word */

@@ -39,11 +39,10 @@ static bool is_an_opt(const char *path) {
 }
 
 static bool belongs_to_llvm(const char *name) {
-    static const char *const others[] = {"llc",      "lli",     "bugpoint", "verify-uselistorder",
-                                         "yaml2obj", "obj2yaml"};
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (strcmp(name, others[i]) == 0) return true;
-    return str_starts_with(str_of(name), STR("llvm-")) && !release_of(name)[0];
+    static const char *const others[] = {"llc",      "lli",      "bugpoint", "verify-uselistorder",
+                                         "yaml2obj", "obj2yaml", NULL};
+    return name_is_among(str_of(name), others) ||
+           (str_starts_with(str_of(name), STR("llvm-")) && !release_of(name)[0]);
 }
 
 static const char *beside(Arena *arena, const char *opt, const char *name) {

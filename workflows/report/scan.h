@@ -1,17 +1,13 @@
 /* workflows/report/scan.h: small questions about a string. */
 #pragma once
 
-#include "base/text.h"
+#include "workflows/scan.h"
 
 #include <ctype.h>
 #include <strings.h>
 
 static inline bool scan_is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-static inline bool scan_is_digit(char c) { return c >= '0' && c <= '9'; }
 static inline bool scan_is_alnum(char c) { return isalnum((unsigned char)c); }
-static inline bool scan_is_one_of(char c, const char *set) { return c && strchr(set, c); }
-/* NUL past the end. */
-static inline char scan_at(Str s, size_t at) { return (char)(at < s.size ? s.data[at] : '\0'); }
 static inline char scan_last(Str s) { return scan_at(s, s.size - 1); }
 
 static inline Str scan_trim_end(Str s) {
@@ -24,22 +20,11 @@ static inline Str scan_trim(Str s) {
     return scan_trim_end(s);
 }
 
-/* The offset of `part`, or the size of `s` if it is absent. */
-static inline size_t scan_find(Str s, const char *part) {
-    const char *found = s.size ? memmem(s.data, s.size, part, strlen(part)) : NULL;
-    return found ? (size_t)(found - s.data) : s.size;
-}
-
-static inline bool scan_has(Str s, const char *part) { return scan_find(s, part) < s.size; }
 static inline bool scan_is(Str s, const char *word) { return str_equal(s, str_of(word)); }
 static inline bool scan_starts(Str s, const char *start) { return str_starts_with(s, str_of(start)); }
 
 static inline bool scan_starts_in_any_case(Str s, const char *start) {
     return s.size >= strlen(start) && strncasecmp(s.data, start, strlen(start)) == 0;
-}
-
-static inline bool scan_ends(Str s, const char *end) {
-    return s.size >= strlen(end) && memcmp(s.data + (s.size - strlen(end)), end, strlen(end)) == 0;
 }
 
 /* How many of the first bytes are in `set`. */

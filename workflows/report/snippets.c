@@ -108,7 +108,6 @@ static void add_entity(Finder *f, LineKind kind, uint32_t from, uint32_t to, con
         f->open = arena_copy(f->arena, &f->coming, 1, sizeof f->coming);
         f->open->previous = f->last;
         f->last = f->open;
-        VEC_PUSH(f->arena, &f->found.snippets, f->open);
     }
     Snippet *snippet = f->open;
     entity->snippet = snippet;

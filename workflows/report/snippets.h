@@ -46,7 +46,6 @@ struct Snippet {
 };
 
 typedef struct {
-    VEC(Snippet *) snippets;
     Entities code;  /* the functions and fragments, in order */
     StrMap by_name; /* the first of each name. Numbered nodes are here only if their snippet has no code. */
 } Snippets;

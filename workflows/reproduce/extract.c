@@ -3,7 +3,9 @@
 
 #include "ir/build.h"
 #include "ir/print.h"
+#include "passes/edit/editor.h"
 #include "semantics/structure/annotation.h"
+#include "workflows/process.h"
 
 #include <stdlib.h>
 
@@ -19,12 +21,6 @@ typedef struct {
     uint32_t values_done, nodes_done;
 } Excerpt;
 
-static bool is_new(Excerpt *e, const void *item) {
-    if (intmap_get(&e->seen, (uintptr_t)item)) return false;
-    intmap_put(e->arena, &e->seen, (uintptr_t)item, true);
-    return true;
-}
-
 static bool is_new_name(Excerpt *e, StrMap *names, Str name) {
     if (strmap_get(names, name)) return false;
     strmap_put(e->arena, names, name, e);
@@ -32,7 +28,7 @@ static bool is_new_name(Excerpt *e, StrMap *names, Str name) {
 }
 
 static void meet_type(Excerpt *e, const Type *type) {
-    if (!type || type->kind <= TYPE_POINTER || !is_new(e, type)) return;
+    if (!type || type->kind <= TYPE_POINTER || !set_add(e->arena, &e->seen, type)) return;
     meet_type(e, type->element);
     FOR_EACH (member, &type->members) meet_type(e, *member);
     if (type->kind == TYPE_STRUCT && type->name.size &&
@@ -56,7 +52,7 @@ static void meet(Excerpt *e, const Value *value) {
     const Global *own = as_global(value) ? namesake(e->home, as_global(value)) : NULL;
     if (own) value = &own->value;
     bool has_parts = as_global(value) || value_is_among(value, VALUE_AGGREGATE, VALUE_PTRAUTH);
-    if (has_parts && is_new(e, value)) VEC_PUSH(e->arena, &e->values, value);
+    if (has_parts && set_add(e->arena, &e->seen, value)) VEC_PUSH(e->arena, &e->values, value);
 }
 
 static bool is_debug_node(const Metadata *node) { return node && node->kind == METADATA_SPECIALIZED; }
@@ -175,11 +171,10 @@ static void close_excerpt(Excerpt *e) {
 
 /* The other flags are for the linker, the debugger and the code generator. */
 static bool bears_on_meaning(const Metadata *flag) {
-    static const char *const names[] = {"SemanticInterposition", "wchar_size", "eh-asynch", "target-abi"};
+    static const char *const names[] = {"SemanticInterposition", "wchar_size", "eh-asynch", "target-abi",
+                                        NULL};
     const Metadata *name = metadata_field(flag, 1);
-    for (size_t i = 0; name && i < COUNT_OF(names); i++)
-        if (str_equal(name->text, str_of(names[i]))) return true;
-    return false;
+    return name && name_is_among(name->text, names);
 }
 
 static Excerpt *excerpt_new(Arena *arena, const Module *home) {

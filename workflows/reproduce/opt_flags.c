@@ -39,13 +39,19 @@ static bool chooses_passes(const char *flag) {
 }
 
 static bool is_about_output(const char *flag) {
-    static const char *const prefixes[] = {"-print", "-filter-",     "-debug",
-                                           "-stats", "-time-passes", "-disable-output",
-                                           "-o=",    "-ir-dump-dir", "-pass-remarks"};
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (flag_starts_with(flag, prefixes[i])) return true;
-    return flag[0] != '-' || !flag[1] || strcmp(one_dash(flag), "-S") == 0 ||
-           strcmp(one_dash(flag), "-o") == 0;
+    static const char *const names[] = {"-S",
+                                        "-o",
+                                        "-o=*",
+                                        "-print*",
+                                        "-filter-*",
+                                        "-debug*",
+                                        "-stats*",
+                                        "-time-passes*",
+                                        "-disable-output*",
+                                        "-ir-dump-dir*",
+                                        "-pass-remarks*",
+                                        NULL};
+    return flag[0] != '-' || !flag[1] || name_is_among(str_of(one_dash(flag)), names);
 }
 
 static size_t name_size(const char *text) { return strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789-"); }

@@ -7,6 +7,8 @@
 #include "passes/edit/constant.h"
 #include "semantics/structure/annotation.h"
 #include "workflows/reproduce/opt_flags.h"
+#include "workflows/results/code.h"
+#include "workflows/scan.h"
 
 typedef struct {
     Text *out;
@@ -27,13 +29,6 @@ static void add_literal(Text *out, Str text) {
     }
 }
 
-static size_t spelling_size(const char *text) {
-    if (text[1] == '"') return strcspn(text + 2, "\"") + 3;
-    size_t size = 1;
-    while (char_is(text[size], CHAR_NAME)) size++;
-    return size;
-}
-
 static void add_name(Writer *w, Str spelling) {
     const char *variable = strmap_get(&w->variables, spelling);
     if (w->out->data[w->out->size - 1] == '[') put(w->out, "{{ *}}");
@@ -48,13 +43,12 @@ static void define_name(Writer *w, const Value *value) {
 }
 
 static void add_pattern(Writer *w, const char *text) {
-    for (const char *at = text; *at;) {
-        size_t size = *at == '%' || *at == '@' ? spelling_size(at) : 1;
-        if (*at == '%')
-            add_name(w, (Str){at, size});
+    for (Str rest = str_of(text); rest.size;) {
+        Str piece = scan_is_one_of(rest.data[0], "%@") ? code_take_token(&rest) : scan_cut(&rest, 1);
+        if (piece.data[0] == '%')
+            add_name(w, piece);
         else
-            add_literal(w->out, (Str){at, size});
-        at += size;
+            add_literal(w->out, piece);
     }
 }
 
@@ -154,7 +148,7 @@ static void add_instruction(Writer *w, const Instruction *inst) {
     if (inst->value.name.size) {
         define_name(w, &inst->value);
         put(w->out, " = ");
-        rest += spelling_size(rest) + strlen(" = ");
+        rest += strlen(value_to_string(arena, &inst->value)) + strlen(" = ");
     }
     const char *end = sure_end(arena, inst, rest);
     if (inst->call)

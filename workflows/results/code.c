@@ -2,6 +2,7 @@
 
 #include "ir/print.h"
 #include "ir/spelling.h"
+#include "workflows/scan.h"
 
 Str code_take_token(Str *text) {
     const char *at = text->data, *end = at + text->size;
@@ -22,10 +23,8 @@ Str code_label_as_name(Arena *arena, Str line) {
     return str_of(arena_printf(arena, "%%%.*s", (int)line.size - 1, line.data));
 }
 
-static bool has(Str line, Str part) { return memmem(line.data, line.size, part.data, part.size) != NULL; }
-
 static Str without_debug_attachments(Arena *arena, Str line) {
-    if (!has(line, STR(" !"))) return line;
+    if (!scan_has(line, " !")) return line;
     Text kept = {.arena = arena};
     while (line.size) {
         Str token = code_take_token(&line);
@@ -47,7 +46,7 @@ CodeLines code_lines(Arena *arena, const Function *function) {
     CodeLines lines = {0};
     for (const char *start = text.data, *end; (end = strchr(start, '\n')); start = end + 1) {
         Str line = {start, (size_t)(end - start)};
-        if (line.size && !str_starts_with(line, STR("    #")) && !has(line, STR("call void @llvm.dbg.")))
+        if (line.size && !str_starts_with(line, STR("    #")) && !scan_has(line, "call void @llvm.dbg."))
             VEC_PUSH(arena, &lines, without_debug_attachments(arena, line));
     }
     return lines;
