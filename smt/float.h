@@ -67,6 +67,9 @@ Term fp_to_integer(Terms *terms, Float a, uint32_t width, bool is_signed);
 
 /* `nan` if `a` is a NaN, else `a`. The caller sees to it that `nan` is then a NaN too. */
 Float fp_with_nan(Terms *terms, Float a, Term nan);
+/* `result`, but where that is a NaN, a quiet one that is an unknown function of the operands, in either
+ * order. `b` may be NO_TERM. */
+Float fp_some_nan(Terms *terms, Float result, Term a, Term b);
 /* The same number, and a NaN if `a` is one, but without the payloads that fp_with_nan gave it. */
 Float fp_without_nan(Terms *terms, Float a);
 /* A term that equals `a` whenever that is a NaN. */

@@ -10,6 +10,14 @@ Float fp_with_nan(Terms *t, Float a, Term nan) {
     return (Float){a.format, rewrite(t, op)};
 }
 
+Float fp_some_nan(Terms *t, Float result, Term a, Term b) {
+    if (!b.id) b = a;
+    Term operands[] = {a.id < b.id ? a : b, a.id < b.id ? b : a};
+    TermSymbol symbol = term_shared_symbol(t, "nan", width_of(t, a), format_width(result.format));
+    Term nan = term_or(t, term_apply(t, symbol, operands, 2), fp_nan(t, result.format).bits);
+    return fp_with_nan(t, result, nan);
+}
+
 static Term without_nan(Terms *t, uint32_t code, Term bits, uint32_t depth) {
     Op op = op_of(t, bits);
     if (op.kind == TERM_WITH_NAN && op.detail == code) return op.c;

@@ -55,8 +55,9 @@ typedef struct Verdict {
         bound; /* if bounded: back edges taken in each loop, or with `bounds_vscale`, the largest vscale */
     bool bounds_vscale;
     VEC(const char *) assumptions;
-    const char *warning;                  /* or NULL */
-    const Counterexample *counterexample; /* if invalid; always replayed */
+    const char *warning;                          /* or NULL */
+    const Counterexample *counterexample;         /* if invalid; always replayed */
+    const struct MachineExample *machine_example; /* takes its place in a check of assembly */
     const PoisonOrigin
         *fix; /* if not NULL, the pair is proved valid without this flag, attribute or metadata */
     LoopRelations relations; /* of a proof by induction, if it was to be explained */

@@ -8,7 +8,7 @@
 /* A file takes the first row whose folder holds it, and may include that folder and those in `uses`. */
 static const struct {
     const char *folder;
-    const char *uses[7];
+    const char *uses[8];
 } layers[] = {
     {"base/", {NULL}},
     {"ir/", {"base/"}},
@@ -19,13 +19,19 @@ static const struct {
     {"semantics/replay/", {"base/", "ir/", "semantics/interpreter/"}},
     {"semantics/encoder/", {"base/", "ir/", "smt/", "semantics/structure/"}},
     {"semantics/prover/", {"base/", "ir/", "smt/", "semantics/"}},
+    {"semantics/assembly/", {"base/", "ir/"}},
+    {"semantics/x86_64/", {"base/", "ir/", "smt/", "semantics/assembly/"}},
+    {"semantics/flat/", {"base/", "ir/", "smt/", "semantics/structure/", "semantics/encoder/"}},
+    {"semantics/lowering/", {"base/", "ir/", "smt/", "semantics/"}},
+    {"backends/shared/", {"base/", "ir/", "passes/edit/", "passes/analysis/"}},
+    {"backends/", {"base/", "ir/", "passes/edit/", "passes/analysis/"}},
     {"passes/edit/", {"base/", "ir/"}},
     {"passes/analysis/", {"base/", "ir/", "passes/edit/"}},
     {"passes/", {"base/", "ir/"}},
     {"workflows/triage/", {"base/", "ir/", "semantics/", "passes/edit/", "workflows/"}},
     {"workflows/reproduce/", {"base/", "ir/", "smt/", "semantics/", "passes/edit/", "workflows/"}},
-    {"workflows/", {"base/", "ir/", "smt/", "semantics/", "passes/manager/"}},
-    {"cli/", {"base/", "ir/", "smt/", "semantics/", "passes/manager/", "workflows/"}},
+    {"workflows/", {"base/", "ir/", "smt/", "semantics/", "passes/manager/", "backends/"}},
+    {"cli/", {"base/", "ir/", "smt/", "semantics/", "passes/manager/", "backends/", "workflows/"}},
 };
 
 static bool starts_with(const char *text, const char *prefix) {

@@ -1,0 +1,1 @@
+lockstep_library(assembly lockstep_ir)

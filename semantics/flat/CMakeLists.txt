@@ -1,0 +1,1 @@
+lockstep_library(flat lockstep_encoder)

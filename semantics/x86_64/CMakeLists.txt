@@ -1,0 +1,1 @@
+lockstep_library(x86_64 lockstep_assembly lockstep_smt)
