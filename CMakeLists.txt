@@ -57,7 +57,7 @@ function(lockstep_tests area)
   endforeach()
 endfunction()
 
-foreach(folder base ir smt semantics passes workflows cli)
+foreach(folder base ir smt semantics passes backends workflows cli)
   add_subdirectory(${folder})
 endforeach()
 

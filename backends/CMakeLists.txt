@@ -1,0 +1,1 @@
+lockstep_library(backends lockstep_analysis lockstep_edit lockstep_ir)
