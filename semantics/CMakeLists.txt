@@ -1,3 +1,3 @@
-foreach(folder structure pace interpreter replay encoder prover)
+foreach(folder structure pace interpreter replay encoder prover flat)
   add_subdirectory(${folder})
 endforeach()

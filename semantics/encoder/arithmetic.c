@@ -41,6 +41,16 @@ static const BinaryRow binary_rows[OP_COUNT] = {
     [OP_XOR] = {term_xor, HAZARD_NONE, {{NO_FLAG, NULL}}},
 };
 
+Term binary_result(Terms *t, Opcode opcode, Term a, Term b) { return binary_rows[opcode].result(t, a, b); }
+
+Term binary_breaks(Terms *t, Opcode opcode, Flags flags, Term a, Term b) {
+    const BinaryRow *row = &binary_rows[opcode];
+    Term breaks = term_bool(t, false);
+    for (size_t i = 0; i < COUNT_OF(row->flags); i++)
+        if (flags & row->flags[i].flag) breaks = term_or(t, breaks, row->flags[i].is_broken(t, a, b));
+    return breaks;
+}
+
 static void check_division(Encoder *e, Hazard hazard, SymLane a, SymLane b) {
     Terms *t = e->terms;
     undefined_if(e, term_or(t, b.poison, term_is_zero(t, b.bits)));
@@ -79,10 +89,14 @@ static const struct {
     [PREDICATE_SGT] = {term_slt, true},  [PREDICATE_SGE] = {term_sle, true},
 };
 
+Term integers_compared(Terms *t, Predicate predicate, Term a, Term b) {
+    bool swaps = compare_rows[predicate].swaps;
+    return compare_rows[predicate].holds(t, swaps ? b : a, swaps ? a : b);
+}
+
 SymLane encode_compare(Encoder *e, const Instruction *inst, SymLane a, SymLane b) {
     Terms *t = e->terms;
-    bool swaps = compare_rows[inst->predicate].swaps;
-    Term holds = compare_rows[inst->predicate].holds(t, swaps ? b.bits : a.bits, swaps ? a.bits : b.bits);
+    Term holds = integers_compared(t, inst->predicate, a.bits, b.bits);
     SymLane result = {holds, term_or(t, a.poison, b.poison), NO_TERM};
     if (a.object.id && !term_same(a.object, b.object)) {
         look_at_address(e, a, term_is_true(t, term_is_zero(t, b.bits)));

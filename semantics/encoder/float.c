@@ -37,6 +37,10 @@ static Term is_nan_by_signalling(FloatStep *step, Float x, Float y) {
     return signals;
 }
 
+Term float_is_below(Terms *t, Float x, Float y) {
+    return term_or(t, fp_less(t, x, y), term_and(t, fp_sign(t, x), term_not(t, fp_sign(t, y))));
+}
+
 SymLane float_extremum(FloatStep *step, Intrinsic which, const Type *scalar, SymLane a, SymLane b) {
     Terms *t = step->e->terms;
     Float x = take_float(step, scalar, a), y = take_float(step, scalar, b);
@@ -47,7 +51,7 @@ SymLane float_extremum(FloatStep *step, Intrinsic which, const Type *scalar, Sym
     }
     bool is_minimum =
         which == INTRINSIC_MINNUM || which == INTRINSIC_MINIMUM || which == INTRINSIC_MINIMUMNUM;
-    Term is_below = term_or(t, fp_less(t, x, y), term_and(t, fp_sign(t, x), term_not(t, fp_sign(t, y))));
+    Term is_below = float_is_below(t, x, y);
     Float result = is_minimum ? fp_select(t, is_below, x, y) : fp_select(t, is_below, y, x);
     Term is_x_nan = fp_is_nan(t, x), is_y_nan = fp_is_nan(t, y), is_nan = term_bool(t, false);
     if (which == INTRINSIC_MINIMUM || which == INTRINSIC_MAXIMUM)
@@ -64,10 +68,8 @@ static SymLane negate(FloatStep *step, const Type *scalar, SymLane a) {
     return under_algebra(step, &algebra, with_sign_changed(step, scalar, a, SIGN_FLIPPED, NO_TERM));
 }
 
-static SymLane compare(FloatStep *step, const Type *scalar, SymLane a, SymLane b) {
-    Terms *t = step->e->terms;
-    Float x = take_float(step, scalar, a), y = take_float(step, scalar, b);
-    uint32_t relations = step->inst->predicate & ~(uint32_t)HOLDS_IF_UNORDERED;
+Term floats_compared(Terms *t, Predicate predicate, Float x, Float y) {
+    uint32_t relations = predicate & ~(uint32_t)HOLDS_IF_UNORDERED;
     /* Of the three relations, two are the opposite of the third. */
     bool is_opposite = relations & (relations - 1);
     if (is_opposite) relations ^= HOLDS_IF_EQUAL | HOLDS_IF_GREATER | HOLDS_IF_LESS;
@@ -75,9 +77,13 @@ static SymLane compare(FloatStep *step, const Type *scalar, SymLane a, SymLane b
                  : relations == HOLDS_IF_GREATER ? fp_less(t, y, x)
                  : relations == HOLDS_IF_LESS    ? fp_less(t, x, y)
                                                  : term_bool(t, false);
-    return give_bits(step, term_ite(t, term_or(t, fp_is_nan(t, x), fp_is_nan(t, y)),
-                                    term_bool(t, step->inst->predicate & HOLDS_IF_UNORDERED),
-                                    is_opposite ? term_not(t, holds) : holds));
+    return term_ite(t, term_or(t, fp_is_nan(t, x), fp_is_nan(t, y)),
+                    term_bool(t, predicate & HOLDS_IF_UNORDERED), is_opposite ? term_not(t, holds) : holds);
+}
+
+static SymLane compare(FloatStep *step, const Type *scalar, SymLane a, SymLane b) {
+    Float x = take_float(step, scalar, a), y = take_float(step, scalar, b);
+    return give_bits(step, floats_compared(step->e->terms, step->inst->predicate, x, y));
 }
 
 static SymLane cast(FloatStep *step, const Type *from, const Type *to, SymLane a) {

@@ -69,7 +69,11 @@ Term is_of_float_class(Encoder *e, const Type *scalar, Term bits, uint64_t mask)
         drop_promise(e, "the meaning of ppc_fp128");
         return term_apply(t, term_shared_symbol(t, "ppc.class", mask, 1), &bits, 1);
     }
-    Float a = float_of_bits(e, scalar, bits), number = fp_without_nan(t, a);
+    return float_has_class(t, float_of_bits(e, scalar, bits), mask);
+}
+
+Term float_has_class(Terms *t, Float a, uint64_t mask) {
+    Float number = fp_without_nan(t, a);
     uint64_t negative = 0, nans = mask & (CLASS_SIGNALLING | CLASS_QUIET);
     for (uint32_t i = 0; i < 4; i++) negative |= (mask >> (FIRST_POSITIVE_CLASS - 1 - i) & 1) << i;
     Term result = term_ite(t, fp_sign(t, number), has_size_in(t, number, negative),

@@ -13,7 +13,7 @@ static Float operand(LaneCall *c, uint32_t index) {
     return take_float(&c->step, c->from, c->operands[index]);
 }
 
-static Float integral(Terms *t, Intrinsic which, Float x) {
+Float float_rounded(Terms *t, Intrinsic which, Float x) {
     if (which == INTRINSIC_FLOOR || which == INTRINSIC_CEIL) {
         Term grows = which == INTRINSIC_FLOOR ? fp_sign(t, x) : term_not(t, fp_sign(t, x));
         return fp_toward(t, x, grows);
@@ -33,21 +33,22 @@ static Term unspecified_unless(Encoder *e, Term is_specified, Term value, uint32
 
 static SymLane rounded_to_integer(LaneCall *c) {
     Terms *t = c->step.e->terms;
-    Float x = integral(t, c->intrinsic, operand(c, 0));
+    Float x = float_rounded(t, c->intrinsic, operand(c, 0));
     return give_bits(&c->step, unspecified_unless(c->step.e, fp_fits_integer(t, x, c->to->width, true),
                                                   fp_to_integer(t, x, c->to->width, true), c->step.lane));
 }
 
-static SymLane saturated(LaneCall *c) {
-    Terms *t = c->step.e->terms;
-    uint32_t width = c->to->width;
-    bool is_signed = c->intrinsic == INTRINSIC_FPTOSI_SAT;
-    Float x = operand(c, 0);
+Term float_saturated(Arena *arena, Terms *t, Float x, uint32_t width, bool is_signed) {
     Term zero = term_u64(t, width, 0),
-         least = is_signed ? term_constant(t, bits_signed_min(c->step.e->arena, width)) : zero;
+         least = is_signed ? term_constant(t, bits_signed_min(arena, width)) : zero;
     Term limit = term_ite(t, fp_is_nan(t, x), zero, term_ite(t, fp_sign(t, x), least, term_not(t, least)));
-    return give_bits(&c->step, term_ite(t, fp_fits_integer(t, x, width, is_signed),
-                                        fp_to_integer(t, x, width, is_signed), limit));
+    return term_ite(t, fp_fits_integer(t, x, width, is_signed), fp_to_integer(t, x, width, is_signed), limit);
+}
+
+static SymLane saturated(LaneCall *c) {
+    Encoder *e = c->step.e;
+    bool is_signed = c->intrinsic == INTRINSIC_FPTOSI_SAT;
+    return give_bits(&c->step, float_saturated(e->arena, e->terms, operand(c, 0), c->to->width, is_signed));
 }
 
 static SymLane multiply_add(LaneCall *c) {
@@ -88,7 +89,7 @@ static SymLane encode_lane(LaneCall *c) {
     if (c->intrinsic <= INTRINSIC_MAXIMUMNUM)
         return float_extremum(step, c->intrinsic, c->to, first, c->operands[1]);
     if (c->intrinsic >= INTRINSIC_LROUND) return rounded_to_integer(c);
-    return give_float(step, c->to, integral(t, c->intrinsic, operand(c, 0)));
+    return give_float(step, c->to, float_rounded(t, c->intrinsic, operand(c, 0)));
 }
 
 static SymValue encode_frexp(Encoder *e, const IntrinsicCall *call) {

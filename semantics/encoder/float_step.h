@@ -56,8 +56,7 @@ SymLane with_sign_changed(FloatStep *step, const Type *scalar, SymLane lane, Sig
 /* The sign of the second operand of copysign. */
 Term take_sign(FloatStep *step, const Type *scalar, SymLane lane);
 
-/* float_format.c. Neither of the first two takes a ppc_fp128. */
-FloatFormat format_of(const Type *scalar);
+/* float_format.c. The first takes no ppc_fp128. */
 Float float_of_bits(Encoder *e, const Type *scalar, Term bits);
 /* Whether the bits are a valid encoding or not. */
 Float float_ignoring_integer_bit(Terms *t, const Type *scalar, Term bits);

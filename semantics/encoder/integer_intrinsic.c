@@ -3,7 +3,8 @@
 
 /* One lane of a call. `poison` starts as that of the operands. */
 typedef struct {
-    Encoder *e;
+    Encoder *e; /* NULL where there is no choice to make */
+    Arena *arena;
     Terms *t;
     const IntrinsicCall *call;
     uint32_t index, width;
@@ -11,7 +12,7 @@ typedef struct {
 } LaneCall;
 
 static Term signed_limit(const LaneCall *c, Term is_negative) {
-    Term least = term_constant(c->t, bits_signed_min(c->e->arena, c->width));
+    Term least = term_constant(c->t, bits_signed_min(c->arena, c->width));
     return term_ite(c->t, is_negative, least, term_not(c->t, least));
 }
 
@@ -187,8 +188,29 @@ bool is_lanewise_intrinsic(Intrinsic intrinsic) {
     return lane_rows[intrinsic][0] && lane_rows[intrinsic][0] != fixed_point_product;
 }
 
+LaneResult integer_intrinsic_lane(Arena *arena, Terms *t, const Instruction *call,
+                                  const Term operands[MAX_OPERANDS]) {
+    IntrinsicCall whole = {.inst = call, .intrinsic = inst_intrinsic(call)};
+    LaneCall c = {.arena = arena,
+                  .t = t,
+                  .call = &whole,
+                  .width = term_width(t, operands[0]),
+                  .a = operands[0],
+                  .b = operands[1],
+                  .c = operands[2],
+                  .poison = term_bool(t, false)};
+    Term (*const *fields)(LaneCall *) = lane_rows[whole.intrinsic];
+    Term first = fields[0](&c), second = fields[1] ? fields[1](&c) : NO_TERM;
+    return (LaneResult){{first, second}, c.poison};
+}
+
 static LaneCall lane_call(Encoder *e, const IntrinsicCall *call, uint32_t index) {
-    LaneCall c = {.e = e, .t = e->terms, .call = call, .index = index, .poison = term_bool(e->terms, false)};
+    LaneCall c = {.e = e,
+                  .arena = e->arena,
+                  .t = e->terms,
+                  .call = call,
+                  .index = index,
+                  .poison = term_bool(e->terms, false)};
     Term *const operands[] = {&c.a, &c.b, &c.c};
     for (uint32_t i = 0; i < call->inst->call->argument_count && i < COUNT_OF(operands); i++) {
         SymLane lane = lane_or_scalar(call->arguments[i], index);

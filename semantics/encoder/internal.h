@@ -2,12 +2,12 @@
 #pragma once
 
 #include "semantics/encoder/encoder.h"
+#include "semantics/encoder/operation.h"
 
 #include <setjmp.h>
 
 typedef struct Frame Frame;
 typedef struct Visit Visit;
-typedef Term (*Binary)(Terms *, Term, Term);
 
 /* The value of one execution of an instruction. Its first use takes its open choices, and later ones copy. */
 typedef struct {
@@ -281,11 +281,8 @@ typedef struct {
     const SymValue *arguments;
 } IntrinsicCall;
 
-/* Whether it is an integer intrinsic that makes no choice. */
-bool is_lanewise_intrinsic(Intrinsic intrinsic);
 bool encode_integer_intrinsic(Encoder *e, const IntrinsicCall *call, SymValue *result);
 bool encode_vector_intrinsic(Encoder *e, const IntrinsicCall *call, SymValue *result);
-Term min_or_max(Terms *t, Intrinsic which, Term a, Term b);
 /* The value of an argument that the verifier holds to be an integer constant. */
 Bits immediate(const Instruction *call, uint32_t index);
 

@@ -12,6 +12,11 @@ static const struct {
     [INTRINSIC_REDUCE_UMIN] = {NULL, INTRINSIC_UMIN},
 };
 
+Term reduction_step(Terms *t, Intrinsic which, Term a, Term b) {
+    Intrinsic extreme = reductions[which].extreme;
+    return extreme ? min_or_max(t, extreme, a, b) : reductions[which].combine(t, a, b);
+}
+
 /* Each function below gives lane `index` of a result of `count` lanes. */
 
 static SymLane reduce(Encoder *e, const IntrinsicCall *call, uint32_t index, uint32_t count) {
@@ -19,10 +24,7 @@ static SymLane reduce(Encoder *e, const IntrinsicCall *call, uint32_t index, uin
     SymValue vector = call->arguments[0];
     SymLane result = vector.lanes[0];
     for (uint32_t i = 1; i < vector.count; i++) {
-        Intrinsic extreme = reductions[call->intrinsic].extreme;
-        Term next = vector.lanes[i].bits;
-        result.bits = extreme ? min_or_max(e->terms, extreme, result.bits, next)
-                              : reductions[call->intrinsic].combine(e->terms, result.bits, next);
+        result.bits = reduction_step(e->terms, call->intrinsic, result.bits, vector.lanes[i].bits);
         result = poisoned_if(e, result, vector.lanes[i].poison);
     }
     return result;

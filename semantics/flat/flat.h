@@ -37,6 +37,7 @@ typedef struct {
      * shape.
      */
     const char *unsupported;
+    const Function *function; /* or NULL, and then a dereferenceable pointer may be null */
 } Flat;
 
 /* Where a lane lies in memory. */
