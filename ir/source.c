@@ -86,6 +86,7 @@ typedef struct {
     Str rest;
     char *start, *out;
     Context context;
+    SourceSyntax syntax;
 } Cleaner;
 
 static void replace(Cleaner *c, size_t size, Str clean) {
@@ -98,14 +99,16 @@ static void keep(Cleaner *c, size_t size) { replace(c, size, (Str){c->rest.data,
 
 /* After the opening quote. A string that a pasted quote opened may be closed by one. */
 static void keep_string(Cleaner *c, bool is_pasted) {
-    if (!is_pasted) keep(c, strcspn(c->rest.data, "\""));
+    bool is_c = c->syntax.has_c_literals;
+    if (!is_pasted && !is_c) keep(c, strcspn(c->rest.data, "\""));
     while (c->rest.size && c->rest.data[0] != '"') {
+        if (is_c && (c->rest.data[0] == '\n' || c->rest.data[0] == '\r')) return;
         const Repair *repair = is_pasted ? find_repair(c->rest) : NULL;
         if (repair && repair->clean[0] == '"') {
             replace(c, strlen(repair->pasted), STR("\""));
             return;
         }
-        keep(c, 1);
+        keep(c, is_c && c->rest.data[0] == '\\' && c->rest.size > 1 ? 2 : 1);
     }
     keep(c, c->rest.size > 0);
 }
@@ -127,10 +130,14 @@ static void clean_code(Cleaner *c) {
     } else if (first == '/' && c->rest.data[1] == '*') {
         keep(c, 2);
         c->context = IN_BLOCK_COMMENT;
+    } else if (first == '\'' && c->syntax.has_c_literals) {
+        size_t size = 1 + (c->rest.data[1] == '\\');
+        keep(c, size + (c->rest.data[size] >= ' '));
+        keep(c, c->rest.data[0] == '\'');
     } else {
         size_t size = character_size(c->rest);
         keep(c, size ? size : 1);
-        if (first == ';') c->context = IN_LINE_COMMENT;
+        if (first == c->syntax.line_comment) c->context = IN_LINE_COMMENT;
         if (first == '"') keep_string(c, false);
     }
 }
@@ -162,10 +169,10 @@ static size_t colour_code_size(Str rest) {
 
 /* Those that neither need repair nor change the context. */
 #define PLAIN_CHARACTERS \
-    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 \t!#$%()+,-.:<=>@[]_{|}"
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 \t!$%()+,-.:<=>@[]_{|}"
 
-static Str clean(Arena *arena, Str text) {
-    Cleaner c = {.rest = text};
+static Str clean(Arena *arena, Str text, SourceSyntax syntax) {
+    Cleaner c = {.rest = text, .syntax = syntax};
     c.start = c.out = NEW_ARRAY(arena, char, text.size + 1);
     while (c.rest.size) {
         size_t plain = c.context == IN_FENCE ? 0 : strspn(c.rest.data, PLAIN_CHARACTERS);
@@ -185,7 +192,7 @@ static Str clean(Arena *arena, Str text) {
     return (Str){c.start, (size_t)(c.out - c.start)};
 }
 
-const Source *source_from_bytes(Arena *arena, const char *path, Str bytes, Diag *diag) {
+const Source *source_in_syntax(Arena *arena, const char *path, Str bytes, SourceSyntax syntax, Diag *diag) {
     Source *source = NEW(arena, Source);
     *source = (Source){path, bytes};
     const char *encoding = encoding_of(bytes);
@@ -205,6 +212,10 @@ const Source *source_from_bytes(Arena *arena, const char *path, Str bytes, Diag 
     }
     const Str mark = STR("\uFEFF");
     if (str_starts_with(source->text, mark)) source->text = str_after(source->text, mark.size);
-    if (needs_cleaning(source->text)) source->text = clean(arena, source->text);
+    if (needs_cleaning(source->text)) source->text = clean(arena, source->text, syntax);
     return source;
+}
+
+const Source *source_from_bytes(Arena *arena, const char *path, Str bytes, Diag *diag) {
+    return source_in_syntax(arena, path, bytes, (SourceSyntax){.line_comment = ';'}, diag);
 }

@@ -1,3 +1,3 @@
-foreach(folder structure pace interpreter replay encoder prover flat)
+foreach(folder structure pace interpreter replay encoder prover assembly flat)
   add_subdirectory(${folder})
 endforeach()

@@ -40,7 +40,7 @@ typedef struct {
 
 typedef struct {
     Str name;
-    bool is_code, is_writable, is_thread_local;
+    bool is_code, is_writable, is_thread_local; /* what the loader protects, .data.rel.ro, is not writable */
     const char *obstacle; /* or NULL: why its contents are not known, such as a directive that is not read */
     struct AsmContents *contents;
 } AsmSection;
@@ -54,19 +54,23 @@ typedef enum {
 
 typedef enum { BINDING_LOCAL, BINDING_GLOBAL, BINDING_WEAK, BINDING_COMMON } AsmBinding;
 
+typedef enum { EXPORT_DEFAULT, EXPORT_HIDDEN, EXPORT_PROTECTED } AsmVisibility;
+
 enum { NO_STATEMENT = INT32_MAX };
 
 struct AsmSymbol {
     Str name; /* without quotes */
     uint32_t index;
     AsmSymbolKind kind;
-    AsmBinding binding;
+    AsmBinding binding; /* as directives give it: an undefined symbol is external all the same */
+    AsmVisibility visibility;
+    bool is_indirect; /* @gnu_indirect_function */
     Location where;
     const AsmSection *section;
     uint32_t statement;    /* of code: the instruction that follows it, or NO_STATEMENT */
-    uint64_t offset;       /* of data, in its section */
+    uint64_t offset;       /* of data, in its section; of code, equal only for labels of one address */
     uint64_t size;         /* of data: as .size gives it, or else up to the next label or the section's end */
-    uint64_t align;        /* of data: the largest that its address is sure to have */
+    uint64_t align;        /* the largest that its address is sure to have */
     AsmValue value;        /* if it is equated */
     bool is_named_by_data; /* by a relocation outside the debug and exception tables */
 };
@@ -84,9 +88,11 @@ typedef struct {
     int64_t argument_bytes;         /* DW_CFA_GNU_args_size */
     const AsmSymbol *personality;   /* the function itself, not its DW.ref; or NULL */
     const AsmSymbol *handler_table; /* of .cfi_lsda, or NULL */
+    const AsmSymbol *start;         /* a label at .cfi_startproc */
 } UnwindRow;
 
-/* One instruction. A prefix on a line or in a statement of its own is part of the mnemonic: "lock xaddl". */
+/* One instruction. A prefix on a line or in a statement of its own is part of the mnemonic: "lock xaddl".
+ * Mnemonics and registers are in lower case. */
 typedef struct {
     Location where;
     uint32_t line;
@@ -102,14 +108,18 @@ typedef struct {
     VEC(AsmSymbol *) symbols; /* in the order in which they are first named, by instructions too */
     StrMap by_name;
     const char *obstacle; /* or NULL: a directive that may change the meaning of everything, such as .macro */
+    struct AsmText *text;
 } Assembly;
 
-/* `source` comes from source_from_bytes. The result lives in `arena`. NULL after an error. */
+/* As source_from_bytes, which knows only the comments and strings of IR. */
+const Source *assembly_source(Arena *arena, const char *path, Str bytes, AsmDialect dialect, Diag *diag);
+/* `source` comes from assembly_source. The result lives in `arena`. NULL after an error. */
 const Assembly *assembly_read(Arena *arena, const Source *source, AsmDialect dialect, Diag *diag);
 /* NULL if the file never names it. */
 const AsmSymbol *assembly_find(const Assembly *assembly, Str name);
-/* Reads an expression off the front of `text`, which is part of an instruction's operands. An equated symbol
- * gives way to its value, unless it is global or weak. False if there is no expression of AsmValue's form. */
+/* Reads an expression off the front of `text`, which is part of an instruction's operands, and no copy of
+ * them. An equated symbol gives way to its value, unless it is global or weak. False if there is no
+ * expression of AsmValue's form. */
 bool assembly_take_value(const Assembly *assembly, Str *text, AsmValue *value);
 
 /* The byte at an offset in a section, or else, with `*relocation` set, a relocation that covers it. False if

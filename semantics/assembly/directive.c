@@ -1,0 +1,140 @@
+/* The table of directives. */
+#include "semantics/assembly/reader.h"
+
+static bool skip(Reader *r, uint32_t variant) {
+    (void)variant;
+    r->rest = str_after(r->rest, r->rest.size);
+    return true;
+}
+
+static bool skip_coff(Reader *r, uint32_t variant) {
+    r->is_coff = true;
+    return skip(r, variant);
+}
+
+static bool obstruct_file(Reader *r, uint32_t variant) {
+    (void)variant;
+    return reader_obstruct_file(r);
+}
+
+static bool read_att_syntax(Reader *r, uint32_t variant) {
+    (void)variant;
+    return !peek(&r->rest) || str_equal(take_word(&r->rest), STR("prefix")) || reader_obstruct_file(r);
+}
+
+static bool read_end(Reader *r, uint32_t variant) {
+    r->has_ended = !r->assembly->obstacle;
+    return skip(r, variant);
+}
+
+typedef enum {
+    NOTE,   /* it may stand between a prefix and its instruction */
+    LAYOUT, /* it may not */
+    DATA,   /* in code it is an obstacle */
+} DirectiveClass;
+
+typedef struct {
+    const char *names; /* parted by blanks; a star stands for any ending */
+    DirectiveClass class;
+    uint32_t variant;
+    DirectiveReader *read;
+} Directive;
+
+static const Directive directives[] = {
+    {".byte .1byte .dc.b", DATA, 1, read_integers},
+    {".short .word .value .hword .2byte .dc.w", DATA, 2, read_integers},
+    {".long .int .4byte .dc.l", DATA, 4, read_integers},
+    {".quad .8byte .dc.a", DATA, 8, read_integers},
+    {".uleb128", DATA, CHUNK_ULEB, read_leb128},
+    {".sleb128", DATA, CHUNK_SLEB, read_leb128},
+    {".float .single", DATA, 4, read_floats},
+    {".double", DATA, 8, read_floats},
+    {".ascii", DATA, false, read_strings},
+    {".asciz .string", DATA, true, read_strings},
+    {".zero .space .skip", DATA, 0, read_space},
+    {".fill", DATA, 0, read_fill},
+    {".p2align", LAYOUT, ALIGN_IN_BITS, read_alignment},
+    {".balign .align", LAYOUT, ALIGN_IN_BYTES, read_alignment},
+
+    {".text .data .bss", LAYOUT, 0, read_named_section},
+    {".section", LAYOUT, false, read_section},
+    {".pushsection", LAYOUT, true, read_section},
+    {".popsection", LAYOUT, 0, read_pop_section},
+    {".previous", LAYOUT, 0, read_previous},
+    {".seh_handlerdata", LAYOUT, 0, read_handler_data},
+    {".end", LAYOUT, 0, read_end},
+
+    {".globl .global", NOTE, BINDING_GLOBAL, read_binding},
+    {".weak", NOTE, BINDING_WEAK, read_binding},
+    {".local", NOTE, BINDING_LOCAL, read_binding},
+    {".hidden .internal", NOTE, EXPORT_HIDDEN, read_visibility},
+    {".protected", NOTE, EXPORT_PROTECTED, read_visibility},
+    {".comm .common .largecomm", NOTE, BINDING_COMMON, read_common},
+    {".lcomm", NOTE, BINDING_LOCAL, read_common},
+    {".set .equ .equiv", NOTE, 0, read_set},
+    {".size", NOTE, 0, read_size},
+    {".type", NOTE, 0, read_type},
+
+    {".cfi_startproc", LAYOUT, 0, read_cfi_start},
+    {".cfi_sections", NOTE, 0, read_cfi_sections},
+    {".cfi_def_cfa", LAYOUT, CFI_DEF_CFA, read_cfi},
+    {".cfi_def_cfa_register", LAYOUT, CFI_DEF_CFA_REGISTER, read_cfi},
+    {".cfi_def_cfa_offset", LAYOUT, CFI_DEF_CFA_OFFSET, read_cfi},
+    {".cfi_adjust_cfa_offset", LAYOUT, CFI_ADJUST_CFA_OFFSET, read_cfi},
+    {".cfi_offset", LAYOUT, CFI_OFFSET, read_cfi},
+    {".cfi_rel_offset", LAYOUT, CFI_REL_OFFSET, read_cfi},
+    {".cfi_restore .cfi_same_value", LAYOUT, CFI_RESTORE, read_cfi},
+    {".cfi_remember_state", LAYOUT, CFI_REMEMBER_STATE, read_cfi},
+    {".cfi_restore_state", LAYOUT, CFI_RESTORE_STATE, read_cfi},
+    {".cfi_escape", LAYOUT, CFI_ESCAPE, read_cfi},
+    {".cfi_personality", LAYOUT, CFI_PERSONALITY, read_cfi},
+    {".cfi_lsda", LAYOUT, CFI_LSDA, read_cfi},
+    {".cfi_endproc", LAYOUT, CFI_END, read_cfi},
+    {".cfi_undefined .cfi_register .cfi_val_offset", LAYOUT, CFI_OTHER_RULE, read_cfi},
+    {".cfi_*", LAYOUT, CFI_OTHER, read_cfi},
+
+    {".att_syntax", NOTE, 0, read_att_syntax},
+    {".def .scl .endef .seh_* .cv_* .safeseh .linkonce", NOTE, 0, skip_coff},
+    {".file .loc .loc_mark_labels .ident .addrsig .addrsig_sym .cg_profile .pseudoprobe .extern .code64 "
+     ".stab*"
+     " .gnu_attribute .version .print .warning .title .sbttl .list .nolist .psize .eject .lto_discard",
+     NOTE, 0, skip},
+    /* These change what other lines mean. So does the format of the last few, Mach-O. */
+    {".macro .endm .endmacro .exitm .purgem .altmacro .macros_* .if* .else* .endif .rep .rept .irp .irpc "
+     ".endr"
+     " .include .intel_syntax .intel_mnemonic .code16* .code32 .org .subsection .sect .struct .offset .eqv"
+     " .symver .weakref .weak_* .reloc .lsym .lto_set_conditional .mri .err .error .abort .tls_common"
+     " .attach_to_group .build_version .macosx_version_min .subsections_via_symbols .zerofill",
+     NOTE, 0, obstruct_file},
+};
+
+void reader_index_directives(Reader *r) {
+    for (size_t i = 0; i < COUNT_OF(directives); i++) {
+        for (const char *at = directives[i].names; *at; at += strspn(at, " ")) {
+            Str name = {at, strcspn(at, " ")};
+            strmap_put(r->arena, &r->directives, name, (void *)&directives[i]);
+            at += name.size;
+        }
+    }
+}
+
+static const Directive *find_directive(const Reader *r, Str name) {
+    const Directive *directive = strmap_get(&r->directives, name);
+    char pattern[sizeof ".macros_*"];
+    for (size_t size = 1; !directive && size <= name.size && size < sizeof pattern; size++) {
+        pattern[size - 1] = name.data[size - 1];
+        pattern[size] = '*';
+        directive = strmap_get(&r->directives, (Str){pattern, size + 1});
+    }
+    return directive;
+}
+
+bool reader_directive(Reader *r, Str name) {
+    const Directive *directive = find_directive(r, name);
+    const Section *section = r->in.current;
+    if (!directive || (directive->class == DATA && section->section.is_code))
+        return reader_obstruct_section(r);
+    if (directive->class == DATA && section->contents.role == ROLE_NOTES) return skip(r, 0);
+    if (directive->class == LAYOUT) reader_end_prefix(r);
+    return directive->read(r, directive->variant);
+}

@@ -1,0 +1,173 @@
+/* The .cfi directives. */
+#include "semantics/assembly/reader.h"
+
+enum { ENCODING_OMITTED = 0xff, ENCODING_INDIRECT = 0x80, DW_CFA_GNU_ARGS_SIZE = 0x2e };
+
+static bool obstruct(Reader *r, const char **obstacle) {
+    if (!*obstacle) *obstacle = reader_describe_unread(r);
+    r->rest = str_after(r->rest, r->rest.size);
+    return true;
+}
+
+static void restore_register(const Dialect *dialect, UnwindRow *row, uint32_t reg) {
+    row->is_saved[reg] = reg == dialect->return_register;
+    row->saved_at[reg] = row->is_saved[reg] ? -dialect->return_address_bytes : 0;
+}
+
+bool read_cfi_start(Reader *r, uint32_t variant) {
+    (void)variant;
+    if (r->in.current->procedure)
+        return reader_error(r, r->statement.data, "the .cfi_startproc before this has no .cfi_endproc");
+    Procedure *procedure = r->in.current->procedure = NEW(r->arena, Procedure);
+    procedure->where = location_of(r, r->statement.data);
+    procedure->row.base_register = r->dialect->stack_register;
+    procedure->row.base_offset = r->dialect->return_address_bytes;
+    procedure->row.start = &reader_label_here(r)->symbol;
+    restore_register(r->dialect, &procedure->row, r->dialect->return_register);
+    VEC_PUSH(r->arena, &r->procedures, procedure);
+    return !peek(&r->rest) || obstruct(r, &procedure->obstacle);
+}
+
+bool read_cfi_sections(Reader *r, uint32_t variant) {
+    (void)variant;
+    r->lacks_unwind_table = true;
+    do {
+        if (str_equal(take_word(&r->rest), STR(".eh_frame"))) r->lacks_unwind_table = false;
+    } while (take_char(&r->rest, ','));
+    return true;
+}
+
+/* UNWIND_REGISTER_COUNT for one that rows do not have, such as a vector register. */
+static bool read_register(Reader *r, uint32_t *reg) {
+    uint64_t number;
+    if (take_number(&r->rest, &number)) {
+        *reg = number < UNWIND_REGISTER_COUNT ? (uint32_t)number : UNWIND_REGISTER_COUNT;
+        return true;
+    }
+    take_char(&r->rest, '%');
+    Str name = reader_lower(r, take_word(&r->rest));
+    for (*reg = 0; *reg < UNWIND_REGISTER_COUNT; ++*reg)
+        if (str_equal(name, str_of(r->dialect->unwind_registers[*reg]))) return true;
+    return str_starts_with(name, STR("xmm")) || reader_error(r, name.data, "expected a 64-bit register");
+}
+
+static bool read_rule(Reader *r, UnwindRow *row, CfiDirective directive) {
+    bool has_register = directive != CFI_DEF_CFA_OFFSET && directive != CFI_ADJUST_CFA_OFFSET;
+    bool has_offset = directive != CFI_DEF_CFA_REGISTER && directive != CFI_RESTORE, is_known = true;
+    uint32_t reg = row->base_register;
+    int64_t offset = directive == CFI_DEF_CFA_REGISTER ? row->base_offset : 0;
+    if (has_register && !(read_register(r, &reg) && (!has_offset || reader_expect(r, ',')))) return false;
+    if (has_offset && !(reader_note_names(r, r->rest) && reader_number(r, &offset, &is_known))) return false;
+    if (!is_known || offset != (int32_t)offset) return obstruct(r, &row->obstacle);
+    if (directive <= CFI_ADJUST_CFA_OFFSET) {
+        if (reg == UNWIND_REGISTER_COUNT) return obstruct(r, &row->obstacle);
+        row->base_register = reg;
+        row->base_offset = offset + (directive == CFI_ADJUST_CFA_OFFSET ? row->base_offset : 0);
+    } else if (reg < UNWIND_REGISTER_COUNT && directive == CFI_RESTORE) {
+        restore_register(r->dialect, row, reg);
+    } else if (reg < UNWIND_REGISTER_COUNT) {
+        row->is_saved[reg] = true;
+        row->saved_at[reg] = offset - (directive == CFI_REL_OFFSET ? row->base_offset : 0);
+        /* The table counts in slots. */
+        if (row->saved_at[reg] % r->dialect->return_address_bytes) return obstruct(r, &row->obstacle);
+    }
+    return true;
+}
+
+/* Only DW_CFA_GNU_args_size is read. Any other bytes may be anything, even DW_CFA_remember_state. */
+static bool read_escape(Reader *r, Procedure *procedure) {
+    enum { LONGEST_SIZE = 35 };
+    uint64_t byte, size = 0;
+    if (!take_number(&r->rest, &byte) || byte != DW_CFA_GNU_ARGS_SIZE)
+        return obstruct(r, &procedure->lasting);
+    for (uint32_t shift = 0; !shift || byte & 0x80; shift += 7) {
+        if (shift == LONGEST_SIZE || !take_char(&r->rest, ',') || !take_number(&r->rest, &byte))
+            return obstruct(r, &procedure->lasting);
+        size |= (byte & 0x7f) << shift;
+    }
+    procedure->row.argument_bytes = (int64_t)size;
+    return !peek(&r->rest) || obstruct(r, &procedure->lasting);
+}
+
+/* encoding ["," symbol] */
+static bool read_pointer(Reader *r, Procedure *procedure, CfiDirective directive) {
+    int64_t encoding;
+    bool is_known = true;
+    Evaluation target = {0};
+    Str spelling;
+    if (!reader_note_names(r, r->rest) || !reader_number(r, &encoding, &is_known)) return false;
+    if (encoding != ENCODING_OMITTED && !(reader_expect(r, ',') && reader_expression(r, &target, &spelling)))
+        return false;
+    bool is_indirect = encoding != ENCODING_OMITTED && encoding & ENCODING_INDIRECT;
+    bool is_plain =
+        !target.is_opaque && !target.value.minus && !target.value.modifier && !target.value.number;
+    if (!is_known || !is_plain || (is_indirect && directive == CFI_LSDA))
+        return obstruct(r, &procedure->obstacle);
+    *(directive == CFI_LSDA ? &procedure->handler_table : &procedure->personality) = target.value.symbol;
+    if (directive == CFI_PERSONALITY) procedure->has_indirect_personality = is_indirect;
+    return true;
+}
+
+static bool restore_state(Reader *r, Procedure *procedure) {
+    if (!procedure->remembered.count)
+        return reader_error(r, r->statement.data, "no .cfi_remember_state comes before this");
+    /* The size of the arguments is no part of what an unwinder remembers. */
+    int64_t argument_bytes = procedure->row.argument_bytes;
+    procedure->row = procedure->remembered.items[--procedure->remembered.count];
+    procedure->row.argument_bytes = argument_bytes;
+    return true;
+}
+
+bool read_cfi(Reader *r, uint32_t variant) {
+    Procedure *procedure = r->in.current->procedure;
+    if (!procedure) return reader_error(r, r->statement.data, "no .cfi_startproc comes before this");
+    procedure->published = NULL;
+    switch ((CfiDirective)variant) {
+    case CFI_REMEMBER_STATE: VEC_PUSH(r->arena, &procedure->remembered, procedure->row); return true;
+    case CFI_RESTORE_STATE: return restore_state(r, procedure);
+    case CFI_ESCAPE: return read_escape(r, procedure);
+    case CFI_PERSONALITY:
+    case CFI_LSDA: return read_pointer(r, procedure, (CfiDirective)variant);
+    case CFI_END: r->in.current->procedure = NULL; return true;
+    case CFI_OTHER_RULE: return obstruct(r, &procedure->row.obstacle);
+    case CFI_OTHER: return obstruct(r, &procedure->obstacle);
+    default: return read_rule(r, &procedure->row, (CfiDirective)variant);
+    }
+}
+
+const UnwindRow *reader_unwind_row(Reader *r) {
+    Procedure *procedure = r->in.current->procedure;
+    if (!procedure) return NULL;
+    if (!procedure->published) {
+        UnwindRow *row = arena_copy(r->arena, &procedure->row, 1, sizeof *row);
+        if (procedure->lasting) row->obstacle = procedure->lasting;
+        VEC_PUSH(r->arena, &procedure->rows, row);
+        procedure->published = row;
+    }
+    return procedure->published;
+}
+
+static void finish_procedure(Reader *r, Procedure *procedure) {
+    if (r->lacks_unwind_table) procedure->obstacle = ".cfi_sections leaves out .eh_frame";
+    if (procedure->personality && procedure->has_indirect_personality) {
+        const AsmSymbol *reference = procedure->personality;
+        procedure->personality = symbol_pointed_to(reference);
+        if (!procedure->personality)
+            procedure->obstacle = arena_printf(r->arena, "%.*s does not hold the address of a personality",
+                                               STR_ARG(reference->name));
+    }
+    FOR_EACH (row, &procedure->rows) {
+        (*row)->personality = procedure->personality;
+        (*row)->handler_table = procedure->handler_table;
+        if (procedure->obstacle) (*row)->obstacle = procedure->obstacle;
+    }
+}
+
+bool reader_finish_procedures(Reader *r) {
+    FOR_EACH (procedure, &r->procedures) finish_procedure(r, *procedure);
+    FOR_EACH (section, &r->sections) {
+        const Procedure *open = (*section)->procedure;
+        if (open) return reader_error(r, reader_code_at(r, open->where), "this has no .cfi_endproc");
+    }
+    return true;
+}
