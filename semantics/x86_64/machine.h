@@ -85,6 +85,10 @@ typedef struct {
     const AsmSymbol *target; /* of a direct jump, branch or call, through the PLT or the GOT too; else NULL */
     const AsmSymbol *named;  /* any other symbol in its operands, or NULL */
     const char *obstacle;    /* with X86_UNSUPPORTED: "the instruction vaddps" */
+    const AsmSymbol *also_named; /* a second one, as in `movq $f, g(%rip)`, or NULL */
+    /* How each is named. Of a symbol that the file does not define, the caller must check that. */
+    bool names_thread_local, also_names_thread_local;
+    bool is_hidden_call; /* of __tls_get_addr: as after any call, the stack below rsp is lost */
     struct X86Decoded *decoded;
 } X86Instruction;
 
