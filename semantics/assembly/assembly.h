@@ -96,6 +96,7 @@ typedef struct {
 typedef struct {
     Location where;
     uint32_t line;
+    const AsmSection *section;
     Str text, mnemonic, operands;
     uint32_t next;           /* the instruction that control falls through to, or NO_STATEMENT */
     const char *obstacle;    /* or NULL: this stands for bytes or a directive in code that are not read */
@@ -106,6 +107,7 @@ typedef struct {
     const Source *source;
     VEC(AsmStatement) statements;
     VEC(AsmSymbol *) symbols; /* in the order in which they are first named, by instructions too */
+    VEC(const AsmSection *) sections;
     StrMap by_name;
     const char *obstacle; /* or NULL: a directive that may change the meaning of everything, such as .macro */
     struct AsmText *text;

@@ -1,11 +1,12 @@
 /* Instructions and their prefixes, and what stands in for all that is not read. */
 #include "semantics/assembly/reader.h"
 
-static void add_statement(Reader *r, AsmStatement statement) {
+static void add_statement(AsmReader *r, AsmStatement statement) {
     Section *section = r->in.current;
     uint32_t index = r->assembly->statements.count;
+    statement.section = &section->section;
     statement.next = NO_STATEMENT;
-    statement.unwind = reader_unwind_row(r);
+    statement.unwind = asm_unwind_row(r);
     VEC_PUSH(r->arena, &r->assembly->statements, statement);
     if (section->last_statement != NO_STATEMENT)
         r->assembly->statements.items[section->last_statement].next = index;
@@ -15,11 +16,11 @@ static void add_statement(Reader *r, AsmStatement statement) {
         section->labels.items[section->placed_labels++]->statement = index;
 }
 
-static AsmStatement statement_here(const Reader *r) {
+static AsmStatement statement_here(const AsmReader *r) {
     return (AsmStatement){.where = location_of(r, r->statement.data), .line = r->line, .text = r->statement};
 }
 
-void reader_end_prefix(Reader *r) {
+void asm_end_prefix(AsmReader *r) {
     if (!r->prefix.mnemonic.size) return;
     r->prefix.obstacle = arena_printf(r->arena, "the prefix `%.*s` on line %u is parted from its instruction",
                                       STR_ARG(r->prefix.mnemonic), r->prefix.line);
@@ -27,49 +28,49 @@ void reader_end_prefix(Reader *r) {
     r->prefix = (AsmStatement){0};
 }
 
-static bool skip_rest(Reader *r) {
+static bool skip_rest(AsmReader *r) {
     r->rest = str_after(r->rest, r->rest.size);
     return true;
 }
 
-bool reader_obstruct_section(Reader *r) {
+bool asm_obstruct_section(AsmReader *r) {
     AsmSection *section = &r->in.current->section;
     if (section->is_code) {
-        reader_end_prefix(r);
+        asm_end_prefix(r);
         AsmStatement statement = statement_here(r);
         Str rest = r->statement;
-        statement.mnemonic = take_word(&rest);
+        statement.mnemonic = asm_take_word(&rest);
         statement.operands = str_after(rest, rest.size);
-        statement.obstacle = reader_describe_unread(r);
+        statement.obstacle = asm_describe_unread(r);
         add_statement(r, statement);
     } else if (!section->obstacle) {
-        section->obstacle = reader_describe_unread(r);
+        section->obstacle = asm_describe_unread(r);
     }
     return skip_rest(r);
 }
 
-bool reader_obstruct_file(Reader *r) {
-    if (!r->assembly->obstacle) r->assembly->obstacle = reader_describe_unread(r);
+bool asm_obstruct_file(AsmReader *r) {
+    if (!r->assembly->obstacle) r->assembly->obstacle = asm_describe_unread(r);
     return skip_rest(r);
 }
 
-static Str joined(Reader *r, Str first, Str second) {
+static Str joined(AsmReader *r, Str first, Str second) {
     return first.size ? str_of(arena_printf(r->arena, "%.*s %.*s", STR_ARG(first), STR_ARG(second))) : second;
 }
 
 /* instruction = {prefix} [mnemonic operands] */
-bool reader_instruction(Reader *r) {
+bool asm_instruction(AsmReader *r) {
     enum { LONGEST_PREFIXES = 64 };
     char first = peek(&r->rest);
     if (!is_letter(first) && first != '{' && first != '_')
-        return reader_error(r, r->rest.data, "expected a label, a directive or an instruction");
-    if (first == '{' || !r->in.current->section.is_code) return reader_obstruct_section(r);
+        return asm_error(r, r->rest.data, "expected a label, a directive or an instruction");
+    if (first == '{' || !r->in.current->section.is_code) return asm_obstruct_section(r);
     AsmStatement statement = r->prefix.mnemonic.size ? r->prefix : statement_here(r);
     if (r->prefix.mnemonic.size) statement.text = joined(r, statement.text, r->statement);
     bool is_prefix = true;
     while (is_prefix && peek(&r->rest)) {
-        Str word = reader_lower(r, take_word(&r->rest));
-        if (!word.size || statement.mnemonic.size > LONGEST_PREFIXES) return reader_obstruct_section(r);
+        Str word = asm_lower(r, asm_take_word(&r->rest));
+        if (!word.size || statement.mnemonic.size > LONGEST_PREFIXES) return asm_obstruct_section(r);
         is_prefix = word_is_among(word, r->dialect->prefixes);
         statement.mnemonic = joined(r, statement.mnemonic, word);
     }
@@ -77,7 +78,7 @@ bool reader_instruction(Reader *r) {
     statement.operands = r->rest;
     r->prefix = is_prefix ? statement : (AsmStatement){0};
     if (is_prefix) return true;
-    bool is_fine = reader_note_names(r, statement.operands);
+    bool is_fine = asm_note_names(r, statement.operands);
     add_statement(r, statement);
     return is_fine;
 }

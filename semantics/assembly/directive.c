@@ -1,28 +1,28 @@
 /* The table of directives. */
 #include "semantics/assembly/reader.h"
 
-static bool skip(Reader *r, uint32_t variant) {
+static bool skip(AsmReader *r, uint32_t variant) {
     (void)variant;
     r->rest = str_after(r->rest, r->rest.size);
     return true;
 }
 
-static bool skip_coff(Reader *r, uint32_t variant) {
+static bool skip_coff(AsmReader *r, uint32_t variant) {
     r->is_coff = true;
     return skip(r, variant);
 }
 
-static bool obstruct_file(Reader *r, uint32_t variant) {
+static bool obstruct_file(AsmReader *r, uint32_t variant) {
     (void)variant;
-    return reader_obstruct_file(r);
+    return asm_obstruct_file(r);
 }
 
-static bool read_att_syntax(Reader *r, uint32_t variant) {
+static bool read_att_syntax(AsmReader *r, uint32_t variant) {
     (void)variant;
-    return !peek(&r->rest) || str_equal(take_word(&r->rest), STR("prefix")) || reader_obstruct_file(r);
+    return !peek(&r->rest) || str_equal(asm_take_word(&r->rest), STR("prefix")) || asm_obstruct_file(r);
 }
 
-static bool read_end(Reader *r, uint32_t variant) {
+static bool read_end(AsmReader *r, uint32_t variant) {
     r->has_ended = !r->assembly->obstacle;
     return skip(r, variant);
 }
@@ -41,57 +41,57 @@ typedef struct {
 } Directive;
 
 static const Directive directives[] = {
-    {".byte .1byte .dc.b", DATA, 1, read_integers},
-    {".short .word .value .hword .2byte .dc.w", DATA, 2, read_integers},
-    {".long .int .4byte .dc.l", DATA, 4, read_integers},
-    {".quad .8byte .dc.a", DATA, 8, read_integers},
-    {".uleb128", DATA, CHUNK_ULEB, read_leb128},
-    {".sleb128", DATA, CHUNK_SLEB, read_leb128},
-    {".float .single", DATA, 4, read_floats},
-    {".double", DATA, 8, read_floats},
-    {".ascii", DATA, false, read_strings},
-    {".asciz .string", DATA, true, read_strings},
-    {".zero .space .skip", DATA, 0, read_space},
-    {".fill", DATA, 0, read_fill},
-    {".p2align", LAYOUT, ALIGN_IN_BITS, read_alignment},
-    {".balign .align", LAYOUT, ALIGN_IN_BYTES, read_alignment},
+    {".byte .1byte .dc.b", DATA, 1, directive_integers},
+    {".short .word .value .hword .2byte .dc.w", DATA, 2, directive_integers},
+    {".long .int .4byte .dc.l", DATA, 4, directive_integers},
+    {".quad .8byte .dc.a", DATA, 8, directive_integers},
+    {".uleb128", DATA, CHUNK_ULEB, directive_leb128},
+    {".sleb128", DATA, CHUNK_SLEB, directive_leb128},
+    {".float .single", DATA, 4, directive_floats},
+    {".double", DATA, 8, directive_floats},
+    {".ascii", DATA, false, directive_strings},
+    {".asciz .string", DATA, true, directive_strings},
+    {".zero .space .skip", DATA, 0, directive_space},
+    {".fill", DATA, 0, directive_fill},
+    {".p2align", LAYOUT, ALIGN_IN_BITS, directive_alignment},
+    {".balign .align", LAYOUT, ALIGN_IN_BYTES, directive_alignment},
 
-    {".text .data .bss", LAYOUT, 0, read_named_section},
-    {".section", LAYOUT, false, read_section},
-    {".pushsection", LAYOUT, true, read_section},
-    {".popsection", LAYOUT, 0, read_pop_section},
-    {".previous", LAYOUT, 0, read_previous},
-    {".seh_handlerdata", LAYOUT, 0, read_handler_data},
+    {".text .data .bss", LAYOUT, 0, directive_named_section},
+    {".section", LAYOUT, false, directive_section},
+    {".pushsection", LAYOUT, true, directive_section},
+    {".popsection", LAYOUT, 0, directive_pop_section},
+    {".previous", LAYOUT, 0, directive_previous},
+    {".seh_handlerdata", LAYOUT, 0, directive_handler_data},
     {".end", LAYOUT, 0, read_end},
 
-    {".globl .global", NOTE, BINDING_GLOBAL, read_binding},
-    {".weak", NOTE, BINDING_WEAK, read_binding},
-    {".local", NOTE, BINDING_LOCAL, read_binding},
-    {".hidden .internal", NOTE, EXPORT_HIDDEN, read_visibility},
-    {".protected", NOTE, EXPORT_PROTECTED, read_visibility},
-    {".comm .common .largecomm", NOTE, BINDING_COMMON, read_common},
-    {".lcomm", NOTE, BINDING_LOCAL, read_common},
-    {".set .equ .equiv", NOTE, 0, read_set},
-    {".size", NOTE, 0, read_size},
-    {".type", NOTE, 0, read_type},
+    {".globl .global", NOTE, BINDING_GLOBAL, directive_binding},
+    {".weak", NOTE, BINDING_WEAK, directive_binding},
+    {".local", NOTE, BINDING_LOCAL, directive_binding},
+    {".hidden .internal", NOTE, EXPORT_HIDDEN, directive_visibility},
+    {".protected", NOTE, EXPORT_PROTECTED, directive_visibility},
+    {".comm .common .largecomm", NOTE, BINDING_COMMON, directive_common},
+    {".lcomm", NOTE, BINDING_LOCAL, directive_common},
+    {".set .equ .equiv", NOTE, 0, directive_set},
+    {".size", NOTE, 0, directive_size},
+    {".type", NOTE, 0, directive_type},
 
-    {".cfi_startproc", LAYOUT, 0, read_cfi_start},
-    {".cfi_sections", NOTE, 0, read_cfi_sections},
-    {".cfi_def_cfa", LAYOUT, CFI_DEF_CFA, read_cfi},
-    {".cfi_def_cfa_register", LAYOUT, CFI_DEF_CFA_REGISTER, read_cfi},
-    {".cfi_def_cfa_offset", LAYOUT, CFI_DEF_CFA_OFFSET, read_cfi},
-    {".cfi_adjust_cfa_offset", LAYOUT, CFI_ADJUST_CFA_OFFSET, read_cfi},
-    {".cfi_offset", LAYOUT, CFI_OFFSET, read_cfi},
-    {".cfi_rel_offset", LAYOUT, CFI_REL_OFFSET, read_cfi},
-    {".cfi_restore .cfi_same_value", LAYOUT, CFI_RESTORE, read_cfi},
-    {".cfi_remember_state", LAYOUT, CFI_REMEMBER_STATE, read_cfi},
-    {".cfi_restore_state", LAYOUT, CFI_RESTORE_STATE, read_cfi},
-    {".cfi_escape", LAYOUT, CFI_ESCAPE, read_cfi},
-    {".cfi_personality", LAYOUT, CFI_PERSONALITY, read_cfi},
-    {".cfi_lsda", LAYOUT, CFI_LSDA, read_cfi},
-    {".cfi_endproc", LAYOUT, CFI_END, read_cfi},
-    {".cfi_undefined .cfi_register .cfi_val_offset", LAYOUT, CFI_OTHER_RULE, read_cfi},
-    {".cfi_*", LAYOUT, CFI_OTHER, read_cfi},
+    {".cfi_startproc", LAYOUT, 0, directive_cfi_start},
+    {".cfi_sections", NOTE, 0, directive_cfi_sections},
+    {".cfi_def_cfa", LAYOUT, CFI_DEF_CFA, directive_cfi},
+    {".cfi_def_cfa_register", LAYOUT, CFI_DEF_CFA_REGISTER, directive_cfi},
+    {".cfi_def_cfa_offset", LAYOUT, CFI_DEF_CFA_OFFSET, directive_cfi},
+    {".cfi_adjust_cfa_offset", LAYOUT, CFI_ADJUST_CFA_OFFSET, directive_cfi},
+    {".cfi_offset", LAYOUT, CFI_OFFSET, directive_cfi},
+    {".cfi_rel_offset", LAYOUT, CFI_REL_OFFSET, directive_cfi},
+    {".cfi_restore .cfi_same_value", LAYOUT, CFI_RESTORE, directive_cfi},
+    {".cfi_remember_state", LAYOUT, CFI_REMEMBER_STATE, directive_cfi},
+    {".cfi_restore_state", LAYOUT, CFI_RESTORE_STATE, directive_cfi},
+    {".cfi_escape", LAYOUT, CFI_ESCAPE, directive_cfi},
+    {".cfi_personality", LAYOUT, CFI_PERSONALITY, directive_cfi},
+    {".cfi_lsda", LAYOUT, CFI_LSDA, directive_cfi},
+    {".cfi_endproc", LAYOUT, CFI_END, directive_cfi},
+    {".cfi_undefined .cfi_register .cfi_val_offset", LAYOUT, CFI_OTHER_RULE, directive_cfi},
+    {".cfi_*", LAYOUT, CFI_OTHER, directive_cfi},
 
     {".att_syntax", NOTE, 0, read_att_syntax},
     {".def .scl .endef .seh_* .cv_* .safeseh .linkonce", NOTE, 0, skip_coff},
@@ -108,7 +108,7 @@ static const Directive directives[] = {
      NOTE, 0, obstruct_file},
 };
 
-void reader_index_directives(Reader *r) {
+void asm_index_directives(AsmReader *r) {
     for (size_t i = 0; i < COUNT_OF(directives); i++) {
         for (const char *at = directives[i].names; *at; at += strspn(at, " ")) {
             Str name = {at, strcspn(at, " ")};
@@ -118,7 +118,7 @@ void reader_index_directives(Reader *r) {
     }
 }
 
-static const Directive *find_directive(const Reader *r, Str name) {
+static const Directive *find_directive(const AsmReader *r, Str name) {
     const Directive *directive = strmap_get(&r->directives, name);
     char pattern[sizeof ".macros_*"];
     for (size_t size = 1; !directive && size <= name.size && size < sizeof pattern; size++) {
@@ -129,12 +129,11 @@ static const Directive *find_directive(const Reader *r, Str name) {
     return directive;
 }
 
-bool reader_directive(Reader *r, Str name) {
+bool asm_directive(AsmReader *r, Str name) {
     const Directive *directive = find_directive(r, name);
     const Section *section = r->in.current;
-    if (!directive || (directive->class == DATA && section->section.is_code))
-        return reader_obstruct_section(r);
+    if (!directive || (directive->class == DATA && section->section.is_code)) return asm_obstruct_section(r);
     if (directive->class == DATA && section->contents.role == ROLE_NOTES) return skip(r, 0);
-    if (directive->class == LAYOUT) reader_end_prefix(r);
+    if (directive->class == LAYOUT) asm_end_prefix(r);
     return directive->read(r, directive->variant);
 }

@@ -23,7 +23,7 @@ static void cancel(AsmValue *plus, AsmValue *minus) {
     plus->symbol = minus->minus = NULL;
 }
 
-bool value_add(AsmValue a, AsmValue b, AsmValue *sum) {
+bool asm_value_add(AsmValue a, AsmValue b, AsmValue *sum) {
     cancel(&a, &b);
     cancel(&b, &a);
     if ((a.symbol && b.symbol) || (a.minus && b.minus)) return false;
@@ -33,9 +33,9 @@ bool value_add(AsmValue a, AsmValue b, AsmValue *sum) {
     return true;
 }
 
-bool value_subtract(AsmValue a, AsmValue b, AsmValue *difference) {
+bool asm_value_subtract(AsmValue a, AsmValue b, AsmValue *difference) {
     AsmValue negated = {b.minus, b.symbol, MODIFIER_NONE, (int64_t)(0 - (uint64_t)b.number)};
-    return !b.modifier && value_add(a, negated, difference);
+    return !b.modifier && asm_value_add(a, negated, difference);
 }
 
 typedef struct {
@@ -69,7 +69,7 @@ static AsmModifier take_modifier(Str *text) {
     };
     if (!str_starts_with(*text, STR("@"))) return MODIFIER_NONE;
     *text = str_after(*text, 1);
-    Str word = take_word(text);
+    Str word = asm_take_word(text);
     for (AsmModifier m = MODIFIER_PLT; m < MODIFIER_OTHER; m++)
         if (strlen(spellings[m]) == word.size && strncasecmp(spellings[m], word.data, word.size) == 0)
             return m;
@@ -107,12 +107,12 @@ static AsmValue take_primary(Evaluator *e) {
         return !e->result.is_malformed && take_char(&e->text, ')') ? with_modifier(e, inner) : malformed(e);
     }
     uint64_t number;
-    if (take_number(&e->text, &number)) return number_value(number);
+    if (asm_take_number(&e->text, &number)) return number_value(number);
     Str name;
     if (is_decimal(first))
-        return is_numeric_reference(take_word(&e->text)) ? value_of_symbol(e, bound_at(e->assembly, at))
-                                                         : malformed(e);
-    if (!take_name(&e->text, &name)) return malformed(e);
+        return is_numeric_reference(asm_take_word(&e->text)) ? value_of_symbol(e, bound_at(e->assembly, at))
+                                                             : malformed(e);
+    if (!asm_take_name(&e->text, &name)) return malformed(e);
     const AsmSymbol *symbol = first == '"' ? strmap_get(&e->assembly->text->by_spelling, name) : NULL;
     if (!symbol) symbol = assembly_find(e->assembly, name);
     if (!symbol || record_of(symbol)->is_redefined) symbol = bound_at(e->assembly, at);
@@ -129,7 +129,7 @@ static AsmValue take_unary(Evaluator *e) {
     AsmValue value = has_sign ? take_unary(e) : take_primary(e);
     e->depth--;
     if (!has_sign || sign == '+') return value;
-    if (sign == '-') return value_subtract(number_value(0), value, &value) ? value : opaque(e);
+    if (sign == '-') return asm_value_subtract(number_value(0), value, &value) ? value : opaque(e);
     if (!value_is_number(value)) return opaque(e);
     return number_value(sign == '~' ? ~(uint64_t)value.number : !value.number);
 }
@@ -156,8 +156,8 @@ static const Operator *next_operator(Str *text) {
 }
 
 static AsmValue apply(Evaluator *e, char code, AsmValue a, AsmValue b) {
-    if (code == '+') return value_add(a, b, &a) ? a : opaque(e);
-    if (code == '-') return value_subtract(a, b, &a) ? a : opaque(e);
+    if (code == '+') return asm_value_add(a, b, &a) ? a : opaque(e);
+    if (code == '-') return asm_value_subtract(a, b, &a) ? a : opaque(e);
     if (!value_is_number(a) || !value_is_number(b)) return opaque(e);
     uint64_t x = (uint64_t)a.number, y = (uint64_t)b.number;
     bool divides = y && (a.number != INT64_MIN || b.number != -1);
@@ -186,7 +186,7 @@ static AsmValue take_operations(Evaluator *e, int lowest) {
     return value;
 }
 
-Evaluation take_expression(const Assembly *assembly, Str *text) {
+Evaluation asm_take_expression(const Assembly *assembly, Str *text) {
     Evaluator e = {.assembly = assembly, .text = *text};
     AsmValue value = take_operations(&e, 0);
     e.result.value = value;
@@ -196,7 +196,7 @@ Evaluation take_expression(const Assembly *assembly, Str *text) {
 
 bool assembly_take_value(const Assembly *assembly, Str *text, AsmValue *value) {
     Str rest = *text;
-    Evaluation result = take_expression(assembly, &rest);
+    Evaluation result = asm_take_expression(assembly, &rest);
     if (result.is_malformed || result.is_opaque) return false;
     *text = rest;
     *value = result.value;

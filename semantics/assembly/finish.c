@@ -2,25 +2,25 @@
 #include "ir/limits.h"
 #include "semantics/assembly/reader.h"
 
-static const char *describe_opaque(Reader *r, Str expression) {
+static const char *describe_opaque(AsmReader *r, Str expression) {
     r->statement = expression;
     r->line = source_position(r->assembly->source, location_of(r, expression.data)).line;
-    return reader_describe_unread(r);
+    return asm_describe_unread(r);
 }
 
 /* With a stack of its own, since a chain of equated symbols may be long. */
-static bool resolve(Reader *r, SymbolRecord *first) {
+static bool resolve(AsmReader *r, SymbolRecord *first) {
     VEC(SymbolRecord *) waiting = {0};
     for (SymbolRecord *record = first; record;) {
         Str definition = record->definition;
-        Evaluation result = take_expression(r->assembly, &definition);
+        Evaluation result = asm_take_expression(r->assembly, &definition);
         record->is_resolving = true;
         if (result.awaited) {
             VEC_PUSH(r->arena, &waiting, record);
             record = (SymbolRecord *)r->assembly->symbols.items[result.awaited->index];
             if (!record->is_resolving) continue;
-            return reader_error(r, reader_code_at(r, record->symbol.where), "'%.*s' is defined by itself",
-                                STR_ARG(record->symbol.name));
+            return asm_error(r, asm_code_at(r, record->symbol.where), "'%.*s' is defined by itself",
+                             STR_ARG(record->symbol.name));
         }
         if ((result.is_opaque || result.is_malformed) && !r->assembly->obstacle)
             r->assembly->obstacle = describe_opaque(r, record->definition);
@@ -31,24 +31,24 @@ static bool resolve(Reader *r, SymbolRecord *first) {
     return true;
 }
 
-static bool finish_symbol(Reader *r, SymbolRecord *record) {
+static bool finish_symbol(AsmReader *r, SymbolRecord *record) {
     const AsmSymbol *symbol = &record->symbol;
     if (record->is_pending) return resolve(r, record);
     if (symbol->kind != SYMBOL_UNDEFINED || !record->is_used) return true;
-    const char *at = reader_code_at(r, symbol->where);
+    const char *at = asm_code_at(r, symbol->where);
     if (record->is_numeric)
-        return reader_error(r, at, "no label '%.*s' comes after this", STR_ARG(symbol->name));
+        return asm_error(r, at, "no label '%.*s' comes after this", STR_ARG(symbol->name));
     return symbol->binding != BINDING_LOCAL || !str_starts_with(symbol->name, STR(".L")) ||
-           reader_error(r, at, "the label '%.*s' is not defined", STR_ARG(symbol->name));
+           asm_error(r, at, "the label '%.*s' is not defined", STR_ARG(symbol->name));
 }
 
-static void mark_named_by_data(Reader *r, const AsmSymbol *symbol) {
+static void mark_named_by_data(AsmReader *r, const AsmSymbol *symbol) {
     if (symbol) r->assembly->symbols.items[symbol->index]->is_named_by_data = true;
 }
 
-static bool finish_deferred(Reader *r, const Deferred *deferred) {
+static bool finish_deferred(AsmReader *r, const Deferred *deferred) {
     Str expression = deferred->expression;
-    Evaluation result = take_expression(r->assembly, &expression);
+    Evaluation result = asm_take_expression(r->assembly, &expression);
     if (deferred->sized) {
         if (!evaluation_is_number(result)) return true;
         deferred->sized->has_size = true;
@@ -70,15 +70,15 @@ static bool finish_deferred(Reader *r, const Deferred *deferred) {
     chunk->kind = CHUNK_FILL;
     chunk->period = (uint32_t)chunk->size;
     chunk->pattern = (uint64_t)result.value.number;
-    return reader_check_fits(r, deferred->expression.data, result.value.number, chunk->period);
+    return asm_check_fits(r, deferred->expression.data, result.value.number, chunk->period);
 }
 
-static bool align_common(Reader *r, const Common *common) {
+static bool align_common(AsmReader *r, const Common *common) {
     uint64_t align = common->alignment;
     if (r->is_coff && common->section->labels.items[0]->binding == BINDING_COMMON)
         align = align < 64 ? UINT64_C(1) << align : UINT64_MAX;
     if (align > MAX_ALIGNMENT || (align & (align - 1)))
-        return reader_error(r, common->at, "an alignment must be a power of two up to 2^32");
+        return asm_error(r, common->at, "an alignment must be a power of two up to 2^32");
     if (align) common->section->contents.align = align;
     return true;
 }
@@ -99,7 +99,7 @@ static void measure_labels(const Section *section) {
     }
 }
 
-static bool finish_parts(Reader *r) {
+static bool finish_parts(AsmReader *r) {
     FOR_EACH (symbol, &r->assembly->symbols)
         if (!finish_symbol(r, (SymbolRecord *)*symbol)) return false;
     FOR_EACH (deferred, &r->deferred)
@@ -107,10 +107,10 @@ static bool finish_parts(Reader *r) {
     FOR_EACH (common, &r->commons)
         if (!align_common(r, common)) return false;
     FOR_EACH (section, &r->sections) measure_labels(*section);
-    return reader_finish_procedures(r);
+    return asm_finish_procedures(r);
 }
 
-bool reader_finish(Reader *r) {
+bool asm_finish(AsmReader *r) {
     bool is_finished = !r->assembly->obstacle && finish_parts(r);
     const char *obstacle = r->assembly->obstacle;
     if (!obstacle) return is_finished;

@@ -3,8 +3,8 @@
 
 enum { ENCODING_OMITTED = 0xff, ENCODING_INDIRECT = 0x80, DW_CFA_GNU_ARGS_SIZE = 0x2e };
 
-static bool obstruct(Reader *r, const char **obstacle) {
-    if (!*obstacle) *obstacle = reader_describe_unread(r);
+static bool obstruct(AsmReader *r, const char **obstacle) {
+    if (!*obstacle) *obstacle = asm_describe_unread(r);
     r->rest = str_after(r->rest, r->rest.size);
     return true;
 }
@@ -14,50 +14,50 @@ static void restore_register(const Dialect *dialect, UnwindRow *row, uint32_t re
     row->saved_at[reg] = row->is_saved[reg] ? -dialect->return_address_bytes : 0;
 }
 
-bool read_cfi_start(Reader *r, uint32_t variant) {
+bool directive_cfi_start(AsmReader *r, uint32_t variant) {
     (void)variant;
     if (r->in.current->procedure)
-        return reader_error(r, r->statement.data, "the .cfi_startproc before this has no .cfi_endproc");
+        return asm_error(r, r->statement.data, "the .cfi_startproc before this has no .cfi_endproc");
     Procedure *procedure = r->in.current->procedure = NEW(r->arena, Procedure);
     procedure->where = location_of(r, r->statement.data);
     procedure->row.base_register = r->dialect->stack_register;
     procedure->row.base_offset = r->dialect->return_address_bytes;
-    procedure->row.start = &reader_label_here(r)->symbol;
+    procedure->row.start = &asm_label_here(r)->symbol;
     restore_register(r->dialect, &procedure->row, r->dialect->return_register);
     VEC_PUSH(r->arena, &r->procedures, procedure);
     return !peek(&r->rest) || obstruct(r, &procedure->obstacle);
 }
 
-bool read_cfi_sections(Reader *r, uint32_t variant) {
+bool directive_cfi_sections(AsmReader *r, uint32_t variant) {
     (void)variant;
     r->lacks_unwind_table = true;
     do {
-        if (str_equal(take_word(&r->rest), STR(".eh_frame"))) r->lacks_unwind_table = false;
+        if (str_equal(asm_take_word(&r->rest), STR(".eh_frame"))) r->lacks_unwind_table = false;
     } while (take_char(&r->rest, ','));
     return true;
 }
 
 /* UNWIND_REGISTER_COUNT for one that rows do not have, such as a vector register. */
-static bool read_register(Reader *r, uint32_t *reg) {
+static bool read_register(AsmReader *r, uint32_t *reg) {
     uint64_t number;
-    if (take_number(&r->rest, &number)) {
+    if (asm_take_number(&r->rest, &number)) {
         *reg = number < UNWIND_REGISTER_COUNT ? (uint32_t)number : UNWIND_REGISTER_COUNT;
         return true;
     }
     take_char(&r->rest, '%');
-    Str name = reader_lower(r, take_word(&r->rest));
+    Str name = asm_lower(r, asm_take_word(&r->rest));
     for (*reg = 0; *reg < UNWIND_REGISTER_COUNT; ++*reg)
         if (str_equal(name, str_of(r->dialect->unwind_registers[*reg]))) return true;
-    return str_starts_with(name, STR("xmm")) || reader_error(r, name.data, "expected a 64-bit register");
+    return str_starts_with(name, STR("xmm")) || asm_error(r, name.data, "expected a 64-bit register");
 }
 
-static bool read_rule(Reader *r, UnwindRow *row, CfiDirective directive) {
+static bool read_rule(AsmReader *r, UnwindRow *row, CfiDirective directive) {
     bool has_register = directive != CFI_DEF_CFA_OFFSET && directive != CFI_ADJUST_CFA_OFFSET;
     bool has_offset = directive != CFI_DEF_CFA_REGISTER && directive != CFI_RESTORE, is_known = true;
     uint32_t reg = row->base_register;
     int64_t offset = directive == CFI_DEF_CFA_REGISTER ? row->base_offset : 0;
-    if (has_register && !(read_register(r, &reg) && (!has_offset || reader_expect(r, ',')))) return false;
-    if (has_offset && !(reader_note_names(r, r->rest) && reader_number(r, &offset, &is_known))) return false;
+    if (has_register && !(read_register(r, &reg) && (!has_offset || asm_expect(r, ',')))) return false;
+    if (has_offset && !(asm_note_names(r, r->rest) && asm_number(r, &offset, &is_known))) return false;
     if (!is_known || offset != (int32_t)offset) return obstruct(r, &row->obstacle);
     if (directive <= CFI_ADJUST_CFA_OFFSET) {
         if (reg == UNWIND_REGISTER_COUNT) return obstruct(r, &row->obstacle);
@@ -75,13 +75,13 @@ static bool read_rule(Reader *r, UnwindRow *row, CfiDirective directive) {
 }
 
 /* Only DW_CFA_GNU_args_size is read. Any other bytes may be anything, even DW_CFA_remember_state. */
-static bool read_escape(Reader *r, Procedure *procedure) {
+static bool read_escape(AsmReader *r, Procedure *procedure) {
     enum { LONGEST_SIZE = 35 };
     uint64_t byte, size = 0;
-    if (!take_number(&r->rest, &byte) || byte != DW_CFA_GNU_ARGS_SIZE)
+    if (!asm_take_number(&r->rest, &byte) || byte != DW_CFA_GNU_ARGS_SIZE)
         return obstruct(r, &procedure->lasting);
     for (uint32_t shift = 0; !shift || byte & 0x80; shift += 7) {
-        if (shift == LONGEST_SIZE || !take_char(&r->rest, ',') || !take_number(&r->rest, &byte))
+        if (shift == LONGEST_SIZE || !take_char(&r->rest, ',') || !asm_take_number(&r->rest, &byte))
             return obstruct(r, &procedure->lasting);
         size |= (byte & 0x7f) << shift;
     }
@@ -90,13 +90,13 @@ static bool read_escape(Reader *r, Procedure *procedure) {
 }
 
 /* encoding ["," symbol] */
-static bool read_pointer(Reader *r, Procedure *procedure, CfiDirective directive) {
+static bool read_pointer(AsmReader *r, Procedure *procedure, CfiDirective directive) {
     int64_t encoding;
     bool is_known = true;
     Evaluation target = {0};
     Str spelling;
-    if (!reader_note_names(r, r->rest) || !reader_number(r, &encoding, &is_known)) return false;
-    if (encoding != ENCODING_OMITTED && !(reader_expect(r, ',') && reader_expression(r, &target, &spelling)))
+    if (!asm_note_names(r, r->rest) || !asm_number(r, &encoding, &is_known)) return false;
+    if (encoding != ENCODING_OMITTED && !(asm_expect(r, ',') && asm_expression(r, &target, &spelling)))
         return false;
     bool is_indirect = encoding != ENCODING_OMITTED && encoding & ENCODING_INDIRECT;
     bool is_plain =
@@ -108,9 +108,9 @@ static bool read_pointer(Reader *r, Procedure *procedure, CfiDirective directive
     return true;
 }
 
-static bool restore_state(Reader *r, Procedure *procedure) {
+static bool restore_state(AsmReader *r, Procedure *procedure) {
     if (!procedure->remembered.count)
-        return reader_error(r, r->statement.data, "no .cfi_remember_state comes before this");
+        return asm_error(r, r->statement.data, "no .cfi_remember_state comes before this");
     /* The size of the arguments is no part of what an unwinder remembers. */
     int64_t argument_bytes = procedure->row.argument_bytes;
     procedure->row = procedure->remembered.items[--procedure->remembered.count];
@@ -118,9 +118,9 @@ static bool restore_state(Reader *r, Procedure *procedure) {
     return true;
 }
 
-bool read_cfi(Reader *r, uint32_t variant) {
+bool directive_cfi(AsmReader *r, uint32_t variant) {
     Procedure *procedure = r->in.current->procedure;
-    if (!procedure) return reader_error(r, r->statement.data, "no .cfi_startproc comes before this");
+    if (!procedure) return asm_error(r, r->statement.data, "no .cfi_startproc comes before this");
     procedure->published = NULL;
     switch ((CfiDirective)variant) {
     case CFI_REMEMBER_STATE: VEC_PUSH(r->arena, &procedure->remembered, procedure->row); return true;
@@ -135,7 +135,7 @@ bool read_cfi(Reader *r, uint32_t variant) {
     }
 }
 
-const UnwindRow *reader_unwind_row(Reader *r) {
+const UnwindRow *asm_unwind_row(AsmReader *r) {
     Procedure *procedure = r->in.current->procedure;
     if (!procedure) return NULL;
     if (!procedure->published) {
@@ -147,7 +147,7 @@ const UnwindRow *reader_unwind_row(Reader *r) {
     return procedure->published;
 }
 
-static void finish_procedure(Reader *r, Procedure *procedure) {
+static void finish_procedure(AsmReader *r, Procedure *procedure) {
     if (r->lacks_unwind_table) procedure->obstacle = ".cfi_sections leaves out .eh_frame";
     if (procedure->personality && procedure->has_indirect_personality) {
         const AsmSymbol *reference = procedure->personality;
@@ -163,11 +163,11 @@ static void finish_procedure(Reader *r, Procedure *procedure) {
     }
 }
 
-bool reader_finish_procedures(Reader *r) {
+bool asm_finish_procedures(AsmReader *r) {
     FOR_EACH (procedure, &r->procedures) finish_procedure(r, *procedure);
     FOR_EACH (section, &r->sections) {
         const Procedure *open = (*section)->procedure;
-        if (open) return reader_error(r, reader_code_at(r, open->where), "this has no .cfi_endproc");
+        if (open) return asm_error(r, asm_code_at(r, open->where), "this has no .cfi_endproc");
     }
     return true;
 }

@@ -24,5 +24,8 @@ typedef struct {
 } DataComparison;
 
 /* For a variable or an alias that the module defines: its bytes, size, alignment, section and binding. For a
- * function, its binding alone. */
+ * function, all that but its bytes and size. For a declaration, that the assembly does not define it either.
+ */
 DataComparison data_compare(Arena *arena, const SymbolMap *map, const Global *global);
+/* Whether the assembly has constructors or destructors though the module has no list of them. */
+DataComparison data_compare_unlisted(Arena *arena, const SymbolMap *map);

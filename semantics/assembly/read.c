@@ -4,7 +4,7 @@
 
 enum { LONGEST_EXCERPT = 60 };
 
-bool reader_error(Reader *r, const char *at, const char *format, ...) {
+bool asm_error(AsmReader *r, const char *at, const char *format, ...) {
     /* After `.if` or `.macro`, what looks wrong may be right. */
     if (r->assembly->obstacle) return false;
     va_list arguments;
@@ -14,18 +14,18 @@ bool reader_error(Reader *r, const char *at, const char *format, ...) {
     return false;
 }
 
-bool reader_expect(Reader *r, char c) {
-    return take_char(&r->rest, c) || reader_error(r, r->rest.data, "expected '%c'", c);
+bool asm_expect(AsmReader *r, char c) {
+    return take_char(&r->rest, c) || asm_error(r, r->rest.data, "expected '%c'", c);
 }
 
-Str reader_lower(Reader *r, Str word) {
+Str asm_lower(AsmReader *r, Str word) {
     char *letters = r->code + (word.data - r->code);
     for (size_t i = 0; i < word.size; i++)
         if (is_letter(letters[i])) letters[i] |= ' ';
     return word;
 }
 
-const char *reader_describe_unread(Reader *r) {
+const char *asm_describe_unread(AsmReader *r) {
     Text excerpt = {.arena = r->arena};
     for (size_t i = 0; i < r->statement.size && i < LONGEST_EXCERPT; i++)
         text_add(&excerpt, (uint8_t)r->statement.data[i] < ' ' ? STR(" ") : (Str){r->statement.data + i, 1});
@@ -34,39 +34,38 @@ const char *reader_describe_unread(Reader *r) {
 }
 
 /* statement = {label ":"} [name "=" expression | directive | instruction] */
-static bool read_statement(Reader *r) {
+static bool read_statement(AsmReader *r) {
     for (char first; (first = peek(&r->rest));) {
         Str name = {0};
         r->statement = r->rest;
         if (is_decimal(first))
-            name = take_word(&r->rest);
-        else if (!take_name(&r->rest, &name))
+            name = asm_take_word(&r->rest);
+        else if (!asm_take_name(&r->rest, &name))
             name.size = 0;
         if (name.size && take_char(&r->rest, ':')) {
-            reader_end_prefix(r);
-            if (!(is_decimal(first) ? reader_define_numeric_label : reader_define_label)(r, name))
-                return false;
+            asm_end_prefix(r);
+            if (!(is_decimal(first) ? asm_define_numeric_label : asm_define_label)(r, name)) return false;
             continue;
         }
         bool is_read;
         if (name.size && !is_decimal(first) && take_char(&r->rest, '=')) {
-            is_read = peek(&r->rest) == '=' ? reader_obstruct_file(r) : reader_equate(r, name);
+            is_read = peek(&r->rest) == '=' ? asm_obstruct_file(r) : asm_equate(r, name);
         } else if (first == '.') {
-            is_read = reader_directive(r, reader_lower(r, name));
+            is_read = asm_directive(r, asm_lower(r, name));
         } else {
             r->rest = r->statement;
-            return reader_instruction(r);
+            return asm_instruction(r);
         }
-        return is_read && (!peek(&r->rest) || reader_error(r, r->rest.data, "expected the end of the line"));
+        return is_read && (!peek(&r->rest) || asm_error(r, r->rest.data, "expected the end of the line"));
     }
     return true;
 }
 
 /* Each of these moves `*at` past a piece of a statement. */
-static bool pass_string(Reader *r, char **at) {
+static bool pass_string(AsmReader *r, char **at) {
     char *end = *at + 1;
     while (*end && *end != '"' && *end != '\n') end += *end == '\\' && end[1] && end[1] != '\n' ? 2 : 1;
-    bool is_closed = *end == '"' || reader_error(r, *at, "this string is not closed");
+    bool is_closed = *end == '"' || asm_error(r, *at, "this string is not closed");
     *at = end + is_closed;
     return is_closed;
 }
@@ -83,16 +82,16 @@ static void blank_out(char **at, size_t size) {
     *at += size;
 }
 
-static bool pass_block_comment(Reader *r, char **at, uint32_t *line) {
+static bool pass_block_comment(AsmReader *r, char **at, uint32_t *line) {
     const char *end = *at + 2;
     for (; *end && (end[0] != '*' || end[1] != '/'); end++) *line += *end == '\n';
-    bool is_closed = *end || reader_error(r, *at, "this comment is not closed");
+    bool is_closed = *end || asm_error(r, *at, "this comment is not closed");
     blank_out(at, (size_t)(end - *at) + (is_closed ? 2 : 0));
     return is_closed;
 }
 
 /* Finds the statement at `*at`, and leaves `*at` at what ends it. */
-static bool find_statement(Reader *r, char **at, uint32_t *line) {
+static bool find_statement(AsmReader *r, char **at, uint32_t *line) {
     const Dialect *dialect = r->dialect;
     const char stops[] = {'\n', '"', '\'', '/', dialect->line_comment, dialect->separator, 0};
     const char *start = NULL, *end = *at;
@@ -125,17 +124,17 @@ static bool find_statement(Reader *r, char **at, uint32_t *line) {
     return false;
 }
 
-static bool read_statements(Reader *r) {
+static bool read_statements(AsmReader *r) {
     size_t size = strlen(r->code);
     if (size < r->assembly->text->code.size)
-        return reader_error(r, r->code + size, "this is no assembly text: it has a NUL byte");
+        return asm_error(r, r->code + size, "this is no assembly text: it has a NUL byte");
     uint32_t line = 1;
     for (char *at = r->code; *at && !r->has_ended;) {
         if (!(find_statement(r, &at, &line) && read_statement(r)) && !r->assembly->obstacle) return false;
         line += *at == '\n';
         at += *at != 0;
     }
-    reader_end_prefix(r);
+    asm_end_prefix(r);
     return true;
 }
 
@@ -146,15 +145,15 @@ const Source *assembly_source(Arena *arena, const char *path, Str bytes, AsmDial
 
 const Assembly *assembly_read(Arena *arena, const Source *source, AsmDialect dialect, Diag *diag) {
     Assembly *assembly = NEW(arena, Assembly);
-    Reader r = {.arena = arena, .diag = diag, .dialect = dialect_of(dialect), .assembly = assembly};
+    AsmReader r = {.arena = arena, .diag = diag, .dialect = dialect_of(dialect), .assembly = assembly};
     r.code = NEW_ARRAY(arena, char, source->text.size + 1);
     if (source->text.size) memcpy(r.code, source->text.data, source->text.size);
     assembly->source = source;
     assembly->text = NEW(arena, AsmText);
     assembly->text->code = (Str){r.code, source->text.size};
-    reader_index_directives(&r);
-    reader_enter_section(&r, STR(".text"));
-    return read_statements(&r) && reader_finish(&r) ? assembly : NULL;
+    asm_index_directives(&r);
+    asm_enter_section(&r, STR(".text"));
+    return read_statements(&r) && asm_finish(&r) ? assembly : NULL;
 }
 
 const AsmSymbol *assembly_find(const Assembly *assembly, Str name) {

@@ -72,59 +72,62 @@ typedef struct {
     VEC(Procedure *) procedures;
     bool is_coff, has_ended;
     bool lacks_unwind_table; /* .cfi_sections leaves out .eh_frame */
-} Reader;
+} AsmReader;
 
 /* Reads what follows its name. `variant` is from its row in the table. */
-typedef bool DirectiveReader(Reader *r, uint32_t variant);
+typedef bool DirectiveReader(AsmReader *r, uint32_t variant);
 
 /* read.c */
-static inline Location location_of(const Reader *r, const char *at) {
+static inline Location location_of(const AsmReader *r, const char *at) {
     return location_at((size_t)(at - r->code));
 }
-static inline const char *reader_code_at(const Reader *r, Location where) {
+static inline const char *asm_code_at(const AsmReader *r, Location where) {
     return r->code + where.after_offset - 1;
 }
-bool reader_error(Reader *r, const char *at, const char *format, ...) PRINTF_LIKE(3, 4);
-bool reader_expect(Reader *r, char c);
+bool asm_error(AsmReader *r, const char *at, const char *format, ...) PRINTF_LIKE(3, 4);
+bool asm_expect(AsmReader *r, char c);
 /* Lowers the case of a part of the code. */
-Str reader_lower(Reader *r, Str word);
+Str asm_lower(AsmReader *r, Str word);
 /* "`.macro` on line 7 is not read", of the statement. */
-const char *reader_describe_unread(Reader *r);
+const char *asm_describe_unread(AsmReader *r);
 
 /* symbol.c */
 /* Takes a name. NULL after an error. */
-SymbolRecord *reader_symbol(Reader *r);
-SymbolRecord *reader_symbol_spelled(Reader *r, Str spelling);
+SymbolRecord *asm_symbol(AsmReader *r);
+SymbolRecord *asm_symbol_spelled(AsmReader *r, Str spelling);
 /* A label with no name of its own, where the section now ends. */
-SymbolRecord *reader_label_here(Reader *r);
-bool reader_define_label(Reader *r, Str spelling);
-bool reader_define_numeric_label(Reader *r, Str digits);
-bool reader_equate(Reader *r, Str spelling);
+SymbolRecord *asm_label_here(AsmReader *r);
+bool asm_define_label(AsmReader *r, Str spelling);
+bool asm_define_numeric_label(AsmReader *r, Str digits);
+bool asm_equate(AsmReader *r, Str spelling);
 /* Makes the symbols that some operands name, and checks their numbers. */
-bool reader_note_names(Reader *r, Str operands);
+bool asm_note_names(AsmReader *r, Str operands);
 /* These two need the names noted. */
-bool reader_expression(Reader *r, Evaluation *result, Str *spelling);
+bool asm_expression(AsmReader *r, Evaluation *result, Str *spelling);
 /* `*is_known` is cleared, and never set. */
-bool reader_number(Reader *r, int64_t *number, bool *is_known);
-DirectiveReader read_binding, read_visibility, read_set, read_size, read_type, read_common;
+bool asm_number(AsmReader *r, int64_t *number, bool *is_known);
+DirectiveReader directive_binding, directive_visibility, directive_set, directive_size, directive_type,
+    directive_common;
 
 /* section.c */
-Section *reader_new_section(Reader *r, Str name);
-void reader_enter_section(Reader *r, Str name);
-DirectiveReader read_section, read_named_section, read_pop_section, read_previous, read_handler_data;
+Section *asm_new_section(AsmReader *r, Str name);
+void asm_enter_section(AsmReader *r, Str name);
+DirectiveReader directive_section, directive_named_section, directive_pop_section, directive_previous,
+    directive_handler_data;
 
 /* code.c */
-bool reader_instruction(Reader *r);
+bool asm_instruction(AsmReader *r);
 /* Before a label, or anything else that parts a prefix from its instruction. */
-void reader_end_prefix(Reader *r);
+void asm_end_prefix(AsmReader *r);
 /* The statement puts something that is not read into the section. Both skip the rest, and give true. */
-bool reader_obstruct_section(Reader *r);
-bool reader_obstruct_file(Reader *r);
+bool asm_obstruct_section(AsmReader *r);
+bool asm_obstruct_file(AsmReader *r);
 
 /* data.c */
-bool reader_check_fits(Reader *r, const char *at, int64_t number, uint32_t size);
+bool asm_check_fits(AsmReader *r, const char *at, int64_t number, uint32_t size);
 enum { ALIGN_IN_BYTES, ALIGN_IN_BITS };
-DirectiveReader read_integers, read_leb128, read_floats, read_strings, read_space, read_fill, read_alignment;
+DirectiveReader directive_integers, directive_leb128, directive_floats, directive_strings, directive_space,
+    directive_fill, directive_alignment;
 
 /* frame.c */
 typedef enum {
@@ -144,14 +147,14 @@ typedef enum {
     CFI_OTHER_RULE,
     CFI_OTHER,
 } CfiDirective;
-DirectiveReader read_cfi_start, read_cfi_sections, read_cfi;
+DirectiveReader directive_cfi_start, directive_cfi_sections, directive_cfi;
 /* For an instruction at the end of the section. NULL outside a procedure. */
-const UnwindRow *reader_unwind_row(Reader *r);
-bool reader_finish_procedures(Reader *r);
+const UnwindRow *asm_unwind_row(AsmReader *r);
+bool asm_finish_procedures(AsmReader *r);
 
 /* directive.c */
-void reader_index_directives(Reader *r);
-bool reader_directive(Reader *r, Str name);
+void asm_index_directives(AsmReader *r);
+bool asm_directive(AsmReader *r, Str name);
 
 /* finish.c */
-bool reader_finish(Reader *r);
+bool asm_finish(AsmReader *r);

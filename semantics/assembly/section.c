@@ -51,7 +51,7 @@ typedef struct {
     bool is_coff;
 } SectionHeader;
 
-static Section *new_section(Reader *r, const SectionHeader *header) {
+static Section *new_section(AsmReader *r, const SectionHeader *header) {
     Section *s = NEW(r->arena, Section);
     Str implied = STR(""), flags = header->flags;
     for (size_t i = 0; i < COUNT_OF(known_sections); i++) {
@@ -88,12 +88,13 @@ static Section *new_section(Reader *r, const SectionHeader *header) {
     if (s->contents.is_zeroed) s->section.is_code = false;
     s->last_statement = NO_STATEMENT;
     VEC_PUSH(r->arena, &r->sections, s);
+    VEC_PUSH(r->arena, &r->assembly->sections, &s->section);
     return s;
 }
 
-Section *reader_new_section(Reader *r, Str name) { return new_section(r, &(SectionHeader){.name = name}); }
+Section *asm_new_section(AsmReader *r, Str name) { return new_section(r, &(SectionHeader){.name = name}); }
 
-static void enter(Reader *r, const SectionHeader *header) {
+static void enter(AsmReader *r, const SectionHeader *header) {
     Str key = header->name;
     if (header->group.size || header->linked_to.size || header->unique)
         key = str_of(arena_printf(r->arena, "%.*s\n%.*s\n%.*s\n%llu", STR_ARG(key), STR_ARG(header->group),
@@ -103,16 +104,16 @@ static void enter(Reader *r, const SectionHeader *header) {
     r->in = (SectionChoice){section, r->in.current};
 }
 
-void reader_enter_section(Reader *r, Str name) { enter(r, &(SectionHeader){.name = name}); }
+void asm_enter_section(AsmReader *r, Str name) { enter(r, &(SectionHeader){.name = name}); }
 
-static bool take_next_name(Str *text, Str *name) { return take_char(text, ',') && take_name(text, name); }
+static bool take_next_name(Str *text, Str *name) { return take_char(text, ',') && asm_take_name(text, name); }
 
 /* ["," "@" type ["," entry-size] ["," symbol] ["," group ["," "comdat"]]], as the flags ask for them */
 static bool take_elf_details(Str *text, SectionHeader *header) {
     if (!take_char(text, ',')) return !has_flag(header->flags, 'M') && !has_flag(header->flags, 'G');
     if (!take_char(text, '@')) take_char(text, '%');
-    if (!take_quoted(text, &header->type)) header->type = take_word(text);
-    if (has_flag(header->flags, 'M') && !(take_char(text, ',') && take_number(text, &header->entry_size)))
+    if (!asm_take_quoted(text, &header->type)) header->type = asm_take_word(text);
+    if (has_flag(header->flags, 'M') && !(take_char(text, ',') && asm_take_number(text, &header->entry_size)))
         return false;
     if (has_flag(header->flags, 'o') && !take_next_name(text, &header->linked_to)) return false;
     if (!has_flag(header->flags, 'G')) return true;
@@ -132,14 +133,14 @@ static bool take_coff_details(Str *text, SectionHeader *header) {
 
 /* header = name ["," flags details ["," "unique" "," id]] */
 static bool take_header(Str *text, SectionHeader *header) {
-    if (!take_quoted(text, &header->name)) {
+    if (!asm_take_quoted(text, &header->name)) {
         size_t size = 0;
         while (size < text->size && text->data[size] != ',' && !is_blank(text->data[size])) size++;
         header->name = (Str){text->data, size};
         *text = str_after(*text, size);
     }
     if (!take_char(text, ',')) return !peek(text);
-    if (!take_quoted(text, &header->flags)) return false;
+    if (!asm_take_quoted(text, &header->flags)) return false;
     for (size_t i = 0; i < header->flags.size; i++) {
         if (!strchr("awxeoMSGTRlbdrnysDi", header->flags.data[i])) return false;
         header->is_coff |= strchr("bdrny", header->flags.data[i]) != NULL;
@@ -147,15 +148,15 @@ static bool take_header(Str *text, SectionHeader *header) {
     if (!(header->is_coff ? take_coff_details : take_elf_details)(text, header)) return false;
     Str word;
     if (!take_next_name(text, &word)) return !peek(text);
-    return str_equal(word, STR("unique")) && take_char(text, ',') && take_number(text, &header->unique) &&
+    return str_equal(word, STR("unique")) && take_char(text, ',') && asm_take_number(text, &header->unique) &&
            ++header->unique;
 }
 
 /* The variant tells .pushsection. */
-bool read_section(Reader *r, uint32_t variant) {
+bool directive_section(AsmReader *r, uint32_t variant) {
     SectionHeader header = {0};
-    if (!peek(&r->rest)) return reader_error(r, r->rest.data, "expected the name of a section");
-    if (!take_header(&r->rest, &header)) return reader_obstruct_file(r);
+    if (!peek(&r->rest)) return asm_error(r, r->rest.data, "expected the name of a section");
+    if (!take_header(&r->rest, &header)) return asm_obstruct_file(r);
     r->is_coff |= header.is_coff;
     if (variant) VEC_PUSH(r->arena, &r->pushed, r->in);
     enter(r, &header);
@@ -163,29 +164,29 @@ bool read_section(Reader *r, uint32_t variant) {
 }
 
 /* .text, .data and .bss. A number after one would choose a subsection. */
-bool read_named_section(Reader *r, uint32_t variant) {
+bool directive_named_section(AsmReader *r, uint32_t variant) {
     (void)variant;
     Str statement = r->statement;
-    reader_enter_section(r, take_word(&statement));
-    return !peek(&r->rest) || reader_obstruct_file(r);
+    asm_enter_section(r, asm_take_word(&statement));
+    return !peek(&r->rest) || asm_obstruct_file(r);
 }
 
-bool read_pop_section(Reader *r, uint32_t variant) {
+bool directive_pop_section(AsmReader *r, uint32_t variant) {
     (void)variant;
-    if (!r->pushed.count) return reader_error(r, r->statement.data, "no .pushsection comes before this");
+    if (!r->pushed.count) return asm_error(r, r->statement.data, "no .pushsection comes before this");
     r->in = r->pushed.items[--r->pushed.count];
     return true;
 }
 
-bool read_previous(Reader *r, uint32_t variant) {
+bool directive_previous(AsmReader *r, uint32_t variant) {
     (void)variant;
-    if (!r->in.previous) return reader_error(r, r->statement.data, "no other section comes before this");
+    if (!r->in.previous) return asm_error(r, r->statement.data, "no other section comes before this");
     r->in = (SectionChoice){r->in.previous, r->in.current};
     return true;
 }
 
-bool read_handler_data(Reader *r, uint32_t variant) {
+bool directive_handler_data(AsmReader *r, uint32_t variant) {
     (void)variant;
-    reader_enter_section(r, STR(".xdata"));
+    asm_enter_section(r, STR(".xdata"));
     return true;
 }

@@ -58,15 +58,15 @@ static inline bool take_char(Str *text, char c) {
 }
 
 /* Letters, digits and the like, in any order. */
-Str take_word(Str *text);
+Str asm_take_word(Str *text);
 /* Without its quotes, and with its escapes as they are. */
-bool take_quoted(Str *text, Str *spelling);
+bool asm_take_quoted(Str *text, Str *spelling);
 /* A symbol's name, plain or quoted, without a modifier. */
-bool take_name(Str *text, Str *spelling);
+bool asm_take_name(Str *text, Str *spelling);
 /* Also a character in quotes. */
-bool take_number(Str *text, uint64_t *number);
+bool asm_take_number(Str *text, uint64_t *number);
 /* Takes one character of a string, which may be an escape. Blanks count. */
-bool take_character(Str *text, char *character);
+bool asm_take_character(Str *text, char *character);
 /* Whether `word` is as `1f` or `1b`. */
 bool is_numeric_reference(Str word);
 /* Whether `word` is in a list that has a blank before and after each. */
@@ -84,7 +84,7 @@ static inline bool evaluation_is_number(Evaluation e) {
     return !e.is_malformed && !e.is_opaque && value_is_number(e.value);
 }
 
-Evaluation take_expression(const Assembly *assembly, Str *text);
+Evaluation asm_take_expression(const Assembly *assembly, Str *text);
 /* `a + b`, where labels at a known distance cancel. False if it has not the form. */
-bool value_add(AsmValue a, AsmValue b, AsmValue *sum);
-bool value_subtract(AsmValue a, AsmValue b, AsmValue *difference);
+bool asm_value_add(AsmValue a, AsmValue b, AsmValue *sum);
+bool asm_value_subtract(AsmValue a, AsmValue b, AsmValue *difference);

@@ -28,7 +28,7 @@ static Str take_bytes(Str *text, size_t size) {
     return taken;
 }
 
-Str take_word(Str *text) {
+Str asm_take_word(Str *text) {
     peek(text);
     size_t size = 0;
     while (size < text->size && is_name_part(text->data[size])) size++;
@@ -43,7 +43,7 @@ bool word_is_among(Str word, const char *list) {
     return false;
 }
 
-bool take_quoted(Str *text, Str *spelling) {
+bool asm_take_quoted(Str *text, Str *spelling) {
     if (peek(text) != '"') return false;
     size_t end = 1;
     while (end < text->size && text->data[end] != '"') end += text->data[end] == '\\' ? 2 : 1;
@@ -55,7 +55,7 @@ bool take_quoted(Str *text, Str *spelling) {
 /* Any other word after an @ is part of the name, as in COFF's __real@3ff00000. */
 static bool starts_with_modifier(Str text) {
     char lower[sizeof "gotpcrel_norelax"];
-    Str word = take_word(&text);
+    Str word = asm_take_word(&text);
     if (word.size > sizeof lower) return false;
     for (size_t i = 0; i < word.size; i++) lower[i] = (char)tolower((uint8_t)word.data[i]);
     return word_is_among((Str){lower, word.size},
@@ -64,9 +64,9 @@ static bool starts_with_modifier(Str text) {
                          " pcrel imgrel secrel32 ");
 }
 
-bool take_name(Str *text, Str *spelling) {
+bool asm_take_name(Str *text, Str *spelling) {
     char first = peek(text);
-    if (first == '"') return take_quoted(text, spelling) && spelling->size;
+    if (first == '"') return asm_take_quoted(text, spelling) && spelling->size;
     if (is_decimal(first)) return false;
     size_t size = 0;
     while (size < text->size &&
@@ -84,7 +84,7 @@ static uint32_t digit_value(char c) {
     return isxdigit((uint8_t)c) ? (uint32_t)((c | ' ') - 'a' + 10) : NO_DIGIT;
 }
 
-bool take_character(Str *text, char *character) {
+bool asm_take_character(Str *text, char *character) {
     static const char letters[] = "bfnrt\\\"'", meanings[] = "\b\f\n\r\t\\\"'";
     if (!text->size) return false;
     if (text->data[0] != '\\') {
@@ -112,15 +112,15 @@ bool take_character(Str *text, char *character) {
 static bool take_character_literal(Str *text, uint64_t *number) {
     Str rest = str_after(*text, 1);
     char character;
-    if (!take_character(&rest, &character) || (character & 0x80)) return false;
+    if (!asm_take_character(&rest, &character) || (character & 0x80)) return false;
     *number = (uint8_t)character;
     *text = str_after(rest, str_starts_with(rest, STR("'")));
     return true;
 }
 
-bool take_number(Str *text, uint64_t *number) {
+bool asm_take_number(Str *text, uint64_t *number) {
     if (peek(text) == '\'') return take_character_literal(text, number);
-    Str rest = *text, word = take_word(&rest);
+    Str rest = *text, word = asm_take_word(&rest);
     if (!word.size || !is_decimal(word.data[0])) return false;
     while (strchr("uUlL", word.data[word.size - 1])) word.size--;
     uint32_t base = word.data[0] == '0' ? 8 : 10;
