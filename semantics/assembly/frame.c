@@ -9,11 +9,6 @@ static bool obstruct(AsmReader *r, const char **obstacle) {
     return true;
 }
 
-static void restore_register(const Dialect *dialect, UnwindRow *row, uint32_t reg) {
-    row->is_saved[reg] = reg == dialect->return_register;
-    row->saved_at[reg] = row->is_saved[reg] ? -dialect->return_address_bytes : 0;
-}
-
 bool directive_cfi_start(AsmReader *r, uint32_t variant) {
     (void)variant;
     if (r->in.current->procedure)
@@ -21,9 +16,10 @@ bool directive_cfi_start(AsmReader *r, uint32_t variant) {
     Procedure *procedure = r->in.current->procedure = NEW(r->arena, Procedure);
     procedure->where = location_of(r, r->statement.data);
     procedure->row.base_register = r->dialect->stack_register;
-    procedure->row.base_offset = r->dialect->return_address_bytes;
+    procedure->row.base_offset = procedure->last_offset = r->dialect->return_address_bytes;
     procedure->row.start = &asm_label_here(r)->symbol;
-    restore_register(r->dialect, &procedure->row, r->dialect->return_register);
+    procedure->row.is_saved[r->dialect->return_register] = true;
+    procedure->row.saved_at[r->dialect->return_register] = -r->dialect->return_address_bytes;
     VEC_PUSH(r->arena, &r->procedures, procedure);
     return !peek(&r->rest) || obstruct(r, &procedure->obstacle);
 }
@@ -51,7 +47,8 @@ static bool read_register(AsmReader *r, uint32_t *reg) {
     return str_starts_with(name, STR("xmm")) || asm_error(r, name.data, "expected a 64-bit register");
 }
 
-static bool read_rule(AsmReader *r, UnwindRow *row, CfiDirective directive) {
+static bool read_rule(AsmReader *r, Procedure *procedure, CfiDirective directive) {
+    UnwindRow *row = &procedure->row;
     bool has_register = directive != CFI_DEF_CFA_OFFSET && directive != CFI_ADJUST_CFA_OFFSET;
     bool has_offset = directive != CFI_DEF_CFA_REGISTER && directive != CFI_RESTORE, is_known = true;
     uint32_t reg = row->base_register;
@@ -59,12 +56,20 @@ static bool read_rule(AsmReader *r, UnwindRow *row, CfiDirective directive) {
     if (has_register && !(read_register(r, &reg) && (!has_offset || asm_expect(r, ',')))) return false;
     if (has_offset && !(asm_note_names(r, r->rest) && asm_number(r, &offset, &is_known))) return false;
     if (!is_known || offset != (int32_t)offset) return obstruct(r, &row->obstacle);
+    bool is_relative = directive == CFI_ADJUST_CFA_OFFSET || directive == CFI_REL_OFFSET;
+    /* GNU as counts from the offset that .cfi_restore_state brought back, and llvm-mc from the last one set.
+     */
+    if (is_relative && procedure->last_offset != row->base_offset) return obstruct(r, &procedure->lasting);
     if (directive <= CFI_ADJUST_CFA_OFFSET) {
         if (reg == UNWIND_REGISTER_COUNT) return obstruct(r, &row->obstacle);
         row->base_register = reg;
         row->base_offset = offset + (directive == CFI_ADJUST_CFA_OFFSET ? row->base_offset : 0);
+        if (directive != CFI_DEF_CFA_REGISTER) procedure->last_offset = row->base_offset;
     } else if (reg < UNWIND_REGISTER_COUNT && directive == CFI_RESTORE) {
-        restore_register(r->dialect, row, reg);
+        /* Unwinders differ on whether the rule of the entry comes back. */
+        if (reg == r->dialect->return_register) return obstruct(r, &row->obstacle);
+        row->is_saved[reg] = false;
+        row->saved_at[reg] = 0;
     } else if (reg < UNWIND_REGISTER_COUNT) {
         row->is_saved[reg] = true;
         row->saved_at[reg] = offset - (directive == CFI_REL_OFFSET ? row->base_offset : 0);
@@ -131,7 +136,7 @@ bool directive_cfi(AsmReader *r, uint32_t variant) {
     case CFI_END: r->in.current->procedure = NULL; return true;
     case CFI_OTHER_RULE: return obstruct(r, &procedure->row.obstacle);
     case CFI_OTHER: return obstruct(r, &procedure->obstacle);
-    default: return read_rule(r, &procedure->row, (CfiDirective)variant);
+    default: return read_rule(r, procedure, (CfiDirective)variant);
     }
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     const UnwindRow *published; /* a copy of `row` that statements share, or NULL */
     VEC(UnwindRow *) rows;      /* all such copies */
     VEC(UnwindRow) remembered;
+    int64_t last_offset; /* that a directive gave the CFA */
     const AsmSymbol *personality, *handler_table;
     bool has_indirect_personality;
     const char *obstacle; /* to every row */

@@ -133,8 +133,9 @@ bool asm_note_names(AsmReader *r, Str operands) {
                    !(is_name_part(c) || c == '"' || c == '@') || !asm_take_name(&operands, &spelling)) {
             if (operands.data == at) operands = str_after(operands, 1);
             bool names_no_symbol = c == '@' || c == '{' || c == r->dialect->register_sigil;
-            if (names_no_symbol && operands.size && is_letter(operands.data[0]))
-                asm_lower(r, asm_take_word(&operands));
+            if (!names_no_symbol || !operands.size || !is_letter(operands.data[0])) continue;
+            Str word = asm_take_word(&operands);
+            if (c != '@') asm_lower(r, word);
         } else {
             note_name(r, at, spelling);
         }
