@@ -11,9 +11,9 @@ void contents_add(Arena *arena, AsmContents *contents, Chunk chunk) {
 }
 
 void contents_add_bytes(Arena *arena, AsmContents *contents, Str bytes) {
-    Chunk *last = contents->chunks.count ? &contents->chunks.items[contents->chunks.count - 1] : NULL;
-    if (last && last->kind == CHUNK_BYTES) {
-        last->size += bytes.size;
+    uint32_t count = contents->chunks.count;
+    if (count && contents->chunks.items[count - 1].kind == CHUNK_BYTES) {
+        contents->chunks.items[count - 1].size += bytes.size;
         contents->size += bytes.size;
     } else {
         contents_add(arena, contents,
