@@ -38,6 +38,7 @@ typedef struct {
      */
     const char *unsupported;
     const Function *function; /* or NULL, and then a dereferenceable pointer may be null */
+    bool varies_undef; /* each undef is a new variable, and not 0: for a run that must rest on no choice */
 } Flat;
 
 /* Where a lane lies in memory. */
@@ -77,6 +78,8 @@ typedef struct {
 
 /* NULL if there is none of that name. */
 const Routine *routine_named(Str name);
+/* Whether a code generator may call it for the instruction, if the types suit. */
+bool routine_stands_for(const Routine *routine, const Instruction *inst);
 /* The very term that flat_compute makes for the operation that it stands for. `*is_defined` is set to the
  * condition under which it does not trap. */
 Term routine_result(Terms *terms, const Routine *routine, const Term *arguments, Term *is_defined);

@@ -36,7 +36,7 @@ static Term bits_of_lane(const Computation *c, NumberOperation operation, const 
     if (c->intrinsic == INTRINSIC_FPTOSI_SAT || c->intrinsic == INTRINSIC_FPTOUI_SAT)
         return float_saturated(c->flat->arena, t, number_promoted(t, a), operation.width,
                                c->intrinsic == INTRINSIC_FPTOSI_SAT);
-    return number_result(t, operation, operands);
+    return number_computed(t, operation, operands);
 }
 
 FlatLane flat_float_lane(const Computation *c, uint32_t lane) {
@@ -82,7 +82,7 @@ FlatLane flat_float_reduction(const Computation *c) {
     FlatLane total = under_float_flags(c, scalar, c->operands[0].lanes[0]);
     for (uint32_t i = c->operand_count == 1; i < vector.count; i++) {
         FlatLane next = under_float_flags(c, scalar, vector.lanes[i]);
-        total.bits = number_result(c->t, step, (Term[MAX_OPERANDS]){total.bits, next.bits});
+        total.bits = number_computed(c->t, step, (Term[MAX_OPERANDS]){total.bits, next.bits});
         total = lane_poisoned_if(c->t, total, next.poison);
     }
     total.is_undef = false;

@@ -69,7 +69,7 @@ typedef struct {
 } NumberOperation;
 
 /* Takes fadd to frem, the casts, and the intrinsics from fabs to log10 that need no immediate, but frexp. */
-Term number_result(Terms *t, NumberOperation operation, const Term *operands);
+Term number_computed(Terms *t, NumberOperation operation, const Term *operands);
 /* The same number, but a half as a float, since that is how the processor works on it. */
 Float number_promoted(Terms *t, Float a);
 

@@ -92,7 +92,7 @@ static Term of_intrinsic(Terms *t, NumberOperation operation, const Term *operan
     return demoted(t, fp_some_nan(t, result, x.bits, NO_TERM), a.format);
 }
 
-Term number_result(Terms *t, NumberOperation operation, const Term *operands) {
+Term number_computed(Terms *t, NumberOperation operation, const Term *operands) {
     Opcode opcode = operation.opcode;
     Float a = {operation.from, operands[0]};
     switch (opcode) {

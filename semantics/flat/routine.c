@@ -51,6 +51,11 @@ const Routine *routine_named(Str name) {
     return NULL;
 }
 
+bool routine_stands_for(const Routine *routine, const Instruction *inst) {
+    const RoutineRow *row = (const RoutineRow *)routine;
+    return inst->opcode == row->opcode && inst_intrinsic(inst) == row->intrinsic;
+}
+
 static FloatFormat format_of_width(uint32_t width) {
     TypeKind kind = width == 16   ? TYPE_HALF
                     : width == 32 ? TYPE_FLOAT
@@ -70,5 +75,5 @@ Term routine_result(Terms *terms, const Routine *routine, const Term *arguments,
     memcpy(operands, arguments, routine->argument_count * sizeof *operands);
     NumberOperation operation = {row->opcode, row->intrinsic, format_of_width(routine->argument_width),
                                  format_of_width(routine->result_width), routine->result_width};
-    return number_result(terms, operation, operands);
+    return number_computed(terms, operation, operands);
 }

@@ -79,8 +79,11 @@ FlatLane flat_uniform_lane(Terms *t, ValueKind kind, uint32_t width) {
 FlatValue flat_uniform(Flat *flat, ValueKind kind, const Type *type) {
     LaneShapes shapes = flat_shapes(flat, type);
     FlatLane *lanes = NEW_ARRAY(flat->arena, FlatLane, shapes.count);
-    for (uint32_t i = 0; i < shapes.count; i++)
-        lanes[i] = flat_uniform_lane(flat->terms, kind, shapes.items[i].width);
+    bool varies = kind == VALUE_UNDEF && flat->varies_undef;
+    for (uint32_t i = 0; i < shapes.count; i++) {
+        lanes[i] = flat_uniform_lane(flat->terms, varies ? VALUE_ZERO : kind, shapes.items[i].width);
+        if (varies) lanes[i].bits = term_variable(flat->terms, "undef", shapes.items[i].width, 0);
+    }
     return (FlatValue){lanes, shapes.count};
 }
 

@@ -173,15 +173,15 @@ static bool make_call(Machine *m, const Instruction *inst, Content *result) {
     const Function *callee = call.contract.callee;
     if (contract_has(&call.contract, AT_FUNCTION, ATTR_RETURNS_TWICE))
         return unsupported(m, "a call that returns twice");
-    bool has_body = has_final_body(m, callee);
+    bool is_unknown = is_taken_as_unknown(m, inst), has_body = !is_unknown && has_final_body(m, callee);
     if (callee) call.intrinsic = callee->intrinsic;
-    if (callee && !has_body && !call.intrinsic)
+    if (callee && !has_body && !call.intrinsic && !is_unknown)
         call.library = library_call(running_function(m), inst, callee).function;
     if (call.library) call.contract.library = promises_of(m, inst, callee);
     outsider.contract = call.contract;
     outsider.is_known = call.library || call.intrinsic;
     call.arguments = pass_arguments(m, &call.contract, has_body);
-    Model model = has_body ? NULL : find_model(&call);
+    Model model = has_body || is_unknown ? NULL : find_model(&call);
     if (!call.arguments) {
         if (!has_body) doubt_redeclared(m, callee);
         return false;

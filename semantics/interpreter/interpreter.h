@@ -54,6 +54,9 @@ typedef struct {
     bool looks_twice; /* observe the result and the final memory a second time, to show whether they vary */
     Consensus *consensus; /* makes it a replay's run of the source */
     const Run *leader;    /* makes it the target's run against that one */
+    /* Or NULL. The calls, of no intrinsic, that the outside world answers whatever is known of the callee.
+     * They take their deeds by site, as closed calls do. */
+    bool (*is_unknown)(const Instruction *call);
 } RunOptions;
 
 typedef enum {
@@ -191,3 +194,23 @@ struct Run {
 /* The run lives in `arena`. One that needs too much memory, or nests too many calls, is out of steps. So is a
  * target that catches up with a leader whose events never end. */
 Run interpret(Arena *arena, const Function *function, const Scenario *scenario, const RunOptions *options);
+
+/* These are for a happening of a run of the source. */
+bool callee_may_read(const Happening *happening, ObjectId object);
+
+typedef enum {
+    SHOWN_NOTHING, /* the byte is hidden, or it is poison or undef in part, or it is in doubt */
+    SHOWN_INITIAL, /* the run has not written it */
+    SHOWN_WRITTEN,
+} Shown;
+
+/* What the callee is sure to find in a byte. With SHOWN_WRITTEN, `*data` has the bits of `mask`. */
+Shown shown_to_callee(const Run *run, const Happening *happening, ObjectId object, uint64_t offset,
+                      uint8_t mask, uint8_t *data);
+/* The same for the copy that a byval argument passes, all of which counts as written. */
+Shown shown_by_value(const Happening *happening, uint32_t argument, uint64_t offset, uint8_t mask,
+                     uint8_t *data);
+/* The same for the caller, after a return or an unwind. */
+Shown shown_to_caller(const Run *run, ObjectId object, uint64_t offset, uint8_t mask, uint8_t *data);
+/* Whether a lane of an argument is defined, and rests on no undef and no doubt. */
+bool argument_is_sure(const Happening *happening, uint32_t argument, uint32_t lane);

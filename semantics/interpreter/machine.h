@@ -84,6 +84,10 @@ static inline const Function *running_function(const Machine *m) { return top_fr
 static inline bool is_source(const Machine *m) { return m->options->consensus != NULL; }
 static inline bool is_target(const Machine *m) { return m->options->leader != NULL; }
 
+static inline bool is_taken_as_unknown(const Machine *m, const Instruction *inst) {
+    return m->options->is_unknown && inst->call && !inst_intrinsic(inst) && m->options->is_unknown(inst);
+}
+
 /* Says that the rest of the run may not be what really happens. `what` is not modelled. */
 void doubt_rest(Machine *m, const char *what);
 /* The same for all of a run of the source, which may really be undefined. */

@@ -73,7 +73,9 @@ static bool act_alone(Machine *m, Happening *happening, const Event *event) {
     count_epochs(m, happening);
     find_routes(m, happening);
     if (is_source(m) || happening->is_closed) look_at_reach(m, happening);
-    const Deed *deed = happening->is_closed ? deed_of_closed_call(m, happening) : deed_of_event(m);
+    const Deed *deed = happening->is_closed                      ? deed_of_closed_call(m, happening)
+                       : is_taken_as_unknown(m, happening->inst) ? next_deed_of_site(m, happening->inst)
+                                                                 : deed_of_event(m);
     Deed wish = deed ? *deed : (Deed){0};
     if (event && event->reads_memory) wish.result.count = 0;
     if (event && (event->must_return || wish.fate == FATE_UNWINDS)) wish.fate = FATE_RETURNS;
@@ -234,7 +236,8 @@ bool call_outside(Machine *m, const Outsider *outsider, const Content *arguments
     happening.callee = outsider->name;
     happening.is_closed =
         contract_is_closed(contract) && !(is_assembly && ((const InlineAsm *)callee)->has_side_effects);
-    if (outsider->is_known || contract_has(contract, AT_FUNCTION, ATTR_ALLOCKIND))
+    if (outsider->is_known ||
+        (contract_has(contract, AT_FUNCTION, ATTR_ALLOCKIND) && !is_taken_as_unknown(m, contract->call)))
         happening.doubt = doubt_of(m, "what %s does", contract_name(&m->heap, contract));
     /* The outer call's promise leaves it nothing to do, so it may go with that call. */
     FOR_EACH (frame, &m->frames)
