@@ -37,7 +37,7 @@ typedef struct MachineExample {
 
 /* The result lives in `arena`. NULL after an error, such as a triple of another architecture. */
 const Lowering *lowering_new(Arena *arena, const Module *module, const Assembly *assembly, Diag *diag);
-/* `subject` is a function, a variable or an alias that the module defines. An `invalid` has a
+/* `global` is a function, a variable or an alias that the module defines. An `invalid` has a
  * `machine_example` in place of a `counterexample`. The verdict lives in `results`. */
-Verdict check_lowering(Arena *results, const Lowering *lowering, const Global *subject,
+Verdict check_lowering(Arena *results, const Lowering *lowering, const Global *global,
                        const CheckOptions *options);

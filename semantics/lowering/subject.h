@@ -10,6 +10,7 @@ struct Lowering {
     const Assembly *assembly;
     const SymbolMap *symbols;
     X86Abi abi;
+    IntMap function_entries; /* the statements at which functions start */
 };
 
 /* Where an alloca is taken to lie. That is the source's choice, so a wrong guess can only spoil a proof. */

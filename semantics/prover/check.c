@@ -20,10 +20,6 @@ const char *rung_name(Rung rung) {
     return names[rung];
 }
 
-static double allowance(const CheckOptions *options) {
-    return options->work ? options->work / 1e3 : options->timeout;
-}
-
 /* The openings are tried from the likeliest. `check` is left with the one that gave the verdict. */
 static Verdict open_callees(Check *check) {
     static const Opening order[] = {OPEN_INLINED, OPEN_NONE, OPEN_CHANGED, OPEN_ALL};
@@ -80,7 +76,7 @@ static const PoisonOrigin *find_fix(const Check *check, const PoisonOrigin *orig
     if (!origin || (!origin->flag && !origin->attr && !origin->metadata.size)) return NULL;
     Check again = *check;
     again.omission = (Omission){origin->value, origin->flag, origin->attr, origin->metadata};
-    double share = meter_now(check->meter) + allowance(check->options) / FIX_SHARE;
+    double share = meter_now(check->meter) + check_allowance(check->options) / FIX_SHARE;
     if (share < again.deadline) again.deadline = share;
     return is_proved_briefly(&again) ? origin : NULL;
 }
@@ -144,7 +140,7 @@ Verdict check_pair(Arena *results, const Function *source, const Function *targe
                    .target = target,
                    .options = options,
                    .meter = &meter,
-                   .deadline = meter_now(&meter) + allowance(options)};
+                   .deadline = meter_now(&meter) + check_allowance(options)};
     Verdict verdict = climb(&check);
     verdict.stats = check.stats;
     if (verdict.outcome == OUTCOME_UNKNOWN) verdict.stats.decided_by = RUNG_NONE;

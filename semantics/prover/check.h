@@ -40,6 +40,11 @@ typedef struct {
     void *recall_context;
 } CheckOptions;
 
+/* In the seconds of its meter. */
+static inline double check_allowance(const CheckOptions *options) {
+    return options->work ? options->work / 1e3 : options->timeout;
+}
+
 typedef struct {
     Rung decided_by; /* the highest rung that the verdict needed */
     uint32_t terms, samples, bdd_queries, sat_queries, z3_queries;

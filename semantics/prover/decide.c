@@ -109,7 +109,7 @@ static Answer ask_z3(Decider *d, Term goal, uint64_t work) {
     return answer;
 }
 
-static Answer ask(Decider *d, Rung rung, Term goal, uint64_t work) {
+Answer decide_on_rung(Decider *d, Rung rung, Term goal, uint64_t work) {
     if (rung == RUNG_BDD) {
         d->stats->bdd_queries++;
         return bdd_solve_until(d->arena, d->terms, goal, NULL, 0, work, d->deadline);
@@ -172,14 +172,14 @@ static AnswerKind try_part(Climb *c, const Attempt *attempt, Term part) {
     uint64_t work = attempt->work ? attempt->work : UINT64_MAX;
     if (record->is_satisfiable ? !is_whole(attempt) : record->spent[attempt->rung] >= work)
         return ANSWER_UNKNOWN;
-    Answer answer = ask(d, attempt->rung, smaller, attempt->work);
+    Answer answer = decide_on_rung(d, attempt->rung, smaller, attempt->work);
     record->is_unsatisfiable = answer.kind == ANSWER_UNSATISFIABLE;
     record->is_satisfiable |= answer.kind == ANSWER_SATISFIABLE;
     if (answer.kind == ANSWER_UNKNOWN) record->spent[attempt->rung] = work;
     if (answer.kind != ANSWER_SATISFIABLE) return keep(c, answer);
     if (try_samples(c, answer.model, REPAIR_SAMPLES, 0)) return ANSWER_SATISFIABLE;
     if (!is_whole(attempt)) return ANSWER_UNKNOWN;
-    return keep(c, ask(d, attempt->rung, term_and(d->terms, c->premise, part), attempt->work));
+    return keep(c, decide_on_rung(d, attempt->rung, term_and(d->terms, c->premise, part), attempt->work));
 }
 
 static bool try_parts(Climb *c, const Attempt *attempt) {

@@ -28,6 +28,8 @@ typedef struct {
 /* Whether `premise` can hold together with any one of `parts`. A model satisfies the premise and a part. */
 Answer decide_any(Decider *decider, Term premise, const TermList *parts);
 Answer decide(Decider *decider, Term premise, Term goal);
+/* By diagrams, clauses or Z3 alone, as `rung` says. It needs no encoding. */
+Answer decide_on_rung(Decider *d, Rung rung, Term goal, uint64_t work);
 /* By decision diagrams alone. A model may be wrong about uninterpreted functions. */
 Answer decide_quantified(Decider *decider, Term goal, const Quantifier *quantifiers, uint32_t count);
 

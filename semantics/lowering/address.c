@@ -1,0 +1,114 @@
+/* The addresses of symbols, blocks and the frame's objects. Each symbol's is a variable of its own. */
+#include "semantics/lowering/walk.h"
+
+#include "smt/sum.h"
+
+typedef struct {
+    const Global *global;
+    const AsmSymbol *symbol;
+} Owner;
+
+static Term address_for(Walk *w, const void *key, Owner owner, uint64_t align, Marks marks) {
+    Terms *t = w->terms;
+    Term address = {(uint32_t)intmap_get(&w->addresses, (uintptr_t)key)};
+    if (address.id) return address;
+    address = term_variable(t, "address", ADDRESS_WIDTH, marks);
+    intmap_put(w->arena, &w->addresses, (uintptr_t)key, address.id);
+    intmap_put_pointer(w->arena, &w->address_owners, address.id,
+                       arena_copy(w->arena, &owner, 1, sizeof owner));
+    Term axiom = term_is_zero(t, term_and(t, address, number(w, align ? (int64_t)align - 1 : 0)));
+    if (owner.global && owner.global->linkage != LINKAGE_EXTERN_WEAK)
+        axiom = term_and(t, axiom, term_not(t, term_is_zero(t, address)));
+    logic_add_axiom(w->logic, address, axiom);
+    if (owner.global) VEC_PUSH(w->arena, &w->globals, owner.global);
+    return address;
+}
+
+Term address_of_global(Walk *w, const Global *global) {
+    const AsmSymbol *symbol = symbol_of_global(w->subject->lowering->symbols, global);
+    uint64_t align = global->value.kind == VALUE_VARIABLE ? global->align : 1;
+    if (symbol && symbol->kind == SYMBOL_DATA && global_has_final_initializer(global)) align = symbol->align;
+    return address_for(w, global, (Owner){global, symbol}, align, 0);
+}
+
+Term address_of_symbol(Walk *w, const AsmSymbol *symbol) {
+    const Lowering *lowering = w->subject->lowering;
+    const Global *global = global_of_symbol(lowering->symbols, symbol);
+    if (global) return address_of_global(w, global);
+    bool is_label = symbol->kind == SYMBOL_CODE && symbol->statement != NO_STATEMENT;
+    return address_for(
+        w, is_label ? (const void *)&lowering->assembly->statements.items[symbol->statement] : symbol,
+        (Owner){NULL, symbol}, symbol->kind == SYMBOL_DATA ? symbol->align : 1, 0);
+}
+
+const AsmSymbol *symbol_at(Walk *w, Term address) {
+    const Owner *owner = intmap_get_pointer(&w->address_owners, address.id);
+    return owner ? owner->symbol : NULL;
+}
+
+const Global *global_at(Walk *w, Term address) {
+    const Owner *owner = intmap_get_pointer(&w->address_owners, address.id);
+    return owner ? owner->global : NULL;
+}
+
+/* Where a block lies is the source's choice, so long as no two share a label. */
+const AsmSymbol *label_for(Walk *w, const Block *block) {
+    const Lowering *lowering = w->subject->lowering;
+    const AsmSymbol *label = label_of_block(lowering->symbols, block);
+    if (!label)
+        label = assembly_find(lowering->assembly,
+                              str_of(arena_printf(w->arena, ".Lhint.block.%u.%u",
+                                                  block->function->global.value.index, block->value.index)));
+    if (!label || label->kind != SYMBOL_CODE || label->statement == NO_STATEMENT) return NULL;
+    const Block *owner = intmap_get_pointer(&w->block_labels, label->statement);
+    if (!owner) intmap_put_pointer(w->arena, &w->block_labels, label->statement, (void *)block);
+    return !owner || owner == block ? label : NULL;
+}
+
+FlatLane address_of_value(Walk *w, const Value *value) {
+    FlatLane lane = {.poison = term_bool(w->terms, false)};
+    const FrameObject *object = frame_object(w->frame, value);
+    if (object) {
+        lane.root = (uint32_t)(object - w->frame->objects.items) * ROOT_KIND_COUNT + ROOT_FRAME;
+        lane.bits = address_of_object(w, object);
+    } else if (as_global(value)) {
+        lane.root = value->kind == VALUE_VARIABLE ? value->index * ROOT_KIND_COUNT + ROOT_GLOBAL : ROOT_NONE;
+        lane.bits = address_of_global(w, as_global(value));
+    } else {
+        const AsmSymbol *label = value->kind == VALUE_BLOCK_ADDRESS
+                                     ? label_for(w, as_block(as_constant(value)->parts.items[1]))
+                                     : NULL;
+        if (!label) unsupported(w, "an address that no label is known for");
+        lane.bits = label ? address_of_symbol(w, label) : number(w, 0);
+    }
+    return lane;
+}
+
+Term address_of_object(Walk *w, const FrameObject *object) {
+    return object->is_placed ? term_add(w->terms, w->entry.registers[X86_RSP], number(w, object->offset))
+                             : address_for(w, object, (Owner){0}, 1, MARK_UNPLACED);
+}
+
+Span span_at(Walk *w, Term address, uint32_t size) {
+    const int64_t farthest = INT64_C(1) << 40;
+    Span *span = intmap_get_pointer(&w->spans, address.id);
+    if (!span) {
+        Sum sum;
+        int64_t offset = sum_of(w->terms, &sum, address, ADDRESS_WIDTH) ? bits_to_i64(sum.constant) : 0;
+        if (offset > farthest || offset < -farthest) offset = 0;
+        span = NEW(w->arena, Span);
+        *span = (Span){term_sub(w->terms, address, number(w, offset)), offset, 0};
+        intmap_put_pointer(w->arena, &w->spans, address.id, span);
+    }
+    return (Span){span->base, span->offset, size};
+}
+
+Term span_start(Walk *w, Span span) { return term_add(w->terms, span.base, number(w, span.offset)); }
+
+bool frame_offset(Walk *w, Term address, int64_t *offset) {
+    if (term_width(w->terms, address) != ADDRESS_WIDTH || !(term_marks(w->terms, address) & MARK_FRAME))
+        return false;
+    Span span = span_at(w, address, 0);
+    *offset = span.offset;
+    return term_same(span.base, w->entry.registers[X86_RSP]);
+}

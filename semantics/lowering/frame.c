@@ -1,0 +1,200 @@
+#include "semantics/lowering/frame.h"
+
+#include "ir/cfg.h"
+
+enum { SAVED_REGISTER_BYTES = 176, LARGEST_OBJECT = 1 << 30 };
+
+FrameObject *frame_object(const Frame *frame, const Value *origin) {
+    uint64_t number = intmap_get(&frame->by_origin, (uintptr_t)origin);
+    return number ? &frame->objects.items[number - 1] : NULL;
+}
+
+static void add_object(Frame *frame, FrameObject object) {
+    Arena *arena = frame->subject->arena;
+    VEC_PUSH(arena, &frame->objects, object);
+    if (object.origin) intmap_put(arena, &frame->by_origin, (uintptr_t)object.origin, frame->objects.count);
+}
+
+/* Those that the subject has too, in its order. */
+static void add_allocas(Frame *frame) {
+    Subject *subject = frame->subject;
+    FOR_EACH_INSTRUCTION (inst, subject->function->blocks.items[0]) {
+        if (inst->opcode != OP_ALLOCA || type_holds_scalable(inst->element_type)) continue;
+        const Value *count = inst->operands.count ? inst_operand(inst, 0) : NULL;
+        if (count && count->kind != VALUE_INTEGER) continue;
+        uint64_t size = layout_alloc_size(&subject->lowering->module->layout, inst->element_type),
+                 times = count ? bits_clamped(as_constant(count)->bits) : 1;
+        if (size > LARGEST_OBJECT || times > LARGEST_OBJECT || size * times > LARGEST_OBJECT) continue;
+        add_object(frame, (FrameObject){.origin = &inst->value, .size = size * times, .align = inst->align});
+        VEC_PUSH(subject->arena, &subject->placements, (Placement){.alloca = inst, .size = size * times});
+    }
+}
+
+static bool starts_variadics(const Function *function) {
+    FOR_EACH (block, &function->blocks)
+        FOR_EACH_INSTRUCTION (inst, *block)
+            if (inst_intrinsic(inst) == INTRINSIC_VA_START) return true;
+    return false;
+}
+
+/* The object whose lifetime the instruction marks so, or NULL. */
+static const FrameObject *marked_object(const Frame *frame, const Instruction *inst, Intrinsic mark) {
+    return inst_intrinsic(inst) == mark
+               ? frame_object(frame, inst_operand(inst, inst->call->argument_count - 1))
+               : NULL;
+}
+
+typedef struct {
+    Frame *frame;
+    uint32_t words;
+    uint64_t *rivals; /* a row for each object */
+} Lifetimes;
+
+static void run_block(const Lifetimes *l, const Block *block, uint64_t *live) {
+    FOR_EACH_INSTRUCTION (inst, block) {
+        const FrameObject *started = marked_object(l->frame, inst, INTRINSIC_LIFETIME_START),
+                          *object = started ? started : marked_object(l->frame, inst, INTRINSIC_LIFETIME_END);
+        if (!object) continue;
+        uint32_t index = (uint32_t)(object - l->frame->objects.items);
+        live[index / 64] &= ~(UINT64_C(1) << index % 64);
+        if (!started) continue;
+        for (uint32_t i = 0; i < l->words; i++) l->rivals[index * l->words + i] |= live[i];
+        live[index / 64] |= UINT64_C(1) << index % 64;
+    }
+}
+
+/* An object that no lifetime.start names is live from the entry, and here for ever. */
+static void find_rivals(Frame *frame) {
+    Arena *arena = frame->subject->arena;
+    const Function *function = frame->subject->function;
+    uint32_t count = frame->objects.count, words = (count + 63) / 64;
+    Lifetimes l = {frame, words, NEW_ARRAY(arena, uint64_t, (size_t)count * words)};
+    memset(l.rivals, 0xff, sizeof *l.rivals * count * words);
+    FOR_EACH (block, &function->blocks)
+        FOR_EACH_INSTRUCTION (inst, *block) {
+            const FrameObject *object = marked_object(frame, inst, INTRINSIC_LIFETIME_START);
+            if (object)
+                memset(l.rivals + (object - frame->objects.items) * words, 0, sizeof *l.rivals * words);
+        }
+    Cfg cfg = cfg_build(arena, function);
+    uint64_t *on_entry = NEW_ARRAY(arena, uint64_t, (size_t)function->blocks.count * words),
+             *live = NEW_ARRAY(arena, uint64_t, words);
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        FOR_EACH (block, &cfg.order) {
+            memcpy(live, on_entry + (*block)->value.index * words, sizeof *live * words);
+            run_block(&l, *block, live);
+            FOR_EACH (successor, &cfg.successors[(*block)->value.index])
+                for (uint32_t i = 0; i < words; i++) {
+                    uint64_t *word = &on_entry[(*successor)->value.index * words + i];
+                    has_grown |= (live[i] & ~*word) != 0;
+                    *word |= live[i];
+                }
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) frame->objects.items[i].rivals = l.rivals + i * words;
+}
+
+static void follow_hint(Frame *frame, FrameObject *object) {
+    const Subject *subject = frame->subject;
+    uint32_t function = subject->function->global.value.index;
+    const char *name =
+        object->origin ? arena_printf(subject->arena, ".Lhint.alloca.%u.%u", function, object->origin->index)
+                       : arena_printf(subject->arena, ".Lhint.varargs.%u", function);
+    const AsmSymbol *hint = assembly_find(subject->lowering->assembly, str_of(name));
+    if (hint && hint->kind == SYMBOL_EQUATED) frame_place(frame, object, hint->value.number, true);
+}
+
+Frame *frame_new(Subject *subject) {
+    Frame *frame = NEW(subject->arena, Frame);
+    *frame =
+        (Frame){.subject = subject, .arguments_end = RETURN_ADDRESS_BYTES + subject->signature.stack_bytes};
+    add_allocas(frame);
+    FOR_EACH (piece, &subject->signature.arguments)
+        if (piece->place == PLACE_STACK_COPY)
+            add_object(frame,
+                       (FrameObject){.origin = &subject->function->arguments.items[piece->argument]->value,
+                                     .size = piece->width / 8,
+                                     .align = 1,
+                                     .is_placed = true,
+                                     .is_firm = true,
+                                     .offset = RETURN_ADDRESS_BYTES + piece->offset});
+    if (starts_variadics(subject->function)) {
+        add_object(frame, (FrameObject){.size = SAVED_REGISTER_BYTES, .align = STACK_ALIGN});
+        frame->saved_registers = &frame->objects.items[frame->objects.count - 1];
+    }
+    if (frame->objects.count) find_rivals(frame);
+    FOR_EACH (object, &frame->objects)
+        if (!object->is_placed) follow_hint(frame, object);
+    return frame;
+}
+
+static int64_t end_of(const FrameObject *object) { return object->offset + (int64_t)object->size; }
+
+bool frame_is_shared(const Frame *frame, int64_t offset) {
+    if (frame->saved_registers && offset >= frame->arguments_end) return true;
+    FOR_EACH (object, &frame->objects)
+        if (object->is_placed && offset >= object->offset && offset < end_of(object)) return true;
+    return false;
+}
+
+int64_t frame_lowest(const Frame *frame) {
+    int64_t lowest = 0;
+    FOR_EACH (object, &frame->objects)
+        if (object->is_placed && object->size && object->offset < lowest) lowest = object->offset;
+    return lowest;
+}
+
+bool frame_is_all_placed(const Frame *frame) {
+    FOR_EACH (object, &frame->objects)
+        if (!object->is_placed) return false;
+    return true;
+}
+
+bool frame_objects_overlap(const FrameObject *a, const FrameObject *b) {
+    return a->is_placed && b->is_placed && a->offset < end_of(b) && b->offset < end_of(a);
+}
+
+static bool counts_as_rival(const Frame *frame, const FrameObject *object, const FrameObject *other) {
+    size_t index = (size_t)(other - frame->objects.items);
+    return object->rivals[index / 64] >> index % 64 & 1;
+}
+
+static bool collides(const Frame *frame, const FrameObject *object, const FrameObject *moved,
+                     const FrameObject *other) {
+    return other != object && frame_objects_overlap(moved, other) &&
+           (counts_as_rival(frame, object, other) || counts_as_rival(frame, other, object));
+}
+
+static void tell_subject(Frame *frame, const FrameObject *object) {
+    size_t index = (size_t)(object - frame->objects.items);
+    if (index >= frame->subject->placements.count) return;
+    frame->subject->placements.items[index].is_placed = object->is_placed;
+    frame->subject->placements.items[index].offset = object->offset;
+}
+
+void frame_unplace(Frame *frame, FrameObject *object) {
+    VEC_PUSH(frame->subject->arena, &object->failed_offsets, object->offset);
+    object->is_placed = object->is_firm = false;
+    tell_subject(frame, object);
+}
+
+bool frame_place(Frame *frame, FrameObject *object, int64_t offset, bool is_firm) {
+    FrameObject moved = {.size = object->size, .is_placed = true, .offset = offset};
+    if (offset < -2 * (int64_t)LARGEST_OBJECT || offset > frame->arguments_end) return false;
+    bool is_inside =
+        end_of(&moved) <= 0 || (offset >= RETURN_ADDRESS_BYTES && end_of(&moved) <= frame->arguments_end);
+    if (!is_inside || object->align > STACK_ALIGN || (offset - RETURN_ADDRESS_BYTES) % (int64_t)object->align)
+        return false;
+    FOR_EACH (failed, &object->failed_offsets)
+        if (*failed == offset && !is_firm) return false;
+    FOR_EACH (other, &frame->objects)
+        if (collides(frame, object, &moved, other) && (other->is_firm || !is_firm)) return false;
+    FOR_EACH (other, &frame->objects)
+        if (collides(frame, object, &moved, other)) frame_unplace(frame, other);
+    object->is_placed = true;
+    object->is_firm = is_firm;
+    object->offset = offset;
+    tell_subject(frame, object);
+    return true;
+}

@@ -1,0 +1,31 @@
+/* semantics/lowering/join.h: one path in place of several that are at the same instruction and the same
+ * block. */
+#pragma once
+
+#include "semantics/lowering/walk.h"
+
+/* What is supposed of a loop's head. It only ever gets weaker, unless the way into the loop changes. */
+typedef struct {
+    IntMap recipes; /* by a cell's key */
+    bool counts_laps, changes_memory, uses_frame;
+    uint32_t most_facts; /* one more than how many of those on entry hold in the loop; 0 for all */
+    uint32_t resets;
+    VEC(Slot) late_slots; /* that are first set in the loop, and hold what is undef on entry */
+} LoopGuess;
+
+typedef struct {
+    const Path *entry; /* the caller sets this, and adds to `returns` */
+    const Path *start;
+    Term laps;
+    Slots slots;
+    FlatLane *settled; /* each cell on entry, with the choices that were made for its poison */
+    Paths returns;     /* the paths that came round */
+} LoopHead;
+
+/* The paths are at the start of an epoch, with the same rsp. NULL if `may_refuse`, and the machine would lose
+ * track of a value of the source. */
+Path *join_paths(Walk *w, const Paths *paths, bool may_refuse);
+/* The path that stands for the entry and for every return, if the guess is right. */
+Path *join_enter_loop(Walk *w, LoopGuess *guess, LoopHead *head);
+/* Whether it is. If not, it is weakened. */
+bool join_confirm_loop(Walk *w, LoopGuess *guess, const LoopHead *head);

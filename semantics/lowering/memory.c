@@ -1,0 +1,290 @@
+#include "semantics/lowering/memory.h"
+
+#include "smt/cases.h"
+
+enum { MOST_KNOWN_LOADS = 24 };
+
+static const Touch **list_of(Walk *w, Toucher side) {
+    return side == BY_SOURCE ? &w->path->source.touches : &w->path->touches;
+}
+
+static const Touch *prepended(Walk *w, Touch touch, const Touch *older) {
+    touch.older = older;
+    return arena_copy(w->arena, &touch, 1, sizeof touch);
+}
+
+/* From `newest` down to `oldest`, which is left out. */
+static Touches stores_over(Walk *w, const Touch *newest, const Touch *oldest, Span span) {
+    Touches stores = {0};
+    for (const Touch *touch = newest; touch != oldest; touch = touch->older)
+        if (touch->is_store && !spans_are_apart(w, span, touch->span)) VEC_PUSH(w->arena, &stores, touch);
+    return stores;
+}
+
+static bool proves_each(Walk *w, Term goal) {
+    if (term_is_constant(w->terms, goal, NULL)) return term_is_true(w->terms, goal);
+    TermList parts = goal_conjuncts(w->arena, w->terms, goal);
+    FOR_EACH (part, &parts)
+        if (!proves(w->logic, w->path->facts, *part, TRY_FIRMLY)) return false;
+    return true;
+}
+
+/* One load, as its bytes are found. */
+typedef struct {
+    Walk *walk;
+    Toucher side;
+    Span span;
+    Term bytes[MOST_SPAN_BYTES], poison;
+    uint32_t open;
+} Reading;
+
+static bool wants(const Reading *r, Span part) {
+    for (int64_t at = part.offset; at < span_end(part); at++)
+        if (!r->bytes[at - r->span.offset].id) return true;
+    return false;
+}
+
+static void take_from(Reading *r, const Touch *touch) {
+    Span part = spans_meet(r->span, touch->span);
+    if (!wants(r, part)) return;
+    if (touch->is_store) r->poison = term_or(r->walk->terms, r->poison, touch->poison);
+    for (int64_t at = part.offset; at < span_end(part); at++) {
+        Term *byte = &r->bytes[at - r->span.offset];
+        if (byte->id) continue;
+        *byte = touch_bytes(r->walk, touch, (Span){part.base, at, 1});
+        r->open--;
+    }
+}
+
+static void read_constant(Reading *r) {
+    const Global *global = global_at(r->walk, r->span.base);
+    if (!global || !global->is_constant || !global_has_final_initializer(global) || r->span.offset < 0)
+        return;
+    for (uint32_t i = 0; i < r->span.size; i++) {
+        Term byte;
+        if (!flat_initial_byte(&r->walk->flat, global, (uint64_t)r->span.offset + i, &byte)) continue;
+        r->bytes[i] = byte;
+        r->open--;
+    }
+}
+
+/* Back to the first store that may be in the way. */
+static void read_own(Reading *r) {
+    for (const Touch *touch = (*list_of(r->walk, r->side))->older; touch && r->open; touch = touch->older) {
+        if (term_same(touch->span.base, r->span.base))
+            take_from(r, touch);
+        else if (touch->is_store && !spans_are_apart(r->walk, r->span, touch->span))
+            return;
+    }
+}
+
+/* The source's load then has bytes of its own, which the machine's memory need not hold. */
+static bool was_given_excused_bytes(const Walk *w, const Touches *stores, Span span) {
+    FOR_EACH (store, stores) {
+        if (!term_same((*store)->span.base, span.base)) return false;
+        if (!term_is_false(w->terms, (*store)->excuse)) return true;
+    }
+    return false;
+}
+
+/* A load of the other side gives the same bytes if it came after the same stores. */
+static void read_other(Reading *r) {
+    Walk *w = r->walk;
+    for (const Touch *load = *list_of(w, !r->side); load && r->open; load = load->older) {
+        Span part = spans_meet(r->span, load->span), unmatched;
+        if (load->is_store || !wants(r, part)) continue;
+        Touches own = stores_over(w, *list_of(w, r->side), NULL, part),
+                theirs = stores_over(w, load, NULL, part);
+        if (r->side == BY_MACHINE && was_given_excused_bytes(w, &theirs, part)) continue;
+        if (proves_each(w, r->side == BY_SOURCE ? effects_agree(w, &own, &theirs, &unmatched)
+                                                : effects_agree(w, &theirs, &own, &unmatched)))
+            take_from(r, load);
+    }
+}
+
+Term memory_initial_byte(Walk *w, uint32_t memory, Term address) {
+    return term_apply(w->terms, term_shared_symbol(w->terms, "memory", memory, 8), &address, 1);
+}
+
+static Term exact_byte(Walk *w, const Touch *touches, Span byte) {
+    Terms *t = w->terms;
+    Term address = span_start(w, byte), value = memory_initial_byte(w, w->path->memory, address);
+    Touches stores = stores_over(w, touches, NULL, byte);
+    for (uint32_t i = stores.count; i-- > 0;) {
+        const Touch *store = stores.items[i];
+        for (int64_t at = store->span.offset; at < span_end(store->span); at++) {
+            Span written = {store->span.base, at, 1};
+            value = term_ite(t, term_eq(t, address, span_start(w, written)), touch_bytes(w, store, written),
+                             value);
+        }
+    }
+    return value;
+}
+
+static Term assembled(Reading *r) {
+    Walk *w = r->walk;
+    Term value = NO_TERM;
+    for (uint32_t i = 0, size; i < r->span.size; i += size) {
+        Term part = r->bytes[i];
+        size = 1;
+        if (!part.id && w->is_exact) {
+            part = exact_byte(w, *list_of(w, r->side), (Span){r->span.base, r->span.offset + i, 1});
+        } else if (!part.id) {
+            while (i + size < r->span.size && !r->bytes[i + size].id) size++;
+            part = fresh(w, 8 * size);
+        }
+        value = value.id ? term_concat(w->terms, part, value) : part;
+    }
+    return value;
+}
+
+static void settle_span(Walk *w, Toucher side, Touch *touch) {
+    touch->span = span_aligned_with(w, *list_of(w, side), *list_of(w, !side), touch->span);
+    if (!touch->poison.id) touch->poison = term_bool(w->terms, false);
+    if (!touch->excuse.id) touch->excuse = touch->poison;
+}
+
+/* The source's load is listed before it is read, as its own tag tells it from the stores. */
+Touch memory_load(Walk *w, Toucher side, Touch touch) {
+    settle_span(w, side, &touch);
+    Reading r = {
+        .walk = w, .side = side, .span = touch.span, .poison = touch.poison, .open = touch.span.size};
+    const Touch **list = list_of(w, side);
+    touch.older = *list;
+    Touch *listed = arena_copy(w->arena, &touch, 1, sizeof touch);
+    *list = listed;
+    read_constant(&r);
+    read_own(&r);
+    if (!w->is_exact) read_other(&r);
+    listed->value = assembled(&r);
+    listed->poison = r.poison;
+    return *listed;
+}
+
+static uint64_t idle_bytes_of(Walk *w, const Touch *touches, const Touch *store) {
+    uint64_t idle = 0;
+    for (const Touch *load = touches; load; load = load->older) {
+        Span part = spans_meet(load->span, store->span);
+        if (load->is_store || !part.size) continue;
+        Touches before = stores_over(w, load, NULL, part);
+        if (was_given_excused_bytes(w, &before, part)) break;
+        for (int64_t at = part.offset; at < span_end(part); at++) {
+            Span byte = {part.base, at, 1};
+            if (term_same(touch_bytes(w, load, byte), touch_bytes(w, store, byte)) &&
+                !stores_over(w, touches, load, byte).count)
+                idle |= UINT64_C(1) << (at - store->span.offset);
+        }
+        break;
+    }
+    return idle;
+}
+
+void memory_store(Walk *w, Toucher side, Touch touch) {
+    settle_span(w, side, &touch);
+    touch.is_store = true;
+    const Touch **list = list_of(w, side);
+    if (!term_is_true(w->terms, touch.excuse)) touch.idle_bytes = idle_bytes_of(w, *list, &touch);
+    *list = prepended(w, touch, *list);
+}
+
+static Touches stores_of(Walk *w, const Touch *touches, bool without_frame) {
+    Touches stores = {0};
+    for (; touches; touches = touches->older) {
+        Span span = touches->span;
+        bool is_in_frame =
+            term_same(span.base, w->entry.registers[X86_RSP]) && span_end(span) <= w->frame->arguments_end;
+        if (touches->is_store && !(without_frame && is_in_frame)) VEC_PUSH(w->arena, &stores, touches);
+    }
+    return stores;
+}
+
+bool memory_agrees(Walk *w, const Touch *touches) {
+    Touches source = stores_of(w, touches, false), machine = stores_of(w, w->path->touches, false);
+    Span unmatched;
+    Term agree = effects_agree(w, &source, &machine, &unmatched);
+    if (term_is_false(w->terms, agree)) return false;
+    for (const Touch *touch = w->path->touches; touch; touch = touch->older)
+        if (!touch_is_safe(w, touch, w->path->source.touches)) return false;
+    return proves_each(w, agree);
+}
+
+static Term agreement_by_bytes(Walk *w, const Touches *stores) {
+    Terms *t = w->terms;
+    Term agree = term_bool(t, true);
+    FOR_EACH (store, stores)
+        for (int64_t at = (*store)->span.offset; at < span_end((*store)->span); at++) {
+            Span byte = {(*store)->span.base, at, 1};
+            Term same = term_eq(t, exact_byte(w, w->path->source.touches, byte),
+                                exact_byte(w, w->path->touches, byte));
+            agree = term_and(t, agree, same);
+        }
+    return agree;
+}
+
+void memory_demand_agreement(Walk *w, bool is_leaving) {
+    Path *path = w->path;
+    placing_survey(w, path);
+    if (w->starts_over) return;
+    Touches source = stores_of(w, path->source.touches, is_leaving),
+            machine = stores_of(w, path->touches, is_leaving);
+    Span unmatched = {0};
+    Term agree = effects_agree(w, &source, &machine, &unmatched);
+    if (unmatched.size && !proves_each(w, agree)) placing_doubt(w, unmatched);
+    if (w->is_exact && term_is_false(w->terms, agree))
+        agree = term_and(w->terms, agreement_by_bytes(w, &source), agreement_by_bytes(w, &machine));
+    uint32_t statement = path->statement;
+    for (const Touch *touch = path->touches; touch; touch = touch->older) {
+        path->statement = touch->statement;
+        demand(w, touch_safety(w, touch), "that the access is allowed");
+    }
+    path->statement = statement;
+    demand(w, agree, "that memory is the same");
+}
+
+static bool is_same_load(const Touch *a, const Touch *b) {
+    return term_same(a->value, b->value) && span_holds(a->span, b->span);
+}
+
+void memory_carry_over(Walk *w, const Touch *touches) {
+    Path *path = w->path;
+    Touches known = {0};
+    const Touch *lists[] = {touches, path->touches}, *carried = NULL;
+    bool has_stored = false;
+    for (uint32_t side = 0; side < COUNT_OF(lists); side++)
+        for (const Touch *touch = lists[side]; touch; touch = touch->older) {
+            has_stored |= touch->is_store;
+            if (!touch->is_store && known.count < (side + 1) * MOST_KNOWN_LOADS &&
+                !stores_over(w, lists[side], side == BY_SOURCE ? NULL : touch, touch->span).count)
+                VEC_PUSH(w->arena, &known, touch);
+        }
+    for (uint32_t i = known.count; i-- > 0;) {
+        Touch load = *known.items[i];
+        bool is_repeated = false;
+        for (uint32_t j = 0; j < i; j++) is_repeated |= is_same_load(known.items[j], &load);
+        load.inst = NULL;
+        if (!is_repeated) carried = prepended(w, load, carried);
+    }
+    if (has_stored) path->memory = ++w->memory_count;
+    path->source.touches = carried;
+    path->touches = path->slot_stores = NULL;
+}
+
+void memory_forget(Walk *w, Path *path) {
+    path->memory = ++w->memory_count;
+    path->source.touches = path->touches = path->slot_stores = NULL;
+}
+
+const Touch *memory_known_to_both(Walk *w, const Touch *a, const Touch *b) {
+    if (!a) return NULL;
+    const Touch *older = memory_known_to_both(w, a->older, b);
+    while (b && !is_same_load(a, b)) b = b->older;
+    if (!b) return older;
+    if (older == a->older && a->tag.type == b->tag.type && a->tag.offset == b->tag.offset &&
+        a->root == b->root && a->align <= b->align)
+        return a;
+    Touch load = *a;
+    if (a->tag.type != b->tag.type || a->tag.offset != b->tag.offset) load.tag = (TypeTag){0};
+    if (a->root != b->root) load.root = ROOT_NONE;
+    if (b->align < a->align) load.align = b->align;
+    return prepended(w, load, older);
+}

@@ -1,0 +1,238 @@
+#include "semantics/lowering/proof.h"
+
+#include "semantics/lowering/join.h"
+#include "semantics/lowering/memory.h"
+
+enum { MOST_LAPS = 12, MOST_ROUNDS = 60, MOST_REFUSED = 8, MOST_ARRIVALS = 2000, MOST_LOOKS_AHEAD = 4 };
+
+typedef struct Waiting {
+    const Path *path;
+    const struct Waiting *older;
+} Waiting;
+
+typedef struct {
+    LoopHead head;
+    LoopGuess *guess;
+} OpenHead;
+
+/* One walk through a loop. */
+typedef struct {
+    IntMap heads; /* by statement and block */
+    VEC(OpenHead *) open;
+} Round;
+
+typedef struct {
+    Walk *walk;
+    const Waiting **waiting; /* by the graph's block */
+    IntMap guesses;          /* as Round.heads */
+} Proof;
+
+/* A path, and the blocks at whose start the source has done what the machine has, from the earliest on. */
+typedef struct {
+    Path *path;
+    VEC(const Stop *) stops;
+    bool is_taken;
+} Arrival;
+
+typedef VEC(Arrival) Arrivals;
+
+static bool parks(void *context, Path *path, uint32_t block) {
+    Proof *p = context;
+    if (!p->walk->graph->blocks.items[block].is_join && !path->seeks) return false;
+    p->waiting[block] = arena_copy(p->walk->arena, &(Waiting){path, p->waiting[block]}, 1, sizeof(Waiting));
+    return true;
+}
+
+static const Block *block_of(const Stop *stop) { return stop->source.next->block; }
+
+static void add_stops(Walk *w, Arrival *arrival, const Stop *stop, const Stop *end) {
+    if (stop == end) return;
+    add_stops(w, arrival, stop->older, end);
+    if (memory_agrees(w, stop->source.touches)) VEC_PUSH(w->arena, &arrival->stops, stop);
+}
+
+static Arrival arrive(Walk *w, const Path *path) {
+    Arrival arrival = {.path = w->path = arena_copy(w->arena, path, 1, sizeof *path)};
+    placing_survey(w, w->path);
+    const Stop *seen = NULL;
+    for (uint32_t look = 0; look < MOST_LOOKS_AHEAD && !w->path->is_over && !w->starts_over; look++) {
+        add_stops(w, &arrival, w->path->stops, seen);
+        seen = w->path->stops;
+        if (arrival.stops.count || !source_advance(w, ADVANCE_FURTHER)) break;
+    }
+    arrival.is_taken = w->path->is_over;
+    return arrival;
+}
+
+static const Stop *stop_at(const Arrival *arrival, const Block *block) {
+    FOR_EACH (stop, &arrival->stops)
+        if (block_of(*stop) == block) return *stop;
+    return NULL;
+}
+
+static Path *brought_to(Walk *w, const Arrival *arrival, const Block *block) {
+    Path *path = w->path = arena_copy(w->arena, arrival->path, 1, sizeof *path);
+    const Stop *stop = stop_at(arrival, block);
+    memory_carry_over(w, stop->source.touches);
+    const Touch *known = path->source.touches;
+    path->source = stop->source;
+    path->source.touches = known;
+    path->stops = NULL;
+    path->seeks = NULL;
+    return path;
+}
+
+static void run(Proof *p, Path *path) {
+    p->walk->path = path;
+    source_advance(p->walk, ADVANCE_TO_BRANCH);
+    walk_run(p->walk, path, parks, p);
+}
+
+static bool have_one_stack(const Path *a, const Path *b) {
+    return term_same(a->cpu.registers[X86_RSP], b->cpu.registers[X86_RSP]);
+}
+
+static bool can_meet(const Arrival *first, const Arrival *other, const Block *block) {
+    return !other->is_taken && stop_at(other, block) && have_one_stack(first->path, other->path);
+}
+
+/* The block that the most arrivals can meet at. In a loop, one that heads a loop is better still. */
+static const Block *best_block(const Walk *w, const Arrivals *arrivals, const Arrival *first, bool is_loop) {
+    const Block *best = NULL;
+    uint32_t best_score = 0;
+    FOR_EACH (stop, &first->stops) {
+        uint32_t index = block_of(*stop)->value.index,
+                 score = 1 + (w->liveness->cfg.predecessors[index].count > 1);
+        if (is_loop && w->liveness->heads_loop[index]) score += 2;
+        FOR_EACH (other, arrivals) score += can_meet(first, other, block_of(*stop)) ? 4 : 0;
+        if (score <= best_score) continue;
+        best = block_of(*stop);
+        best_score = score;
+    }
+    return best;
+}
+
+static uint64_t place_key(const Path *path, const Block *block) {
+    return pair_key(path->statement, block->value.index);
+}
+
+static bool returns_to_head(Walk *w, Round *round, Arrival *arrival) {
+    FOR_EACH (stop, &arrival->stops) {
+        OpenHead *open = intmap_get_pointer(&round->heads, place_key(arrival->path, block_of(*stop)));
+        if (!open || !have_one_stack(open->head.entry, arrival->path)) continue;
+        VEC_PUSH(w->arena, &open->head.returns, brought_to(w, arrival, block_of(*stop)));
+        return true;
+    }
+    return false;
+}
+
+static Path *open_head(Proof *p, Round *round, const Path *entry) {
+    Walk *w = p->walk;
+    uint64_t key = place_key(entry, entry->source.next->block);
+    OpenHead *open = NEW(w->arena, OpenHead);
+    open->guess = intmap_get_pointer(&p->guesses, key);
+    if (!open->guess) intmap_put_pointer(w->arena, &p->guesses, key, open->guess = NEW(w->arena, LoopGuess));
+    open->head.entry = entry;
+    intmap_put_pointer(w->arena, &round->heads, key, open);
+    VEC_PUSH(w->arena, &round->open, open);
+    return join_enter_loop(w, open->guess, &open->head);
+}
+
+/* Merges `first` with those that can meet it, and runs on. False if there is no good place for that. */
+static bool meet(Proof *p, Round *round, Arrivals *arrivals, const Arrival *first, bool is_loop) {
+    Walk *w = p->walk;
+    const Block *block = best_block(w, arrivals, first, is_loop);
+    if (!block) return false;
+    Paths paths = {0};
+    FOR_EACH (other, arrivals)
+        if (can_meet(first, other, block)) VEC_PUSH(w->arena, &paths, brought_to(w, other, block));
+    Path *path = join_paths(w, &paths, !is_loop && arrivals->count < MOST_REFUSED);
+    if (!path) return false;
+    FOR_EACH (other, arrivals) other->is_taken |= can_meet(first, other, block);
+    if (!w->starts_over) run(p, is_loop ? open_head(p, round, path) : path);
+    return true;
+}
+
+static void visit(Proof *p, Round *round, uint32_t block, bool is_head) {
+    Walk *w = p->walk;
+    Arrivals arrivals = {0};
+    bool is_loop = is_head;
+    for (const Waiting *waiting = p->waiting[block]; waiting && !walk_is_stopped(w);
+         waiting = waiting->older) {
+        VEC_PUSH(w->arena, &arrivals, arrive(w, waiting->path));
+        is_loop |= round && waiting->path->seeks == round;
+        if (arrivals.count > MOST_ARRIVALS) unsupported(w, "so many paths that do not meet");
+    }
+    p->waiting[block] = NULL;
+    FOR_EACH (arrival, &arrivals)
+        if (round && !arrival->is_taken && returns_to_head(w, round, arrival)) arrival->is_taken = true;
+    FOR_EACH (arrival, &arrivals) {
+        if (arrival->is_taken || walk_is_stopped(w) || meet(p, round, &arrivals, arrival, is_loop)) continue;
+        arrival->is_taken = true;
+        arrival->path->seeks = is_loop ? round : NULL;
+        walk_run(w, arrival->path, parks, p);
+    }
+}
+
+static void walk_blocks(Proof *p, Round *round, uint32_t first, uint32_t end);
+
+static bool is_waited_at(const Proof *p, uint32_t first, uint32_t end) {
+    while (first < end && !p->waiting[first]) first++;
+    return first < end;
+}
+
+/* Whether all that it supposed was confirmed. */
+static bool walk_round(Proof *p, uint32_t head, uint32_t end) {
+    Walk *w = p->walk;
+    Round *round = NEW(w->arena, Round);
+    for (uint32_t lap = 0; is_waited_at(p, head, end) && !walk_is_stopped(w); lap++) {
+        for (; lap >= MOST_LAPS && p->waiting[head]; p->waiting[head] = p->waiting[head]->older) {
+            w->path = arena_copy(w->arena, p->waiting[head]->path, 1, sizeof(Path));
+            mismatch(w, "that the loop keeps step with the source");
+        }
+        visit(p, round, head, true);
+        walk_blocks(p, round, head + 1, end);
+    }
+    bool holds = true;
+    FOR_EACH (open, &round->open)
+        if (!walk_is_stopped(w)) holds &= join_confirm_loop(w, (*open)->guess, &(*open)->head);
+    return holds;
+}
+
+static void walk_loop(Proof *p, uint32_t head, uint32_t end) {
+    Walk *w = p->walk;
+    if (!is_waited_at(p, head, end)) return;
+    uint32_t count = w->graph->blocks.count, debts = w->debts.count;
+    const Waiting **before = arena_copy(w->arena, p->waiting, count, sizeof *before);
+    for (uint32_t rounds = 1; !walk_round(p, head, end) && !walk_is_stopped(w); rounds++) {
+        if (rounds == MOST_ROUNDS) w->obstacle = "no invariant was found for a loop";
+        memcpy(p->waiting, before, count * sizeof *before);
+        w->debts.count = debts;
+    }
+}
+
+static void walk_blocks(Proof *p, Round *round, uint32_t first, uint32_t end) {
+    for (uint32_t block = first; block < end && !walk_is_stopped(p->walk);) {
+        uint32_t loop_end = p->walk->graph->blocks.items[block].loop_end;
+        if (loop_end)
+            walk_loop(p, block, loop_end);
+        else if (p->waiting[block])
+            visit(p, round, block, false);
+        block = loop_end ? loop_end : block + 1;
+    }
+}
+
+void proof_walk(Walk *w) {
+    do {
+        Path *path = walk_start(w);
+        if (w->obstacle) return;
+        Proof p = {.walk = w, .waiting = NEW_ARRAY(w->arena, const Waiting *, w->graph->blocks.count)};
+        if (w->graph->blocks.items[0].is_join)
+            parks(&p, path, 0);
+        else
+            walk_run(w, path, parks, &p);
+        walk_blocks(&p, NULL, 0, w->graph->blocks.count);
+        if (!walk_is_stopped(w) && is_waited_at(&p, 0, w->graph->blocks.count))
+            w->obstacle = "a path of the assembly was not followed";
+    } while (w->starts_over && !w->obstacle);
+}

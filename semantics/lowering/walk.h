@@ -1,0 +1,252 @@
+/* semantics/lowering/walk.h: a function and its assembly, run side by side on symbolic inputs. The machine
+ * leads: a path forks where it branches, and the source follows as far as the path's facts decide. */
+#pragma once
+
+#include "semantics/flat/flat.h"
+#include "semantics/lowering/frame.h"
+#include "semantics/lowering/graph.h"
+#include "semantics/lowering/liveness.h"
+#include "semantics/lowering/logic.h"
+#include "semantics/structure/type_tag.h"
+
+enum {
+    MARK_FRAME = 1,    /* rsp on entry */
+    MARK_LATER = 2,    /* what was not there on entry */
+    MARK_UNPLACED = 4, /* the address of an object whose place in the frame is not known yet */
+};
+
+enum { ADDRESS_WIDTH = 64, MOST_SPAN_BYTES = 64 };
+
+/* Bytes at a constant distance from a term. */
+typedef struct {
+    Term base;
+    int64_t offset;
+    uint32_t size;
+} Span;
+
+/* A load or a store of the memory that both sides have, with those before it in the epoch. */
+typedef struct Touch {
+    Span span;
+    Term value, poison;
+    Term excuse; /* of the source's store: where it holds, any bytes will do */
+    bool is_store;
+    uint64_t idle_bytes; /* of a store, a bit for each that it leaves as it was */
+    uint64_t align;      /* what the source promises, or the machine needs */
+    TypeTag tag;
+    uint32_t root;           /* see Root */
+    const Instruction *inst; /* of the source */
+    uint32_t statement;      /* of the machine */
+    const struct Touch *older;
+} Touch;
+
+/* A FlatLane's root: the kind in the low bits, and above them an index. */
+typedef enum { ROOT_NONE, ROOT_ARGUMENT, ROOT_GLOBAL, ROOT_FRAME, ROOT_KIND_COUNT } Root;
+
+typedef struct Binding {
+    uint32_t index;
+    FlatValue value;
+    const struct Binding *older;
+} Binding;
+
+typedef struct {
+    const Instruction *next;
+    const Binding *bindings; /* the newer values */
+    const LiveValues *live;  /* the older ones, which `values` holds in order */
+    const FlatValue *values;
+    const Touch *touches;
+} SourceState;
+
+/* The source as it entered a block that the machine may not have reached yet. */
+typedef struct Stop {
+    SourceState source;
+    const struct Stop *older;
+} Stop;
+
+/* What a trial needs of the function's entry, or of one event. */
+typedef struct Epoch {
+    Term registers[X86_REGISTER_COUNT];
+    Slots slots;
+    Span read; /* by a volatile or atomic access, with its value */
+    Term value;
+    bool unwinds;
+    const Touch *touches; /* the source's, in the epoch before */
+    uint32_t number, memory;
+    const struct Epoch *older;
+} Epoch;
+
+typedef struct Lap {
+    uint32_t block;
+    const struct Lap *older;
+} Lap;
+
+/* Nothing that it points to ever changes, so a copy is a fork. */
+typedef struct {
+    uint32_t statement;
+    X86State cpu;
+    Term goto_target; /* at the graph's dispatch */
+    Slots slots;
+    const Touch *touches;
+    const Touch *slot_stores; /* in this epoch, while objects wait to be placed */
+    SourceState source;
+    const Stop *stops;
+    const Fact *facts;
+    uint32_t memory;  /* names what memory held at the epoch's start */
+    bool uses_frame;  /* the machine has taken an address in its frame */
+    bool has_arrived; /* it is past the meeting at the start of its statement */
+    bool is_over;
+    const void *seeks;   /* the loop whose head it passed without meeting the source, or NULL */
+    const Epoch *epochs; /* in an exact walk */
+    const Lap *laps;     /* likewise */
+} Path;
+
+typedef VEC(Path *) Paths;
+
+/* What was taken on credit. */
+typedef struct {
+    const Path *path;
+    Term goal;
+    const char *what; /* "that the result is the same" */
+} Debt;
+
+typedef struct {
+    Arena *arena;
+    Subject *subject;
+    Terms *terms;
+    Logic *logic;
+    Flat flat;
+    X86World world;
+    Graph *graph;
+    Frame *frame;
+    Liveness *liveness;
+    TagTable tags;
+    /* An exact walk loses nothing about memory, so that a model of its facts is an input. */
+    bool is_exact;
+    Path *path;  /* the one that is running */
+    Paths forks; /* that wait to run */
+    VEC(Debt) debts;
+    X86State entry;
+    Term return_address, result_address;
+    IntMap addresses, address_owners, spans, jump_targets, called_copies, block_labels;
+    struct TableRead *table_read; /* of the instruction that is running */
+    int64_t lowest_store;         /* likewise */
+    Term locked_value;            /* likewise */
+    VEC(const Global *) globals;  /* those whose addresses were taken */
+    const AsmSymbol *last_table;  /* that was read */
+    uint32_t memory_count, moves;
+    uint64_t steps;
+    const char *obstacle; /* what is not modelled; it ends the walk */
+    bool met_its_limit;
+    bool starts_over; /* it has learned where something is */
+    bool assumes_unwinding, has_ended_a_run;
+} Walk;
+
+/* walk.c */
+Walk *walk_new(Arena *arena, Subject *subject, Frame *frame);
+/* At the function's entry. */
+Path *walk_start(Walk *w);
+/* Runs a path and its forks until each is over, or comes to a block at which `parks` keeps it. */
+void walk_run(Walk *w, Path *path, bool (*parks)(void *context, Path *path, uint32_t block), void *context);
+bool walk_is_stopped(Walk *w);
+Term fresh(Walk *w, uint32_t width);
+Term number(Walk *w, int64_t value);
+/* A copy of the running path, which will run later. */
+Path *path_fork(Walk *w);
+void path_learn(Walk *w, Path *path, Term fact);
+/* The running path goes on as if the goal were proved, and must pay for it later. */
+void demand(Walk *w, Term goal, const char *what);
+/* It ends, and must be shown to be impossible. */
+void mismatch(Walk *w, const char *what);
+void unsupported(Walk *w, const char *what);
+bool debt_is_paid(Walk *w, const Debt *debt, Insistence insistence);
+/* "no proof that the result is the same (f.s:12, beside f.ll:3)". */
+const char *debt_reason(Arena *arena, const Walk *w, const Debt *debt);
+
+/* address.c */
+Term address_of_global(Walk *w, const Global *global);
+Term address_of_symbol(Walk *w, const AsmSymbol *symbol);
+FlatLane address_of_value(Walk *w, const Value *value);
+Term address_of_object(Walk *w, const FrameObject *object);
+/* NULL unless the term is a symbol's address, or a global's. */
+const AsmSymbol *symbol_at(Walk *w, Term address);
+const Global *global_at(Walk *w, Term address);
+/* The label that stands for a block whose address is taken, or NULL. */
+const AsmSymbol *label_for(Walk *w, const Block *block);
+Span span_at(Walk *w, Term address, uint32_t size);
+Term span_start(Walk *w, Span span);
+/* False unless the term is at a constant distance from rsp on entry. */
+bool frame_offset(Walk *w, Term address, int64_t *offset);
+
+/* source.c */
+typedef enum {
+    ADVANCE_TO_BRANCH,   /* as far as the next conditional branch */
+    ADVANCE_PAST_BRANCH, /* past that one, if the facts decide it */
+    ADVANCE_PAST_FORK,   /* likewise; the machine has just forked, so it is past the earlier stops too */
+    ADVANCE_FURTHER,  /* like ADVANCE_PAST_BRANCH, even if it has entered a loop that the machine has not */
+    ADVANCE_TO_EVENT, /* forks where the facts do not decide */
+} Advance;
+
+/* False if it did not move. */
+bool source_advance(Walk *w, Advance how);
+void source_enter(Walk *w, const Block *block);
+FlatValue source_value(const SourceState *source, const Value *value);
+void source_bind(Walk *w, const Value *value, FlatValue bound);
+/* The one lane of an operand. Where it is poison, so is the source's behaviour undefined. */
+FlatLane source_defined(Walk *w, const Value *operand);
+void source_connect(Walk *w);
+
+/* source_access.c: false if the instruction is an event. */
+bool source_access(Walk *w, const Instruction *inst);
+bool source_intrinsic(Walk *w, const Instruction *call);
+void source_save_variadics(Walk *w);
+
+/* code.c */
+void code_connect(Walk *w);
+/* One instruction of the running path. */
+void code_step(Walk *w);
+/* rsp, as an offset in the frame. */
+int64_t code_stack(Walk *w);
+Term code_frame_bytes(Walk *w, int64_t offset, uint32_t size);
+void code_jump(Walk *w, uint32_t statement);
+/* Along an edge that the graph may lack. */
+void code_jump_unseen(Walk *w, uint32_t statement);
+
+/* table.c: the assembly's own constants. */
+Term table_load(Walk *w, const AsmSymbol *table, X86Access access);
+/* The read-only symbol of the assembly alone that the address lies in, or NULL. */
+const AsmSymbol *table_at(Walk *w, Term address);
+/* Runs an instruction, once for each entry if it reads a jump table. `then` gets rsp as it was before, and
+ * what x86_step gave. */
+void table_step(Walk *w, const X86Instruction *instruction,
+                void (*then)(Walk *, const X86Instruction *, Term, Term));
+
+/* ordered.c: volatile and atomic accesses, and fences. Each gives false for a plain access. */
+bool ordered_load(Walk *w, X86Access access, Term *value);
+bool ordered_store(Walk *w, X86Access access, Term value);
+/* The machine has run a fence, or else has moved on from the accesses before the source's. */
+void ordered_fence(Walk *w, bool is_full);
+
+/* passing.c: values in the ABI's places. `stack` is rsp as it was before the call. */
+/* Makes up what the other party gives, and gives one value for each type. */
+FlatValue *passing_receive(Walk *w, const AbiPiece *pieces, uint32_t count, const Type *const *types,
+                           uint32_t type_count, int64_t stack);
+void passing_demand(Walk *w, const AbiPiece *piece, FlatValue value, int64_t stack, const char *what);
+
+/* call.c */
+void call_step(Walk *w, const X86Instruction *instruction, Term target, bool is_tail);
+void return_step(Walk *w);
+/* Whether the call or its callee has the attribute. */
+bool call_has(const Instruction *call, AttrKind kind);
+/* Starts the epoch after an event. */
+void epoch_start(Walk *w, Span read, Term value, bool unwinds);
+
+/* unwind.c: for a call that the source makes at `call`, which may be a resume. Forks the way to a landing
+ * pad. */
+void unwind_step(Walk *w, const Instruction *call);
+Term unwind_selector(Walk *w, const Value *type);
+
+/* placing.c: each may have the walk start over. */
+void placing_compare(Walk *w, FlatLane source, Term machine);
+/* For a value that some register should hold. */
+void placing_guess(Walk *w, const Path *path, Term source);
+void placing_survey(Walk *w, const Path *path);
+void placing_doubt(Walk *w, Span unmatched);
