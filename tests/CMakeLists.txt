@@ -1,3 +1,3 @@
-foreach(folder base ir smt interpreter semantics assembly passes cli)
+foreach(folder base ir smt interpreter semantics x86_64 assembly passes cli)
   add_subdirectory(${folder})
 endforeach()

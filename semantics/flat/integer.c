@@ -1,6 +1,7 @@
 /* semantics/flat/integer.c: the instructions on integers and pointers, in the form that a processor gives
  * them. */
 #include "semantics/flat/internal.h"
+#include "smt/quotient.h"
 
 static bool is_signed_division(Opcode opcode) { return opcode == OP_SDIV || opcode == OP_SREM; }
 
@@ -15,9 +16,9 @@ Term division_is_defined(Terms *t, Opcode opcode, Term a, Term b) {
 }
 
 Term divided(Terms *t, Opcode opcode, Term a, Term b) {
-    if (opcode == OP_UDIV || opcode == OP_SDIV || !term_is_constant(t, b, NULL))
-        return binary_result(t, opcode, a, b);
-    return term_sub(t, a, term_mul(t, b, (opcode == OP_SREM ? term_sdiv : term_udiv)(t, a, b)));
+    if (!term_is_constant(t, b, NULL)) return binary_result(t, opcode, a, b);
+    if (opcode == OP_UREM || opcode == OP_SREM) return remainder_by_constant(t, opcode == OP_SREM, a, b);
+    return quotient_recognized(t, binary_result(t, opcode, a, b));
 }
 
 static FlatLane division(const Computation *c, FlatLane a, FlatLane b) {
@@ -50,6 +51,9 @@ FlatLane flat_binary(const Computation *c, uint32_t lane) {
     } else {
         result = computed_lane(c, lane, binary_result(t, opcode, a.bits, b.bits));
     }
+    /* A program may spell a division as a code generator does. */
+    if (opcode == OP_ADD || opcode == OP_SUB || opcode == OP_AND || opcode == OP_LSHR || opcode == OP_ASHR)
+        result.bits = quotient_recognized(t, result.bits);
     if (!c->inst->flags) return result;
     return lane_poisoned_if(t, result, binary_breaks(t, opcode, c->inst->flags, a.bits, b.bits));
 }

@@ -5,7 +5,7 @@ static Term apply(const X86Step *s, Term a, Term b) {
     X86Origin origin = s->row->variant;
     /* The flags of x - x do not depend on x. */
     if (s->row->operation == term_sub && term_same(a, b)) a = b = term_u64(s->terms, s->width, 0);
-    Term result = s->row->operation(s->terms, a, b);
+    Term result = x86_combine(s, a, b);
     s->state->flags = origin == FLAGS_OF_RESULT ? x86_flags(origin, NO_TERM, NO_TERM, result)
                                                 : x86_flags(origin, a, b, result);
     return result;
@@ -84,7 +84,7 @@ static Term extended(const X86Step *s, bool is_signed, Term a) {
 
 static Term high_product(const X86Step *s, bool is_signed, Term a, Term b) {
     Term wide_a = extended(s, is_signed, a), product = term_mul(s->terms, wide_a, extended(s, is_signed, b));
-    return term_extract(s->terms, product, s->width, s->width);
+    return quotient_recognized(s->terms, term_extract(s->terms, product, s->width, s->width));
 }
 
 /* Into ah and al, or the parts of rdx and rax. */
@@ -133,7 +133,10 @@ static void divide(X86Step *s) {
         fits = term_and(t, fits, term_eq(t, whole, extended(s, true, quotient)));
     }
     x86_require(s, fits);
-    set_pair(s, term_zext(t, (is_signed ? term_srem : term_urem)(t, dividend, divisor), width), quotient);
+    Term remainder = term_is_constant(t, divisor, NULL)
+                         ? remainder_by_constant(t, is_signed, dividend, divisor)
+                         : (is_signed ? term_srem : term_urem)(t, dividend, divisor);
+    set_pair(s, term_zext(t, remainder, width), quotient);
     s->state->flags = (X86Flags){0};
 }
 
@@ -141,10 +144,10 @@ static void divide(X86Step *s) {
 enum { UPDATES = SIZES_BWLQ | LOCKABLE, READS = SIZES_BWLQ | KEEPS_OPERANDS };
 
 const X86Row x86_arithmetic_rows[] = {
-    {"add", BINARY, UPDATES, .run = binary, .operation = term_add, .variant = FLAGS_OF_ADD},
-    {"sub", BINARY, UPDATES, .run = binary, .operation = term_sub, .variant = FLAGS_OF_SUB},
+    {"add", BINARY, UPDATES | MAY_DIVIDE, .run = binary, .operation = term_add, .variant = FLAGS_OF_ADD},
+    {"sub", BINARY, UPDATES | MAY_DIVIDE, .run = binary, .operation = term_sub, .variant = FLAGS_OF_SUB},
     {"cmp", BINARY, READS, .run = binary, .operation = term_sub, .variant = FLAGS_OF_CMP},
-    {"and", BINARY, UPDATES, .run = binary, .operation = term_and, .variant = FLAGS_OF_RESULT},
+    {"and", BINARY, UPDATES | MAY_DIVIDE, .run = binary, .operation = term_and, .variant = FLAGS_OF_RESULT},
     {"or", BINARY, UPDATES, .run = binary, .operation = term_or, .variant = FLAGS_OF_RESULT},
     {"xor", BINARY, UPDATES, .run = binary, .operation = term_xor, .variant = FLAGS_OF_RESULT},
     {"test", BINARY, READS, .run = binary, .operation = term_and, .variant = FLAGS_OF_RESULT},
@@ -160,7 +163,7 @@ const X86Row x86_arithmetic_rows[] = {
     {"imul", "rm", READS, .run = multiply_in_full, .variant = FLAGS_OF_IMUL},
     {"imul", "rmi,r|i,rm,r", SIZES_WLQ, .run = multiply},
     {"mulx", "rm,r,r", SIZES_LQ, .run = multiply_without_flags},
-    {"div", "rm", READS, .run = divide, .operation = term_udiv},
-    {"idiv", "rm", READS, .run = divide, .operation = term_sdiv},
+    {"div", "rm", READS | MAY_DIVIDE, .run = divide, .operation = term_udiv},
+    {"idiv", "rm", READS | MAY_DIVIDE, .run = divide, .operation = term_sdiv},
     {0},
 };

@@ -75,6 +75,12 @@ typedef enum { IF_O, IF_B, IF_E, IF_BE, IF_S, IF_P, IF_L, IF_LE } Test;
 static Term as_comparison(Terms *t, const X86Flags *flags, Test test) {
     Term a = flags->terms[AT_A], b = flags->terms[AT_B], result = flags->terms[AT_RESULT];
     X86Origin origin = origin_of(flags);
+    Bits limit;
+    if ((test == IF_B || test == IF_BE) && flags->origin == origin && is_plain_difference(t, flags) &&
+        term_is_constant(t, b, &limit) && limit.word) {
+        Term is_divisible = divisibility_recognized(t, a, limit.word - (test == IF_B));
+        if (is_divisible.id) return is_divisible;
+    }
     if (test == IF_BE && !is_replaced(flags, FLAG_CF) && !is_replaced(flags, FLAG_ZF)) {
         if (is_plain_difference(t, flags)) return term_not(t, term_ult(t, b, a));
         if (origin != FLAGS_OF_FLOATS) return NO_TERM;

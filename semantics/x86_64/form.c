@@ -1,5 +1,5 @@
 /* semantics/x86_64/form.c: which row and which form an instruction has. */
-#include "semantics/x86_64/row.h"
+#include "semantics/x86_64/decode.h"
 
 #include <stdlib.h>
 

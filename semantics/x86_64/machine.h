@@ -55,7 +55,8 @@ typedef struct {
 typedef struct {
     Terms *terms;
     void *context;
-    /* Little-endian, of 8 * size bits. An instruction loads before it stores. */
+    /* Little-endian, of 8 * size bits. An instruction loads before it stores; rep movs does so for each
+     * element. */
     Term (*load)(void *context, X86Access access);
     void (*store)(void *context, X86Access access, Term value);
     /* 64 bits. For a thread-local symbol, that of this thread's copy. */

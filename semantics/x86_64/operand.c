@@ -1,5 +1,5 @@
 /* semantics/x86_64/operand.c: operands in AT&T syntax. */
-#include "semantics/x86_64/row.h"
+#include "semantics/x86_64/decode.h"
 
 #include <ctype.h>
 #include <strings.h>

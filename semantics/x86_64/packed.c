@@ -185,14 +185,14 @@ static Term zero_extended(const X86Step *s, Term a, uint32_t width) { return ter
 static Term sign_extended(const X86Step *s, Term a, uint32_t width) { return term_sext(s->terms, a, width); }
 
 #define LANES(name, width, function) \
-    { name, "xa,x", .run = x86_lanewise, .operation = (function), .lane = (width) }
+    { name, "xa,x", MAY_DIVIDE, .run = x86_lanewise, .operation = (function), .lane = (width) }
 #define LANES_BW(stem, function) LANES(stem "b", 8, function), LANES(stem "w", 16, function)
 #define LANES_BWD(stem, function) LANES_BW(stem, function), LANES(stem "d", 32, function)
 #define LANES_BWDQ(stem, function) LANES_BWD(stem, function), LANES(stem "q", 64, function)
 #define LOGIC(name, function) \
     { name, "xa,x", .run = logic, .operation = (function) }
 #define SHIFT(name, width, function) \
-    { name, "u,x|xa,x", .run = shift, .operation = (function), .lane = (width) }
+    { name, "u,x|xa,x", MAY_DIVIDE, .run = shift, .operation = (function), .lane = (width) }
 #define WIDEN(name, forms, from, to, function) \
     { name, forms, .run = x86_convert, .conversion = (function), .lane = (from), .variant = (to) }
 #define WIDENINGS(stem, function)                                                                  \

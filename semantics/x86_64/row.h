@@ -36,6 +36,8 @@ typedef enum {
     KEEPS_OPERANDS = 1 << 6,
     ADDRESS_ONLY = 1 << 7,    /* its memory operand is not accessed */
     REACHES_FURTHER = 1 << 8, /* a register may move the access away from that operand */
+    MAY_DIVIDE = 1 << 9,      /* it may be the last step of a division by a constant */
+    REPEATS = 1 << 10,        /* as often as the instructions before it put in rcx */
 } X86Trait;
 
 typedef struct X86Step X86Step;
@@ -76,20 +78,11 @@ enum { X86_MOST_OPERANDS = 3 };
 typedef struct X86Decoded {
     const X86Row *row;
     uint32_t width; /* its size in bits, or 0 if the row has no sizes */
-    uint32_t code;  /* of the infix */
+    uint32_t code;  /* of the infix; or how often it repeats */
     bool is_locked;
     uint32_t count;
     X86Operand operands[X86_MOST_OPERANDS]; /* as written: the destination is last */
 } X86Decoded;
 
-/* Reads the operands, but leaves the widths of memory and immediates open. False if they are not understood.
- */
-bool x86_read_operands(const Assembly *assembly, Str text, X86Decoded *decoded);
-/* Finds the row and the form for a mnemonic in lower case, and fills in the rest of `decoded`. `*is_known`
- * says whether any row has the mnemonic. */
-bool x86_match_row(Str mnemonic, X86Decoded *decoded, bool *is_known);
 /* The name of the low 8, 16, 32 or 64 bits of a general register. */
 const char *x86_part_name(X86Register reg, uint32_t width);
-
-/* The call in a request for the address of a thread-local, with the operand of the lea before it. */
-extern const X86Row x86_thread_local_request;

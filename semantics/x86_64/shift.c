@@ -125,8 +125,8 @@ static void rotate_without_flags(X86Step *s) {
 const X86Row x86_shift_rows[] = {
     {"shl", SINGLE, SIZES_BWLQ, .run = shift, .operation = term_shl, .variant = TO_LEFT},
     {"sal", SINGLE, SIZES_BWLQ, .run = shift, .operation = term_shl, .variant = TO_LEFT},
-    {"shr", SINGLE, SIZES_BWLQ, .run = shift, .operation = term_lshr, .variant = TO_RIGHT},
-    {"sar", SINGLE, SIZES_BWLQ, .run = shift, .operation = term_ashr, .variant = TO_RIGHT},
+    {"shr", SINGLE, SIZES_BWLQ | MAY_DIVIDE, .run = shift, .operation = term_lshr, .variant = TO_RIGHT},
+    {"sar", SINGLE, SIZES_BWLQ | MAY_DIVIDE, .run = shift, .operation = term_ashr, .variant = TO_RIGHT},
     {"shld", DOUBLE, SIZES_WLQ, .run = shift_double, .variant = TO_LEFT},
     {"shrd", DOUBLE, SIZES_WLQ, .run = shift_double, .variant = TO_RIGHT},
     {"rol", SINGLE, SIZES_BWLQ, .run = rotate, .variant = TO_LEFT},

@@ -4,7 +4,9 @@
 #include <assert.h>
 
 static Term read_register(const X86Step *s, X86Register reg, uint32_t low, uint32_t width) {
-    return term_extract(s->terms, s->state->registers[reg], low, width);
+    Term part = term_extract(s->terms, s->state->registers[reg], low, width);
+    /* To read ah is a way to shift. */
+    return low == 8 && width == 8 ? quotient_recognized(s->terms, part) : part;
 }
 
 static void write_register(const X86Step *s, X86Register reg, uint32_t low, Term value) {
@@ -87,7 +89,8 @@ Term x86_join(Terms *t, const X86Lanes *lanes) {
 }
 
 Term x86_combine(const X86Step *s, Term a, Term b) {
-    return s->row->operation ? s->row->operation(s->terms, a, b) : s->row->in_lane(s, a, b);
+    Term result = s->row->operation ? s->row->operation(s->terms, a, b) : s->row->in_lane(s, a, b);
+    return s->row->traits & MAY_DIVIDE ? quotient_recognized(s->terms, result) : result;
 }
 
 void x86_move(X86Step *s) {

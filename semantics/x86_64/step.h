@@ -2,6 +2,7 @@
 #pragma once
 
 #include "semantics/x86_64/row.h"
+#include "smt/quotient.h"
 
 struct X86Step {
     const X86World *world;
@@ -44,7 +45,7 @@ typedef struct {
 
 X86Lanes x86_split(Terms *terms, Term value, uint32_t lane);
 Term x86_join(Terms *terms, const X86Lanes *lanes);
-/* The row's `operation` or `in_lane`. */
+/* The row's `operation` or `in_lane`, with any division by a constant that it completes. */
 Term x86_combine(const X86Step *step, Term a, Term b);
 
 /* These four are rows' functions. */

@@ -1,4 +1,5 @@
 /* semantics/x86_64/transfer.c: moves between general registers and memory, the stack, and control. */
+#include "semantics/x86_64/decode.h"
 #include "semantics/x86_64/flags.h"
 
 static void move(X86Step *s) {
@@ -31,7 +32,9 @@ static void set_if(X86Step *s) {
     x86_write(s, s->destination, term_zext(s->terms, x86_condition(s, s->decoded->code), 8));
 }
 
-static void load_address(X86Step *s) { x86_write(s, s->destination, x86_address(s, s->source, s->width)); }
+static void load_address(X86Step *s) {
+    x86_write(s, s->destination, quotient_recognized(s->terms, x86_address(s, s->source, s->width)));
+}
 
 static void exchange(X86Step *s) {
     Term a = x86_read(s, s->source), b = x86_read(s, s->destination);
@@ -77,6 +80,25 @@ static void pop(X86Step *s) {
 static void leave(X86Step *s) {
     x86_set(s, X86_RSP, x86_get(s, X86_RBP, 64));
     x86_set(s, X86_RBP, popped(s));
+}
+
+static X86Access next_element(const X86Step *s, X86Register reg) {
+    X86Access access = {x86_get(s, reg, 64), s->row->lane / 8, 1, false};
+    x86_set(s, reg, term_add(s->terms, access.address, term_u64(s->terms, 64, access.size)));
+    return access;
+}
+
+typedef enum { FROM_RAX, FROM_MEMORY } StringSource;
+
+/* Upwards, for the ABI keeps the direction flag clear. */
+static void write_string(X86Step *s) {
+    const X86World *world = s->world;
+    for (uint32_t i = 0; i < s->decoded->code; i++) {
+        Term value = s->row->variant == FROM_MEMORY ? world->load(world->context, next_element(s, X86_RSI))
+                                                    : x86_get(s, X86_RAX, s->row->lane);
+        world->store(world->context, next_element(s, X86_RDI), value);
+    }
+    x86_set(s, X86_RCX, term_u64(s->terms, 64, 0));
 }
 
 static void test_condition(X86Step *s) { s->outcome = x86_condition(s, s->decoded->code); }
@@ -133,6 +155,14 @@ const X86Row x86_transfer_rows[] = {
     {"push", "rmi", SIZE_Q | KEEPS_OPERANDS, .run = push},
     {"pop", "rm", SIZE_Q, .run = pop},
     {"leave", "", SIZE_Q, .run = leave},
+    {"rep movsb", "", REPEATS, .run = write_string, .lane = 8, .variant = FROM_MEMORY},
+    {"rep movsw", "", REPEATS, .run = write_string, .lane = 16, .variant = FROM_MEMORY},
+    {"rep movsl", "", REPEATS, .run = write_string, .lane = 32, .variant = FROM_MEMORY},
+    {"rep movsq", "", REPEATS, .run = write_string, .lane = 64, .variant = FROM_MEMORY},
+    {"rep stosb", "", REPEATS, .run = write_string, .lane = 8, .variant = FROM_RAX},
+    {"rep stosw", "", REPEATS, .run = write_string, .lane = 16, .variant = FROM_RAX},
+    {"rep stosl", "", REPEATS, .run = write_string, .lane = 32, .variant = FROM_RAX},
+    {"rep stosq", "", REPEATS, .run = write_string, .lane = 64, .variant = FROM_RAX},
 
     {"jmp", "t", KEEPS_OPERANDS, X86_JUMPS, .run = NULL},
     {"jmp", "*rm", SIZE_Q | KEEPS_OPERANDS, X86_JUMPS, .run = find_target},

@@ -1,0 +1,1 @@
+lockstep_tests(x86_64 lockstep_x86_64 ${CMAKE_DL_LIBS})
