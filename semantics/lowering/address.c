@@ -78,7 +78,7 @@ FlatLane address_of_value(Walk *w, const Value *value) {
         const AsmSymbol *label = value->kind == VALUE_BLOCK_ADDRESS
                                      ? label_for(w, as_block(as_constant(value)->parts.items[1]))
                                      : NULL;
-        if (!label) unsupported(w, "an address that no label is known for");
+        if (!label) not_modelled(w, "an address that no label is known for");
         lane.bits = label ? address_of_symbol(w, label) : number(w, 0);
     }
     return lane;

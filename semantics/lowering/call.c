@@ -94,7 +94,7 @@ static void call_routine(Walk *w, const Routine *routine, bool is_tail) {
     static const X86Register general[] = {X86_RDI, X86_RSI, X86_RDX, X86_RCX};
     Terms *t = w->terms;
     Term *registers = w->path->cpu.registers, arguments[MAX_OPERANDS], is_defined;
-    if (w->subject->lowering->abi != ABI_SYSTEM_V) unsupported(w, "a call of the runtime under Win64");
+    if (w->subject->lowering->abi != ABI_SYSTEM_V) not_modelled(w, "a call of the runtime under Win64");
     for (uint32_t i = 0, next = 0; i < routine->argument_count; i++) {
         Term whole = routine->takes_floats ? registers[X86_XMM0 + i] : registers[general[next++]];
         if (!routine->takes_floats && routine->argument_width > 64)
@@ -208,7 +208,7 @@ static bool find_signature(Walk *w, const Instruction *call, const AsmSymbol *sy
                            : call_has(call, ATTR_RETURNS_TWICE)        ? "a call that returns twice"
                            : call->call->bundles.count                 ? "an operand bundle"
                                                                        : signature->obstacle;
-    if (obstacle) unsupported(w, obstacle);
+    if (obstacle) not_modelled(w, obstacle);
     if (obstacle) return true;
     Term callee = source_defined(w, call_callee(call)).bits;
     if (global_at(w, callee) && symbol) return term_same(callee, target);

@@ -7,7 +7,7 @@ enum { ARGUMENT_SLACK = 8 };
 int64_t code_stack(Walk *w) {
     int64_t offset = 0;
     if (!frame_offset(w, w->path->cpu.registers[X86_RSP], &offset))
-        unsupported(w, "a stack pointer that varies");
+        not_modelled(w, "a stack pointer that varies");
     return offset;
 }
 
@@ -202,7 +202,7 @@ static void dispatch(Walk *w) {
     demand(w, term_eq(w->terms, target, path->goto_target), "that the jump goes to the same address");
     for (uint32_t i = 1; i < inst->operands.count && !path->is_over; i++) {
         const AsmSymbol *label = label_for(w, as_block(inst_operand(inst, i)));
-        if (!label) unsupported(w, "a computed goto to a block that no label is known for");
+        if (!label) not_modelled(w, "a computed goto to a block that no label is known for");
         if (!label || (symbol_at(w, target) && !term_same(target, address_of_symbol(w, label)))) continue;
         w->path = path_fork(w);
         w->path->stops = NULL;
@@ -259,7 +259,7 @@ void code_step(Walk *w) {
     }
     const X86Instruction *instruction = subject_instruction(w->subject, w->path->statement);
     if (instruction->control == X86_UNSUPPORTED)
-        unsupported(w, instruction->obstacle);
+        not_modelled(w, instruction->obstacle);
     else
         table_step(w, instruction, follow);
 }

@@ -105,7 +105,7 @@ static void follow_hint(Frame *frame, FrameObject *object) {
     if (hint && hint->kind == SYMBOL_EQUATED) frame_place(frame, object, hint->value.number, true);
 }
 
-Frame *frame_new(Subject *subject) {
+Frame *frame_of(Subject *subject) {
     Frame *frame = NEW(subject->arena, Frame);
     *frame =
         (Frame){.subject = subject, .arguments_end = RETURN_ADDRESS_BYTES + subject->signature.stack_bytes};

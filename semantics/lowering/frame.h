@@ -26,7 +26,7 @@ typedef struct {
 enum { RETURN_ADDRESS_BYTES = 8, STACK_ALIGN = 16 };
 
 /* With the places that the generator's hints give, where those are possible. */
-Frame *frame_new(Subject *subject);
+Frame *frame_of(Subject *subject);
 /* NULL for a value that is no object of the frame, such as an alloca of varying size. */
 FrameObject *frame_object(const Frame *frame, const Value *origin);
 /* Whether the byte belongs to a placed object, or to the variadic arguments. */

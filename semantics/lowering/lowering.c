@@ -73,7 +73,7 @@ static const MachineExample *try_inputs(Arena *results, Subject *subject, uint32
 
 static Verdict prove_or_refute(Arena *results, Subject *subject) {
     const CheckOptions *options = subject->options;
-    Walk *w = walk_new(subject->arena, subject, frame_new(subject));
+    Walk *w = walk_new(subject->arena, subject, frame_of(subject));
     if (options->rung_is_off[RUNG_INDUCTION]) w->obstacle = "the induction rung is off";
     if (!w->obstacle) proof_walk(w);
     subject->stats->terms = terms_count(w->terms);

@@ -110,7 +110,7 @@ bool ordered_store(Walk *w, X86Access access, Term value) {
             term_ite(t, results[1].bits, flat_operand(&w->flat, inst_operand(inst, 2)).lanes[0].bits, old);
     }
     if (!wanted.id) {
-        unsupported(w, "an atomic operation that needs a loop");
+        not_modelled(w, "an atomic operation that needs a loop");
         return true;
     }
     demand(w, term_or(t, operand.poison, term_eq(t, wanted, value)), "that the same value is stored");

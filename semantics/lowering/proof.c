@@ -161,7 +161,7 @@ static void visit(Proof *p, Round *round, uint32_t block, bool is_head) {
          waiting = waiting->older) {
         VEC_PUSH(w->arena, &arrivals, arrive(w, waiting->path));
         is_loop |= round && waiting->path->seeks == round;
-        if (arrivals.count > MOST_ARRIVALS) unsupported(w, "so many paths that do not meet");
+        if (arrivals.count > MOST_ARRIVALS) not_modelled(w, "so many paths that do not meet");
     }
     p->waiting[block] = NULL;
     FOR_EACH (arrival, &arrivals)

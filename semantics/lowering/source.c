@@ -153,7 +153,7 @@ static bool run_instruction(Walk *w, const Instruction *inst) {
     } else if (inst->opcode == OP_ALLOCA) {
         const FrameObject *object = frame_object(w->frame, &inst->value);
         if (!object || object->align > STACK_ALIGN)
-            unsupported(w, "an alloca that is dynamic or aligned beyond the stack");
+            not_modelled(w, "an alloca that is dynamic or aligned beyond the stack");
     } else if (is_debug_call(inst)) {
     } else if (flat_computes(inst)) {
         FlatValue result = flat_compute(&w->flat, inst);

@@ -37,11 +37,11 @@ bool source_access(Walk *w, const Instruction *inst) {
     LaneShapes shapes = flat_shapes(&w->flat, type);
     FlatValue stored = is_store ? flat_operand(&w->flat, inst_operand(inst, 0)) : (FlatValue){0};
     if (inst_operand(inst, is_store)->type->address_space)
-        unsupported(w, "an access in another address space");
+        not_modelled(w, "an access in another address space");
     FlatLane *lanes = NEW_ARRAY(w->arena, FlatLane, shapes.count);
     for (uint32_t i = 0; i < shapes.count; i++) {
         const LaneShape *shape = &shapes.items[i];
-        if (!lies_in_bytes(type, shape)) unsupported(w, "an access to lanes that do not fill whole bytes");
+        if (!lies_in_bytes(type, shape)) not_modelled(w, "an access to lanes that do not fill whole bytes");
         if (w->path->is_over) return true;
         Touch touch = touch_at(w, inst, pointer, shape->bit_offset / 8, (shape->width + 7) / 8, inst->align);
         if (!is_store) {
@@ -141,7 +141,7 @@ static void store_word(Walk *w, const Instruction *inst, FlatLane pointer, uint3
 /* The System V va_list: the next general and vector register, the stack arguments, the saved registers. */
 static void start_variadics(Walk *w, const Instruction *call) {
     const AbiSignature *signature = &w->subject->signature;
-    if (signature->abi != ABI_SYSTEM_V) unsupported(w, "va_start under Win64");
+    if (signature->abi != ABI_SYSTEM_V) not_modelled(w, "va_start under Win64");
     FlatLane list = source_defined(w, inst_operand(call, 0));
     Term fields[] = {term_u64(w->terms, 32, 8 * signature->general_registers),
                      term_u64(w->terms, 32, 8 * GENERAL_ARGUMENTS + 16 * signature->vector_registers),
@@ -195,14 +195,14 @@ bool source_intrinsic(Walk *w, const Instruction *call) {
         const FrameObject *object =
             frame_object(w->frame, inst_operand(call, call->call->argument_count - 1));
         if (!object && !as_constant(inst_operand(call, call->call->argument_count - 1)))
-            unsupported(w, "the lifetime of what is not plainly an alloca");
+            not_modelled(w, "the lifetime of what is not plainly an alloca");
         if (object && intrinsic == INTRINSIC_LIFETIME_END) end_lifetime(w, call, object);
         if (object && intrinsic == INTRINSIC_LIFETIME_START) start_lifetime(w, object);
         return true;
     }
     case INTRINSIC_VA_START: start_variadics(w, call); return true;
     case INTRINSIC_VA_COPY:
-        if (w->subject->lowering->abi != ABI_SYSTEM_V) unsupported(w, "va_copy under Win64");
+        if (w->subject->lowering->abi != ABI_SYSTEM_V) not_modelled(w, "va_copy under Win64");
         transfer(w, call, VA_LIST_BYTES, false);
         return true;
     case INTRINSIC_VA_END: return true;
@@ -214,7 +214,7 @@ bool source_intrinsic(Walk *w, const Instruction *call) {
         if (str_starts_with(call_callee(call)->name, STR("llvm.load.relative.")))
             load_relative(w, call);
         else
-            unsupported(w, arena_printf(w->arena, "@%.*s", STR_ARG(call_callee(call)->name)));
+            not_modelled(w, arena_printf(w->arena, "@%.*s", STR_ARG(call_callee(call)->name)));
         return true;
     }
 }

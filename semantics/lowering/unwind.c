@@ -23,7 +23,7 @@ static int64_t selector_of(Walk *w, const AsmSymbol *type) {
 Term unwind_selector(Walk *w, const Value *type) {
     int64_t selector =
         as_global(type) && !symbol_of_value(w, type) ? 0 : selector_of(w, symbol_of_value(w, type));
-    if (!selector) unsupported(w, "the selector of a type that the exception table lacks");
+    if (!selector) not_modelled(w, "the selector of a type that the exception table lacks");
     return term_i64(w->terms, 32, selector);
 }
 
@@ -31,7 +31,7 @@ static void demand_frame_unwinds(Walk *w, const UnwindRow *row) {
     Terms *t = w->terms;
     const Term *registers = w->path->cpu.registers;
     const char *what = "that the unwind directives restore the caller's registers";
-    if (row->obstacle) unsupported(w, row->obstacle);
+    if (row->obstacle) not_modelled(w, row->obstacle);
     if (row->base_register >= X86_XMM0 || (row->is_saved[RETURN_ADDRESS_COLUMN] &&
                                            row->saved_at[RETURN_ADDRESS_COLUMN] != -RETURN_ADDRESS_BYTES))
         mismatch(w, what);
@@ -83,7 +83,7 @@ static void land(Walk *w, const Instruction *invoke, const UnwindRow *row, const
     const Block *block = as_block(inst_operand(invoke, call_first_block(invoke) + 1));
     const Instruction *pad = first_past_phis(block);
     if (pad->opcode != OP_LANDINGPAD || flat_shapes(&w->flat, pad->value.type).count != 2)
-        unsupported(w, "a funclet or an unusual landing pad");
+        not_modelled(w, "a funclet or an unusual landing pad");
     if (path->is_over) return;
     if (!handler->pad || row->handler_table != handler_table(w) || !takes_the_same(w, handler, pad) ||
         !row->personality || row->personality != symbol_of_value(w, w->subject->function->personality)) {
@@ -97,7 +97,7 @@ static void land(Walk *w, const Instruction *invoke, const UnwindRow *row, const
                          {.lane = 1, .width = 32, .reg = X86_RDX}};
     LaneShapes shapes = flat_shapes(&w->flat, pad->value.type);
     if (shapes.items[0].width != pieces[0].width || shapes.items[1].width != pieces[1].width) {
-        unsupported(w, "an unusual landing pad");
+        not_modelled(w, "an unusual landing pad");
     } else {
         FlatValue caught = *passing_receive(w, pieces, COUNT_OF(pieces), &pad->value.type, 1, 0);
         epoch_start(w, (Span){0}, NO_TERM, true);
@@ -118,7 +118,7 @@ void unwind_step(Walk *w, const Instruction *call) {
         (!is_invoke && attrs_have(&w->subject->function->global.attrs, ATTR_NOUNWIND)))
         return;
     if (lowering->abi == ABI_WIN64 || w->subject->signature.abi == ABI_WIN64) {
-        if (is_invoke) unsupported(w, "an invoke under Win64");
+        if (is_invoke) not_modelled(w, "an invoke under Win64");
         w->assumes_unwinding = true;
         return;
     }
@@ -130,7 +130,7 @@ void unwind_step(Walk *w, const Instruction *call) {
     demand_frame_unwinds(w, row);
     Handler handler = row->handler_table ? handler_of_call(w->arena, lowering->assembly, w->path->statement)
                                          : (Handler){.is_listed = true};
-    if (handler.obstacle) unsupported(w, handler.obstacle);
+    if (handler.obstacle) not_modelled(w, handler.obstacle);
     if (!handler.is_listed || (!is_invoke && handler.pad))
         mismatch(w, "that the exception table lets an exception pass");
     if (is_invoke && !w->path->is_over) land(w, call, row, &handler);

@@ -35,7 +35,7 @@ static const char *place_of(Arena *arena, const Walk *w, uint32_t statement) {
     return arena_printf(arena, "%s:%u", assembly->source->path, assembly->statements.items[statement].line);
 }
 
-void unsupported(Walk *w, const char *what) {
+void not_modelled(Walk *w, const char *what) {
     if (!w->obstacle && !w->path->is_over)
         w->obstacle = arena_printf(w->arena, "%s is not modelled (%s)", what,
                                    place_of(w->arena, w, w->path->statement));

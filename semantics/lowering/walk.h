@@ -156,7 +156,7 @@ void path_learn(Walk *w, Path *path, Term fact);
 void demand(Walk *w, Term goal, const char *what);
 /* It ends, and must be shown to be impossible. */
 void mismatch(Walk *w, const char *what);
-void unsupported(Walk *w, const char *what);
+void not_modelled(Walk *w, const char *what);
 bool debt_is_paid(Walk *w, const Debt *debt, Insistence insistence);
 /* "no proof that the result is the same (f.s:12, beside f.ll:3)". */
 const char *debt_reason(Arena *arena, const Walk *w, const Debt *debt);
