@@ -13,8 +13,8 @@ typedef struct {
     Status (*run)(Arena *arena, Options *options, Diag *diag);
 } Command;
 
-extern const Command check_command, opt_command, cc_command, test_command, filecheck_command, report_command,
-    reduce_command, summary_command, run_command, verify_command;
+extern const Command check_command, opt_command, compile_command, cc_command, test_command, filecheck_command,
+    report_command, reduce_command, summary_command, run_command, verify_command;
 
 void command_print_help(Arena *arena, const Command *command);
 

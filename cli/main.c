@@ -12,8 +12,8 @@
 #include <unistd.h>
 
 static const Command *const commands[] = {
-    &check_command,  &opt_command,    &cc_command,      &test_command, &filecheck_command,
-    &report_command, &reduce_command, &summary_command, &run_command,  &verify_command};
+    &check_command,  &opt_command,    &compile_command, &cc_command,  &test_command,  &filecheck_command,
+    &report_command, &reduce_command, &summary_command, &run_command, &verify_command};
 
 static const char exit_codes[] =
     "Exit codes:\n"
@@ -44,7 +44,7 @@ void command_print_help(Arena *arena, const Command *command) {
         options_describe(&flags, command->bit);
     printf("Usage:\n%s\n%s\nFlags:\n%s\nExamples:\n%s", command->usage, command->details, flags.data,
            command->examples);
-    if (command->bit & (FOR_CHECK | FOR_OPT | FOR_CC | FOR_REPORT)) printf("\n%s", exit_codes);
+    if (command->bit & (FOR_CHECK | FOR_OPT | FOR_COMPILE | FOR_CC | FOR_REPORT)) printf("\n%s", exit_codes);
 }
 
 /* NULL after an error. */

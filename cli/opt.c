@@ -49,7 +49,7 @@ static Status run_passes(Arena *arena, const Options *options, Checker *checker,
 }
 
 static Status opt(Arena *arena, Options *options, Diag *diag) {
-    if (own_passes_list(arena, options)) return STATUS_OK;
+    if (own_passes_list(arena, options, false)) return STATUS_OK;
     bool writes_to_stdout = options->output && file_is_stdout(options->output);
     const char *fault = usage_fault(options, writes_to_stdout);
     if (fault) return bad_usage(diag, fault);

@@ -1,3 +1,4 @@
+#include "cli/compile_flags.h"
 #include "cli/options_table.h"
 #include "workflows/suggest.h"
 
@@ -8,6 +9,7 @@
 enum {
     DEFAULT_TIMEOUT_SECONDS = 10,
     DEFAULT_WORK_OF_CC = 100,
+    DEFAULT_PASS_WORK_OF_COMPILE = 200,
     WORK_OF_A_SECOND_OF_GRACE = 100, /* beside a budget of work, the clock is only a backstop */
     DEFAULT_SOLVER_MEGABYTES = 1024,
     DEFAULT_WORKER_MEGABYTES = 2048,
@@ -22,10 +24,12 @@ typedef struct {
     bool has_two_dashes;
 } Typed;
 
-static Typed take_apart(const char *word) {
+static Typed take_apart(CommandBit command, const char *word) {
     Typed typed = {.word = word, .has_two_dashes = word[1] == '-'};
     const char *name = word + 1 + typed.has_two_dashes, *end = strchrnul(name, '=');
     if (!typed.has_two_dashes && name[0] == 'j' && isdigit((unsigned char)name[1])) end = name + 1;
+    /* Other commands hand LLVM flags such as -opaque-pointers. */
+    if (command == FOR_COMPILE && !typed.has_two_dashes && name[0] == 'o') end = name + 1;
     typed.name = (Str){name, (size_t)(end - name)};
     if (*end) typed.value = end + (*end == '=');
     return typed;
@@ -41,6 +45,11 @@ static const Option *find_option(CommandBit command, const Typed *typed) {
     return NULL;
 }
 
+static bool is_for_a_compiler(const Typed *typed) {
+    static const char *const with_two_dashes[] = {"std", "sysroot", "param", NULL};
+    return !typed->has_two_dashes || name_is_among(typed->name, with_two_dashes);
+}
+
 static bool handle_unknown(Arena *arena, CommandBit command, const Typed *typed, Options *options,
                            Diag *diag) {
     Suggestion suggestion = {.word = typed->name};
@@ -51,6 +60,10 @@ static bool handle_unknown(Arena *arena, CommandBit command, const Typed *typed,
     bool is_ours = suggestion.best && !suggestion.distance && !str_equal(typed->name, STR("stats"));
     if (command == FOR_OPT && (!suggestion.best || (!typed->has_two_dashes && !is_ours))) {
         VEC_PUSH(arena, &options->forwarded, typed->word);
+        return true;
+    }
+    if (command == FOR_COMPILE && is_for_a_compiler(typed) && (!suggestion.best || suggestion.distance)) {
+        VEC_PUSH(arena, &options->compiler_flags, typed->word);
         return true;
     }
     int shown = (int)(typed->name.data + typed->name.size - typed->word);
@@ -71,14 +84,27 @@ static bool names_a_stock_opt(char *const *words) {
     return false;
 }
 
+static void settle_limits(CommandBit command, Options *options) {
+    CheckOptions *limits = &options->settings.options;
+    bool has_none = !limits->work && limits->timeout == 0;
+    if (command == FOR_CC && has_none) limits->work = DEFAULT_WORK_OF_CC;
+    /* A change that is undone costs only speed, and with a budget of work the same ones are undone each time.
+     */
+    if (command == FOR_COMPILE && has_none && options->settings.on_unproved == ON_UNPROVED_UNDO)
+        options->pass_work = DEFAULT_PASS_WORK_OF_COMPILE;
+    if (limits->timeout == 0)
+        limits->timeout = DEFAULT_TIMEOUT_SECONDS + (double)limits->work / WORK_OF_A_SECOND_OF_GRACE;
+}
+
 bool options_parse(Arena *arena, CommandBit command, char *const *words, Options *options, Diag *diag) {
     *options = (Options){.max_steps = DEFAULT_MAX_STEPS};
     options->settings =
         (CheckSettings){.solver_megabytes = DEFAULT_SOLVER_MEGABYTES,
                         .worker_megabytes = DEFAULT_WORKER_MEGABYTES,
                         .forgives_known_kinds = command & FORGIVING_COMMANDS,
-                        .shows_progress = command != FOR_CC,
-                        .is_part_of_a_build = command == FOR_CC,
+                        .on_unproved = command == FOR_COMPILE ? ON_UNPROVED_UNDO : ON_UNPROVED_KEEP,
+                        .shows_progress = !(command & (FOR_CC | FOR_COMPILE)),
+                        .is_part_of_a_build = command & (FOR_CC | FOR_COMPILE),
                         .version = LOCKSTEP_VERSION,
                         .requirement = command & (FOR_CHECK | FOR_REPORT) ? REQUIRE_PROOF : REQUIRE_NONE};
     if (command == FOR_OPT && names_a_stock_opt(words)) options->with = "";
@@ -92,10 +118,13 @@ bool options_parse(Arena *arena, CommandBit command, char *const *words, Options
             has_flags &= command != FOR_CC;
             continue;
         }
-        Typed typed = take_apart(*words);
+        Typed typed = take_apart(command, *words);
         const Option *option = find_option(command, &typed);
         if (!option || (option->is_llvms_too && options->with)) {
             if (!handle_unknown(arena, command, &typed, options, diag)) return false;
+            if (command != FOR_COMPILE || !compiler_flag_takes_next_word(*words)) continue;
+            if (!*++words) return diag_fail(diag, "%s needs a value", typed.word);
+            VEC_PUSH(arena, &options->compiler_flags, *words);
             continue;
         }
         const char *spelling =
@@ -108,10 +137,7 @@ bool options_parse(Arena *arena, CommandBit command, char *const *words, Options
             return diag_fail(diag, "%s takes no value, not '%s'", spelling, use.value);
         if (!option->apply(&use)) return false;
     }
-    CheckOptions *limits = &options->settings.options;
-    if (command == FOR_CC && !limits->work && limits->timeout == 0) limits->work = DEFAULT_WORK_OF_CC;
-    if (limits->timeout == 0)
-        limits->timeout = DEFAULT_TIMEOUT_SECONDS + (double)limits->work / WORK_OF_A_SECOND_OF_GRACE;
+    settle_limits(command, options);
     return true;
 }
 

@@ -15,6 +15,7 @@ typedef enum {
     FOR_REPORT = 1 << 7,
     FOR_REDUCE = 1 << 8,
     FOR_SUMMARY = 1 << 9,
+    FOR_COMPILE = 1 << 10,
 } CommandBit;
 typedef enum { REPLY_TEXT, REPLY_MARKDOWN } ReplyFormat;
 typedef enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
@@ -27,7 +28,11 @@ typedef struct {
     double run_timeout, search_seconds; /* 0 for the default */
     uint32_t dump_megabytes;            /* likewise */
     bool is_verbose, skips_cache;
-    Words forwarded; /* to the stock opt, or to be read as the choice of lockstep's own passes */
+    Words forwarded;      /* to the stock opt, or to be read as the choice of lockstep's own passes */
+    Words compiler_flags; /* those of compile that C compilers have, with their values */
+    const char *target, *clang;
+    uint32_t pass_work; /* as in a Compile */
+    bool wants_object, wants_assembly;
     Words faults;
     CheckSettings settings;
     Pairing pairing;

@@ -1,7 +1,12 @@
 #include "cli/own_passes.h"
 
 #include "workflows/json.h"
+#include "workflows/lowering/jobs.h"
 #include "workflows/suggest.h"
+
+#define AS_INFO(name, spelling, effect) {spelling, LOWERING_STEP, effect},
+static const FaultInfo generator_fault_info[BACKEND_FAULT_COUNT] = {BACKEND_FAULTS(AS_INFO)};
+#undef AS_INFO
 
 static bool has_word(const Words *words, const char *word) {
     FOR_EACH (listed, words)
@@ -23,7 +28,12 @@ static void add_row(Text *out, const Format *format, const char *key, const char
     json_add_line(out, json);
 }
 
-bool own_passes_list(Arena *arena, const Options *options) {
+static void add_faults(Text *out, const Format *format, const FaultInfo *faults, size_t count) {
+    for (const FaultInfo *fault = faults; fault < faults + count; fault++)
+        add_row(out, format, "fault", fault->name, fault->pass, fault->effect);
+}
+
+bool own_passes_list(Arena *arena, const Options *options, bool has_generator) {
     const Format *format = &options->settings.format;
     Text out = {.arena = arena};
     if (!options->with && has_word(&options->forwarded, "-passes=list")) {
@@ -33,9 +43,10 @@ bool own_passes_list(Arena *arena, const Options *options) {
             add_row(&out, format, "pipeline", arena_printf(arena, "-O%u", level), NULL,
                     pipeline_of_level(level));
     }
-    for (PassFault fault = 0; has_word(&options->faults, "list") && fault < FAULT_COUNT; fault++)
-        add_row(&out, format, "fault", fault_info[fault].name, fault_info[fault].pass,
-                fault_info[fault].effect);
+    if (has_word(&options->faults, "list")) {
+        add_faults(&out, format, fault_info, FAULT_COUNT);
+        if (has_generator) add_faults(&out, format, generator_fault_info, BACKEND_FAULT_COUNT);
+    }
     fputs(text_str(&out).data, stdout);
     return out.size;
 }
@@ -72,12 +83,21 @@ static bool take_flag(Arena *arena, const char *typed, OwnOpt *opt, Diag *diag) 
                      typed);
 }
 
-static bool add_fault(const char *name, OwnOpt *opt, Diag *diag) {
+/* `generator_faults` is NULL if there is no generator. */
+static bool add_fault(const char *name, OwnOpt *opt, BackendFaults *generator_faults, Diag *diag) {
     Suggestion suggestion = {.word = str_of(name)};
     for (PassFault fault = 0; fault < FAULT_COUNT; fault++) {
         suggestion_consider(&suggestion, fault_info[fault].name);
         if (strcmp(name, fault_info[fault].name) != 0) continue;
         opt->faults |= (PassFaults)1 << fault;
+        return true;
+    }
+    for (BackendFault fault = 0; fault < BACKEND_FAULT_COUNT; fault++) {
+        if (generator_faults) suggestion_consider(&suggestion, generator_fault_info[fault].name);
+        if (strcmp(name, generator_fault_info[fault].name) != 0) continue;
+        if (!generator_faults)
+            return diag_fail(diag, "%s is a fault of the generator, for lockstep compile", name);
+        *generator_faults |= (BackendFaults)1 << fault;
         return true;
     }
     if (suggestion.best)
@@ -97,7 +117,8 @@ static void warn_of_idle_faults(Arena *arena, const OwnOpt *opt) {
     }
 }
 
-bool own_passes_chosen(Arena *arena, const Options *options, OwnOpt *opt, Diag *diag) {
+static bool read_choices(Arena *arena, const Options *options, OwnOpt *opt, BackendFaults *generator_faults,
+                         Diag *diag) {
     *opt = (OwnOpt){.steps_folder = options->steps_folder,
                     .pair_folder = options->pair_folder,
                     .pairing = &options->pairing,
@@ -107,7 +128,35 @@ bool own_passes_chosen(Arena *arena, const Options *options, OwnOpt *opt, Diag *
     FOR_EACH (flag, &options->forwarded)
         if (!take_flag(arena, *flag, opt, diag)) return false;
     FOR_EACH (name, &options->faults)
-        if (!add_fault(*name, opt, diag)) return false;
+        if (!add_fault(*name, opt, generator_faults, diag)) return false;
+    return true;
+}
+
+bool own_passes_chosen(Arena *arena, const Options *options, OwnOpt *opt, Diag *diag) {
+    if (!read_choices(arena, options, opt, NULL, diag)) return false;
     warn_of_idle_faults(arena, opt);
     return true;
+}
+
+bool own_passes_are_named(const Options *options) {
+    FOR_EACH (flag, &options->forwarded)
+        if (value_of(*flag, "-passes=")) return true;
+    return false;
+}
+
+bool own_passes_before_lowering(Arena *arena, const Options *options, uint32_t level, OwnOpt *opt,
+                                BackendFaults *generator_faults, Diag *diag) {
+    if (!read_choices(arena, options, opt, generator_faults, diag)) return false;
+    if (own_passes_are_named(options)) {
+        warn_of_idle_faults(arena, opt);
+        return true;
+    }
+    /* A faulty pass also runs first, as the others may rewrite the very code that shows its fault. */
+    for (PassFault fault = 0; fault < FAULT_COUNT; fault++)
+        if (opt->faults >> fault & 1)
+            VEC_PUSH(arena, &opt->pipeline, pass_named(str_of(fault_info[fault].pass)));
+    /* sroa would promote the same allocas, but they would all go back to memory if its step were undone. */
+    return add_passes(arena, level ? "mem2reg" : "", &opt->pipeline, diag) &&
+           add_passes(arena, pipeline_of_level(level), &opt->pipeline, diag) &&
+           add_passes(arena, "codegenprepare", &opt->pipeline, diag);
 }

@@ -17,6 +17,13 @@ static bool choose_passes(Arena *arena, const Words *flags, LitOwnPasses *passes
     return own_passes_chosen(arena, options, &passes->opt, diag);
 }
 
+/* As llc does, it prepares the module for the generator and does not optimize it. */
+static bool choose_lowering(Arena *arena, const Words *flags, Compile *compile, Diag *diag) {
+    Options *options = NEW(arena, Options);
+    return options_parse(arena, FOR_COMPILE, words_argv(arena, flags), options, diag) &&
+           own_passes_before_lowering(arena, options, 0, &compile->opt, &compile->generate.faults, diag);
+}
+
 static Status test(Arena *arena, Options *options, Diag *diag) {
     if (!options->operands.count)
         return bad_usage(diag, "test takes files or folders; see lockstep test --help");
@@ -34,19 +41,19 @@ static Status test(Arena *arena, Options *options, Diag *diag) {
                       .is_verbose = options->is_verbose,
                       .settings = options->settings,
                       .pairing = &options->pairing,
-                      .choose_passes = choose_passes};
+                      .choose_passes = choose_passes,
+                      .choose_lowering = choose_lowering};
     return lit_suite_run(arena, &suite, diag);
 }
 
 const Command test_command = {
     .name = "test",
     .bit = FOR_TEST,
-    .summary = "run lit-style tests, and check what each opt line did",
+    .summary = "run lit-style tests, and check what each opt and llc line did",
     .usage = "  lockstep test PATH... [--with=PROGRAM] [FLAGS]\n",
     .details =
         "Runs the RUN lines of each file, and of the tests under each folder, as LLVM's lit does. FileCheck\n"
-        "is lockstep's, and so are opt's passes unless --with names an LLVM. Each opt command is also "
-        "checked\n"
+        "is lockstep's, and so are opt and llc unless --with names an LLVM. What they do is also checked\n"
         "for refinement, so a test whose CHECK lines accept a miscompile fails. Exits 1 if a test fails.\n",
     .examples =
         "  lockstep test tests/ --with=opt-22\n"

@@ -43,6 +43,12 @@ static void list_end(List *list) {
     if (list->count) add_field(list->out, list->format, list->label, STYLE_PLAIN, list->line.data);
 }
 
+void add_list(Text *out, const Format *format, const char *label, const Words *items, uint32_t limit) {
+    List list = list_start(out, format, label, "", limit);
+    FOR_EACH (item, items) list_add(&list, *item);
+    list_end(&list);
+}
+
 void add_inputs(Text *out, const Format *format, const Scenario *scenario, const Run *run) {
     Arena *arena = out->arena;
     List list = list_start(out, format, "input", "", UINT32_MAX);

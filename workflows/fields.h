@@ -3,8 +3,11 @@
 #pragma once
 
 #include "workflows/display.h"
+#include "workflows/process.h"
 #include "workflows/slice.h"
 
+/* Separated by commas, and wrapped. Those past the limit are only counted. */
+void add_list(Text *out, const Format *format, const char *label, const Words *items, uint32_t limit);
 void add_inputs(Text *out, const Format *format, const Scenario *scenario, const Run *run);
 /* The objects that the arguments point to or the runs use, and what the runs read of their first contents. */
 void add_initial_memory(Text *out, const Format *format, const Scenario *scenario, const Dependencies *runs,

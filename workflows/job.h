@@ -7,6 +7,7 @@
 typedef struct {
     const Global *subject;           /* what the verdict is named after */
     const Function *source, *target; /* NULL if there is nothing to compare, for `obstacle` */
+    const struct Lowering *lowering; /* or NULL; in their place, the subject is held against its assembly */
     const char *obstacle;            /* the reason of its `unknown` */
     const Function *as_written;      /* the function in the user's own file, for line numbers; or NULL */
     const char *pass;                /* or NULL */

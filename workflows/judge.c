@@ -1,9 +1,11 @@
 #include "workflows/judge.h"
 
 #include "workflows/display.h"
+#include "workflows/lowering/example.h"
 #include "workflows/numbering.h"
 #include "workflows/own_places.h"
 #include "workflows/reproduce/reproducer.h"
+#include "workflows/results/paths.h"
 #include "workflows/stored_verdict.h"
 
 /* A proof holds for the pairing that it was given; a mismatch may only show that the pairing is wrong. */
@@ -14,7 +16,23 @@ static const char *excuse_for_mismatch(const Job *job) {
                : job->excuse;
 }
 
+/* Its own two files are its reproducer, and a machine has none but ordinary values. */
+static Judgement judge_lowering(Arena *arena, const Court *court, const Job *job) {
+    Judgement judgement = {.verdict = check_lowering(arena, job->lowering, job->subject, &court->options)};
+    if (!court->options.explains) judgement.verdict.lack = NULL;
+    if (judgement.verdict.outcome != OUTCOME_INVALID) return judgement;
+    const MachineExample *example = judgement.verdict.machine_example;
+    const Function *function = as_function(&job->subject->value);
+    uint32_t line = machine_example_fault(example)->line;
+    if (line && !path_is_made_up(example->assembly->path))
+        judgement.triage.place = (DebugLine){.file = example->assembly->path, .line = line};
+    else if (function)
+        judgement.triage.place = function_debug_line(arena, function);
+    return judgement;
+}
+
 Judgement judge_job(Arena *arena, const Court *court, const Job *job) {
+    if (job->lowering) return judge_lowering(arena, court, job);
     if (!job->source) return (Judgement){.verdict = {.outcome = OUTCOME_UNKNOWN, .reason = job->obstacle}};
     CheckOptions options = court->options;
     options.finds_fix = true;

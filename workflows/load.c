@@ -20,8 +20,8 @@ static unsigned long version_suffix(const char *name) {
     return dash && !dash[1 + strspn(dash + 1, "0123456789")] ? strtoul(dash + 1, NULL, 10) : 0;
 }
 
-static const char *disassembler_in(Arena *arena, Str folder, unsigned long version) {
-    const char *plain = arena_printf(arena, "%.*s/" DISASSEMBLER, STR_ARG(folder));
+static const char *program_in(Arena *arena, Str folder, const char *name, unsigned long version) {
+    const char *plain = arena_printf(arena, "%.*s/%s", STR_ARG(folder), name);
     return program_find(arena, version ? arena_printf(arena, "%s-%lu", plain, version) : plain);
 }
 
@@ -30,32 +30,34 @@ static const char *disassembler_beside(Arena *arena, const char *tool) {
     char real[PATH_MAX];
     const char *found = program_find(arena, tool);
     if (!found || !realpath(found, real)) return NULL;
-    return disassembler_in(arena, (Str){real, (size_t)(strrchr(real, '/') - real)}, version_suffix(real));
+    return program_in(arena, (Str){real, (size_t)(strrchr(real, '/') - real)}, DISASSEMBLER,
+                      version_suffix(real));
 }
 
-/* Only the program can tell which release a plain llvm-dis is. */
+/* Only the program can tell which release one with a plain name is. */
 static unsigned long version_of(Arena *arena, const char *program) {
     const char *words[] = {program, "--version"};
     Diag ignored = {.arena = arena};
     Str answer;
     if (!tool_run(arena, &(Words){.items = words, .count = COUNT_OF(words)}, STR(""), &answer, &ignored))
         return 0;
-    const char *version = strstr(answer.data, "LLVM version ");
-    return version ? strtoul(version + strlen("LLVM version "), NULL, 10) : 0;
+    const char *version = strstr(answer.data, " version ");
+    return version ? strtoul(version + strlen(" version "), NULL, 10) : 0;
 }
 
-static const char *newest_disassembler(Arena *arena) {
-    const char *newest = NULL, *plain = program_find(arena, DISASSEMBLER);
+const char *llvm_program_newest(Arena *arena, const char *name) {
+    const char *newest = NULL, *plain = program_find(arena, name);
+    Str start = str_of(arena_printf(arena, "%s-", name));
     unsigned long newest_version = 0;
     Words folders = path_folders(arena);
     FOR_EACH (folder, &folders) {
         DIR *listing = opendir(*folder);
         if (!listing) continue;
         for (const struct dirent *entry; (entry = readdir(listing));) {
-            if (!str_starts_with(str_of(entry->d_name), STR(DISASSEMBLER "-"))) continue;
+            if (!str_starts_with(str_of(entry->d_name), start)) continue;
             unsigned long version = version_suffix(entry->d_name);
             const char *path =
-                version > newest_version ? disassembler_in(arena, str_of(*folder), version) : NULL;
+                version > newest_version ? program_in(arena, str_of(*folder), name, version) : NULL;
             if (!path) continue;
             newest = path;
             newest_version = version;
@@ -67,7 +69,7 @@ static const char *newest_disassembler(Arena *arena) {
 
 static bool disassemble(Arena *arena, const char *label, const char *llvm_tool, Str *bytes, Diag *diag) {
     const char *program = llvm_tool ? disassembler_beside(arena, llvm_tool) : NULL;
-    if (!program) program = newest_disassembler(arena);
+    if (!program) program = llvm_program_newest(arena, DISASSEMBLER);
     if (!program)
         return diag_fail(diag, "'%s' is bitcode, and there is no " DISASSEMBLER " on PATH to read it", label);
     const char *words[] = {program, "-o", "-", "-"};

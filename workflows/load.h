@@ -9,6 +9,8 @@ typedef struct {
     bool is_as_on_disk; /* a tool that opens the path reads just that */
 } Input;
 
+/* The newest release on PATH of a program such as clang, or NULL. */
+const char *llvm_program_newest(Arena *arena, const char *name);
 /* "-" is standard input. Bitcode goes through the llvm-dis that belongs to `llvm_tool`, which may be NULL, or
  * else through the newest on PATH. The input lives in `arena`. False after an error. */
 bool input_load(Arena *arena, const char *path, const char *llvm_tool, Input *input, Diag *diag);

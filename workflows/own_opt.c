@@ -28,7 +28,7 @@ typedef struct {
     double *check_seconds; /* for each of all_passes */
 } Review;
 
-static const char *new_pair_folder(Arena *arena, Diag *diag) {
+const char *own_opt_new_pair_folder(Arena *arena, Diag *diag) {
     char *path = (char *)arena_printf(arena, "%s/lockstep-pair-XXXXXX", temporary_parent());
     if (mkdtemp(path)) return path;
     diag_fail(diag, "cannot make a folder for the pair: %s; name one with --save-pair", strerror(errno));
@@ -40,7 +40,7 @@ static void save_pair(Review *review, const Job *job) {
     Diag failure = {.arena = arena};
     if (review->saved_step == job->step) return;
     review->saved_step = job->step;
-    if (!review->pair_folder) review->pair_folder = new_pair_folder(arena, &failure);
+    if (!review->pair_folder) review->pair_folder = own_opt_new_pair_folder(arena, &failure);
     const char *folder = review->pair_folder;
     const char *before = folder ? arena_printf(arena, "%s/step-%u-before.ll", folder, job->step) : NULL;
     const char *after = folder ? arena_printf(arena, "%s/step-%u-after.ll", folder, job->step) : NULL;
@@ -147,6 +147,11 @@ static bool review_step(void *context, PassStep *step) {
     return !steps->checker->last_step;
 }
 
+const char *own_opt_time_row(Arena *arena, const char *name, uint32_t changes, double running,
+                             double checking) {
+    return arena_printf(arena, "%-22s%9u%10.4f s%10.4f s\n", name, changes, running, checking);
+}
+
 static void print_times(const Review *review, const PassWork *work) {
     Text table = {.arena = review->arena};
     PassWork total = {0};
@@ -154,26 +159,27 @@ static void print_times(const Review *review, const PassWork *work) {
     text_printf(&table, "%-22s%9s%12s%12s\n", "pass", "changes", "running", "checking");
     for (size_t i = 0; i < pass_count; i++) {
         if (work[i].seconds == 0) continue;
-        text_printf(&table, "%-22s%9u%10.4f s%10.4f s\n", all_passes[i].name, work[i].changes,
-                    work[i].seconds, review->check_seconds[i]);
+        text_add(&table, str_of(own_opt_time_row(table.arena, all_passes[i].name, work[i].changes,
+                                                 work[i].seconds, review->check_seconds[i])));
         total = (PassWork){total.seconds + work[i].seconds, total.changes + work[i].changes};
         checking += review->check_seconds[i];
     }
-    text_printf(&table, "%-22s%9u%10.4f s%10.4f s\n", "total", total.changes, total.seconds, checking);
+    text_add(&table, str_of(own_opt_time_row(table.arena, "total", total.changes, total.seconds, checking)));
     print_message(table.data);
-}
-
-static const Module *load_for_target(Arena *arena, const OwnOpt *opt, const char *path, Diag *diag) {
-    const Module *module = module_load(arena, path, diag);
-    if (module && opt->triple)
-        module = module_read_for_triple(arena, module->source, str_of(opt->triple), diag);
-    return module && pairing_fits(opt->pairing, module, diag) ? module : NULL;
 }
 
 Status own_opt_run(Arena *arena, const OwnOpt *opt, const char *input_path, Checker *checker,
                    OptResult *result, Diag *diag) {
-    const Module *input = load_for_target(arena, opt, input_path, diag);
-    if (!input || (opt->steps_folder && !folder_make(arena, opt->steps_folder, diag)))
+    const Module *module = module_load(arena, input_path, diag);
+    if (module && opt->triple)
+        module = module_read_for_triple(arena, module->source, str_of(opt->triple), diag);
+    return module ? own_opt_run_on(arena, opt, module, checker, result, diag) : STATUS_BAD_INPUT;
+}
+
+Status own_opt_run_on(Arena *arena, const OwnOpt *opt, const Module *input, Checker *checker,
+                      OptResult *result, Diag *diag) {
+    if (!pairing_fits(opt->pairing, input, diag) ||
+        (opt->steps_folder && !folder_make(arena, opt->steps_folder, diag)))
         return STATUS_BAD_INPUT;
     StrMap closed = {0};
     FOR_EACH (function, &input->functions)

@@ -17,3 +17,11 @@ typedef struct {
 /* As stock_opt_run. After a miscompile that is not undone, there is no output. */
 Status own_opt_run(Arena *arena, const OwnOpt *opt, const char *input_path, Checker *checker,
                    OptResult *result, Diag *diag);
+/* The same for a module that is loaded, and keeps its triple. */
+Status own_opt_run_on(Arena *arena, const OwnOpt *opt, const Module *input, Checker *checker,
+                      OptResult *result, Diag *diag);
+/* For a miscompiled pair that has no folder named for it. NULL after an error. */
+const char *own_opt_new_pair_folder(Arena *arena, Diag *diag);
+/* A line of the table of --time-passes. */
+const char *own_opt_time_row(Arena *arena, const char *name, uint32_t changes, double running,
+                             double checking);

@@ -1,5 +1,6 @@
 #include "workflows/verdict.h"
 
+#include "semantics/lowering/lowering.h"
 #include "workflows/results/diff.h"
 #include "workflows/results/fingerprint.h"
 
@@ -23,7 +24,9 @@ static void set_place(Record *record, DebugLine place) {
 
 static void add_triage(Record *record, const Judgement *judgement) {
     const Triage *triage = &judgement->triage;
-    record->fault = kind_names[judgement->verdict.counterexample->kind];
+    const Verdict *verdict = &judgement->verdict;
+    record->fault =
+        kind_names[verdict->machine_example ? verdict->machine_example->kind : verdict->counterexample->kind];
     record->need = input_need_name(triage->need);
     record->known = triage->known ? triage->known->label : NULL;
     record->known_description = triage->known ? triage->known->description : NULL;
@@ -36,7 +39,8 @@ static void add_identity(Arena *arena, Record *record, const Job *job, const Glo
     const Source *source = written->module->source;
     if (strcmp(record->file, source->path) == 0)
         record->file_line = source_position(source, written->value.where).line;
-    if (record_is_unproved(record) && job->source) set_place(record, function_debug_line(arena, job->source));
+    const Function *function = job->lowering ? as_function(&job->subject->value) : job->source;
+    if (record_is_unproved(record) && function) set_place(record, function_debug_line(arena, function));
 }
 
 Record verdict_record(Arena *arena, const Job *job, const Judgement *judgement, const char *unit,

@@ -1,4 +1,5 @@
 #include "workflows/json.h"
+#include "workflows/lowering/example.h"
 #include "workflows/verdict.h"
 
 static const char *const source_choice_names[] = {
@@ -30,6 +31,7 @@ static json_t *json_of_call_fault(const Counterexample *example) {
 }
 
 static json_t *json_of_counterexample(Arena *arena, const Verdict *verdict) {
+    if (verdict->machine_example) return json_of_machine_example(arena, verdict->machine_example);
     const Counterexample *example = verdict->counterexample;
     const Function *target = example->target.function;
     json_t *json = json_object();

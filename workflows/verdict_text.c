@@ -1,4 +1,5 @@
 #include "workflows/explain.h"
+#include "workflows/lowering/example.h"
 #include "workflows/verdict.h"
 
 static const struct {
@@ -35,7 +36,9 @@ const char *verdict_detail(Arena *arena, const Verdict *verdict) {
         return arena_printf(arena, "no counterexample while each loop repeats at most %s",
                             show_count(arena, verdict->bound, "time"));
     case OUTCOME_UNKNOWN: return verdict->reason ? verdict->reason : "";
-    case OUTCOME_INVALID: return explain_headline(arena, verdict->counterexample);
+    case OUTCOME_INVALID:
+        return verdict->machine_example ? verdict->machine_example->headline
+                                        : explain_headline(arena, verdict->counterexample);
     }
     return NULL;
 }
@@ -100,7 +103,9 @@ const char *verdict_body(Arena *arena, const Job *job, const Judgement *judgemen
     const Verdict *verdict = &judgement->verdict;
     const Format *format = &(Format){.has_color = true};
     Text body = {.arena = arena}, *out = &body;
-    if (verdict->outcome == OUTCOME_INVALID) {
+    if (verdict->outcome == OUTCOME_INVALID && verdict->machine_example) {
+        machine_example_add(out, format, verdict->machine_example);
+    } else if (verdict->outcome == OUTCOME_INVALID) {
         explain_counterexample(out, job, verdict, format);
         add_triage(out, judgement, format);
     }

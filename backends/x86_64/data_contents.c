@@ -74,15 +74,9 @@ static const char *label_of(Arena *arena, const Value *place) {
                : x86_symbol(arena, global_at(place));
 }
 
-/* Only a distance can go through the PLT. */
-static bool goes_through_plt(const LinkValue *value) {
-    return value->symbol->kind == VALUE_DSO_LOCAL_EQUIVALENT && value->minus && value->number.width == 32 &&
-           !x86_is_local(global_at(value->symbol), RELOCATION_PIC);
-}
-
 const char *data_expression(Arena *arena, const LinkValue *value) {
     Text text = {.arena = arena};
-    text_printf(&text, "%s%s", label_of(arena, value->symbol), goes_through_plt(value) ? "@PLT" : "");
+    text_add(&text, str_of(label_of(arena, value->symbol)));
     if (value->minus) text_printf(&text, "-%s", label_of(arena, value->minus));
     if (!bits_is_zero(value->number)) text_printf(&text, "%+" PRId64, bits_to_i64(value->number));
     return text_str(&text).data;
@@ -90,8 +84,7 @@ const char *data_expression(Arena *arena, const LinkValue *value) {
 
 static bool is_linkable(const LinkValue *value) {
     uint32_t width = value->number.width;
-    if (!value->symbol || width % 8 || width / 8 >= COUNT_OF(directives) || !directives[width / 8])
-        return false;
+    if (width % 8 || width / 8 >= COUNT_OF(directives) || !directives[width / 8]) return false;
     if (global_at(value->symbol)->is_thread_local) return false;
     if (!value->minus) return true;
     const Global *minus = global_at(value->minus);
@@ -105,7 +98,7 @@ static bool write_scalar(Writer *w, const Value *value, uint64_t lane) {
         write_bits(w, folded.number);
         return true;
     }
-    if (!is_linkable(&folded)) return false;
+    if (!folded.symbol || !is_linkable(&folded)) return false;
     bool is_fixed_distance = folded.minus && (folded.symbol->kind == VALUE_BLOCK_ADDRESS ||
                                               folded.symbol->kind == VALUE_DSO_LOCAL_EQUIVALENT ||
                                               x86_is_local(global_at(folded.symbol), w->relocation));

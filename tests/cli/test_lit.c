@@ -105,9 +105,10 @@ static void our_opt_breaks_lines_where_llvm_does(void **state) {
 }
 
 static void llvms_tools_are_found_beside_its_opt(void **state) {
+    write_file("t.ll", "; RUN: lli %s\n");
+    ASSERT_RAN(LOCKSTEP("test", "t.ll"), 0, "UNSUPPORTED: t.ll: lockstep has no lli of its own");
     write_file("t.ll",
                "; REQUIRES: !asserts || asserts\n; RUN: llc < %s | FileCheck %s\n; CHECK: llc of 7\n");
-    ASSERT_RAN(LOCKSTEP("test", "t.ll"), 0, "UNSUPPORTED: t.ll: lockstep has no llc of its own");
     make_folder("bin");
     write_script("bin/opt-7",
                  "#!/bin/sh\necho 'Optimized build with assertions.'\necho 'Default target: z80-a-b'\n");

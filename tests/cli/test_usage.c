@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static const char *const commands[] = {"check",  "opt",    "cc",      "test", "filecheck",
-                                       "report", "reduce", "summary", "run",  "verify"};
+static const char *const commands[] = {"check",  "opt",    "compile", "cc",  "test",  "filecheck",
+                                       "report", "reduce", "summary", "run", "verify"};
 
 static void each_command_has_help_with_examples(void **state) {
     Ran overview = LOCKSTEP("--help");
@@ -43,7 +43,8 @@ static bool names_flag(const char *text, const char *flag) {
 }
 
 static void the_manual_names_every_flag_in_the_help(void **state) {
-    static const char *const pages[] = {"commands", "ci", "lit", "reports", "miscompiles", "builds"};
+    static const char *const pages[] = {"commands",    "ci",     "lit",    "reports",
+                                        "miscompiles", "builds", "compile"};
     Arena *arena = test_arena(state);
     Text manual = {.arena = arena}, missing = {.arena = arena};
     int folder_size = (int)(strrchr(COMMANDS_PAGE, '/') - COMMANDS_PAGE);
@@ -65,7 +66,7 @@ static void the_manual_names_every_flag_in_the_help(void **state) {
 }
 
 static void each_command_that_checks_takes_the_flags_for_ci(void **state) {
-    static const char *const checking[] = {"check", "opt", "cc", "test", "report", "summary"};
+    static const char *const checking[] = {"check", "opt", "compile", "cc", "test", "report", "summary"};
     for (size_t i = 0; i < COUNT_OF(checking); i++)
         ASSERT_RAN(LOCKSTEP(checking[i], "--summary", "--junit=j", "--sarif=s", "--html=h", "--baseline=b",
                             "--write-baseline=b", "--allow-known", "--fail-on-known", "--require=none",

@@ -19,7 +19,7 @@ static const char *const only_informing[] = {"h", "help*", "version", "print-pas
 static const char *const plain_switches[] = {"S", "f", "disable-output", "O0", "O1", "O2", "O3", "Os", "Oz", NULL};
 static const char *const with_values[] = {
     "o", "p", "passes", "mtriple", "mcpu", "mattr", "march", "load", "load-pass-plugin", "data-layout", "aa-pipeline",
-    "inject", "debug-only", "thin-link-bitcode-file", "pass-remarks-output", NULL};
+    "inject", "relocation-model", "filetype", "debug-only", "thin-link-bitcode-file", "pass-remarks-output", NULL};
 /* lockstep verifies the module after each step, and keeps no analysis from one pass to the next. */
 static const char *const idle_in_own_passes[] = {"verify-*", "disable-verify", NULL};
 /* clang-format on */
@@ -61,10 +61,18 @@ static uint32_t input_index(Arena *arena, const Words *words, bool has_standard_
     return index;
 }
 
+/* llc writes beside its input. */
+static const char *default_output(Arena *arena, const OptCall *call) {
+    if (!lit_tool_is_llc(call->tool.kind) || !call->input) return "-";
+    Str stem = str_of(call->input);
+    if (scan_ends(stem, ".ll") || scan_ends(stem, ".bc")) stem.size -= strlen(".ll");
+    return arena_printf(arena, "%.*s.s", STR_ARG(stem));
+}
+
 void opt_call_read(Arena *arena, const Words *words, bool has_standard_input, OptCall *call) {
     uint32_t input = input_index(arena, words, has_standard_input, &call->place);
-    bool has_output = true, is_stock = call->tool.kind == TOOL_STOCK_OPT;
-    call->output = "-";
+    bool has_output = true, is_stock = lit_tool_is_stock(call->tool.kind);
+    call->output = NULL;
     for (uint32_t i = 1; i < words->count; i++) {
         const char *word = words->items[i],
                    *next = i + 1 < words->count && i + 1 != input ? words->items[i + 1] : NULL;
@@ -88,6 +96,7 @@ void opt_call_read(Arena *arena, const Words *words, bool has_standard_input, Op
         }
         VEC_PUSH(arena, &call->flags, word);
     }
+    if (!call->output) call->output = default_output(arena, call);
     if (!has_output) call->output = NULL;
 }
 

@@ -1,7 +1,7 @@
 #include "workflows/display.h"
 #include "workflows/filecheck/scan.h"
 #include "workflows/files.h"
-#include "workflows/lit/opt_call.h"
+#include "workflows/lit/llc_call.h"
 #include "workflows/load.h"
 #include "workflows/stock_opt.h"
 
@@ -34,7 +34,8 @@ static void prepare(Check *check) {
 
 static void give_up(Check *check, const char *reason) {
     Steps steps = {.checker = &check->checker, .pairing = &(Pairing){0}};
-    steps_add_unseen(&steps, (Change){.pass = "opt"}, reason);
+    steps_add_unseen(&steps, (Change){.pass = lit_tool_is_llc(check->call->tool.kind) ? "llc" : "opt"},
+                     reason);
     steps_finish(&steps);
 }
 
@@ -87,13 +88,15 @@ static Status run_stock_passes(Check *check, const Input *input, const Pairing *
 static Status run_passes(Check *check, Diag *diag) {
     const OptCall *call = check->call;
     const LitSuite *suite = check->checks->context->suite;
-    bool is_stock = call->tool.kind == TOOL_STOCK_OPT;
+    bool is_stock = lit_tool_is_stock(call->tool.kind);
     Input input;
     Pairing pairing = {0};
     OptResult result = {0};
     if (!input_load(check->arena, check->input, is_stock ? call->tool.program : NULL, &input, diag))
         return STATUS_BAD_INPUT;
     if (!has_work(check->arena, input.module, suite->pairing, &pairing)) return STATUS_OK;
+    if (lit_tool_is_llc(call->tool.kind))
+        return llc_call_check(check->checks->context, call, check->input, &pairing, &check->checker, diag);
     if (is_stock) return run_stock_passes(check, &input, &pairing, diag);
     LitOwnPasses passes;
     if (!suite->choose_passes(check->arena, &call->flags, &passes, diag)) return STATUS_BAD_INPUT;

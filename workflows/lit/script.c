@@ -2,6 +2,7 @@
 
 #include "workflows/filecheck/scan.h"
 #include "workflows/lit/condition.h"
+#include "workflows/lit/llc_call.h"
 
 typedef enum {
     KEYWORD_RUN,
@@ -129,6 +130,12 @@ static void note_unsupported_tools(const Reader *reader, const ShellLine *line) 
                 reader->script->unsupported = arena_printf(
                     reader->arena, "lockstep has no %s of its own; name an LLVM, as in --with=opt-22",
                     tool.program);
+            if (tool.kind != TOOL_OWN_LLC || reader->script->unsupported) continue;
+            Words words = {0};
+            FOR_EACH (word, &command->words) VEC_PUSH(reader->arena, &words, word->text);
+            if (!llc_target_is_known(reader->arena, &words))
+                reader->script->unsupported =
+                    "lockstep's own llc lacks its target; name an LLVM, as in --with=opt-22";
         }
 }
 

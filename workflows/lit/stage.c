@@ -3,6 +3,7 @@
 #include "workflows/display.h"
 #include "workflows/filecheck/scan.h"
 #include "workflows/lit/builtins.h"
+#include "workflows/lit/llc_call.h"
 
 #include <assert.h>
 #include <errno.h>
@@ -31,17 +32,20 @@ void stage_expand_word(Arena *arena, const LitPlace *place, ShellWord word, Word
     globfree(&found);
 }
 
-static bool is_opt(LitToolKind kind) { return kind == TOOL_STOCK_OPT || kind == TOOL_OWN_OPT; }
+static bool is_checked(LitToolKind kind) {
+    return kind == TOOL_STOCK_OPT || kind == TOOL_OWN_OPT || lit_tool_is_llc(kind);
+}
 
 static void prepare_opt(const Shell *shell, Stage *stage, bool follows_pipe, uint32_t number) {
     Arena *arena = shell->arena;
     OptCall *call = &stage->call;
     *call = (OptCall){.tool = stage->tool, .place = stage->place};
-    if (is_opt(stage->tool.kind))
+    if (is_checked(stage->tool.kind))
         call->copy = arena_printf(arena, "%s/opt-input-%u", shell->workspace->root.path, number);
     FOR_EACH (redirection, &stage->command->redirections)
         if (redirection->kind == REDIRECT_READ) call->origin = redirection->path.text;
     opt_call_read(arena, &stage->words, follows_pipe || call->origin, call);
+    if (lit_tool_is_llc(stage->tool.kind) && !llc_call_is_checked(arena, call)) call->copy = NULL;
     if (call->input) call->origin = call->input;
     if (call->origin) call->origin = lit_place_path(arena, &stage->place, call->origin);
 }
@@ -54,7 +58,7 @@ Stage stage_prepare(const Shell *shell, const ShellCommand *command, bool follow
     FOR_EACH (word, &command->words) stage_expand_word(arena, &stage.place, *word, &stage.words);
     assert(stage.words.count);
     stage.tool = toolbox_find(arena, shell->context->toolbox, stage.words.items[0]);
-    if (is_opt(stage.tool.kind) || stage.tool.kind == TOOL_OWN_PRINTER)
+    if (is_checked(stage.tool.kind) || stage.tool.kind == TOOL_OWN_PRINTER)
         prepare_opt(shell, &stage, follows_pipe, number);
     return stage;
 }
@@ -106,11 +110,13 @@ static int run(const Shell *shell, const Stage *stage, Diag *diag) {
     case TOOL_SPLIT_FILE: return builtin_split_file(arena, &stage->words, diag);
     case TOOL_OWN_OPT:
     case TOOL_OWN_PRINTER: return (int)opt_call_run_own(arena, shell->context, &stage->call, diag);
+    case TOOL_OWN_LLC: return (int)llc_call_run_own(arena, shell->context, &stage->call, diag);
     case TOOL_UNSUPPORTED:
     case TOOL_MISSING:
         diag_fail(diag, "there is no %s beside the opt that --with names", stage->tool.program);
         break;
     case TOOL_PROGRAM:
+    case TOOL_STOCK_LLC:
     case TOOL_STOCK_OPT: execute(arena, stage, diag); break;
     }
     return -1;
@@ -129,7 +135,7 @@ void stage_become(const Shell *shell, const Stage *stage, bool *is_unstarted) {
 }
 
 bool stage_succeeded(const Stage *stage) {
-    bool is_own = stage->tool.kind != TOOL_PROGRAM && stage->tool.kind != TOOL_STOCK_OPT;
+    bool is_own = stage->tool.kind != TOOL_PROGRAM && !lit_tool_is_stock(stage->tool.kind);
     bool has_crashed =
         WIFSIGNALED(stage->status) || (is_own && WEXITSTATUS(stage->status) == STATUS_OUR_FAULT);
     bool has_succeeded = stage->status == 0;

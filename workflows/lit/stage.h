@@ -8,7 +8,7 @@ typedef struct {
     Words words; /* with wildcards expanded */
     LitPlace place;
     LitTool tool;
-    OptCall call; /* for an opt; it has a copy if it is to be checked */
+    OptCall call; /* for an opt or an llc; it has a copy if it is to be checked */
     pid_t process;
     int status; /* as waitpid gives it */
 } Stage;

@@ -1,7 +1,7 @@
-/* workflows/lit/suite.h: runs lit-style tests, and checks what each of their opt commands did. */
+/* workflows/lit/suite.h: runs lit-style tests, and checks what each of their opt and llc commands did. */
 #pragma once
 
-#include "workflows/own_opt.h"
+#include "workflows/lowering/compile.h"
 
 /* What the flags of an opt command ask of lockstep's own passes. */
 typedef struct {
@@ -21,6 +21,8 @@ typedef struct {
     const Pairing *pairing;
     /* False after an error. */
     bool (*choose_passes)(Arena *arena, const Words *flags, LitOwnPasses *passes, Diag *diag);
+    /* The same for an llc command's --inject flags. Sets the passes and the faults. */
+    bool (*choose_lowering)(Arena *arena, const Words *flags, Compile *compile, Diag *diag);
 } LitSuite;
 
 /* Prints each result and a summary. A test that fails gives STATUS_INVALID, as a miscompile does. */

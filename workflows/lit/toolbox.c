@@ -7,15 +7,19 @@
 #include <stdlib.h>
 #include <sys/utsname.h>
 
-/* What stands in for a command. Any other LLVM tool, llc among them, needs --with. */
+/* What stands in for a command. Any other LLVM tool needs --with. */
 static const struct {
     const char *name;
     LitToolKind kind;
     bool yields_to_llvm;
 } own_tools[] = {
-    {"FileCheck", TOOL_FILECHECK, false},   {"count", TOOL_COUNT, false},
-    {"split-file", TOOL_SPLIT_FILE, false}, {"opt", TOOL_OWN_OPT, true},
-    {"llvm-as", TOOL_OWN_PRINTER, true},    {"llvm-dis", TOOL_OWN_PRINTER, true},
+    {"FileCheck", TOOL_FILECHECK, false},
+    {"count", TOOL_COUNT, false},
+    {"split-file", TOOL_SPLIT_FILE, false},
+    {"opt", TOOL_OWN_OPT, true},
+    {"llvm-as", TOOL_OWN_PRINTER, true},
+    {"llvm-dis", TOOL_OWN_PRINTER, true},
+    {"llc", TOOL_OWN_LLC, true},
 };
 
 /* How llc's names for its targets start, and what lit calls them where that differs. */
@@ -33,9 +37,9 @@ static const char *release_of(const char *name) {
     return dash && dash[1] && !dash[1 + strspn(dash + 1, "0123456789")] ? dash : name + strlen(name);
 }
 
-static bool is_an_opt(const char *path) {
+static bool is_release_of(const char *path, const char *tool) {
     const char *name = basename(path);
-    return str_equal((Str){name, (size_t)(release_of(name) - name)}, STR("opt"));
+    return str_equal((Str){name, (size_t)(release_of(name) - name)}, str_of(tool));
 }
 
 static bool belongs_to_llvm(const char *name) {
@@ -80,12 +84,14 @@ LitTool toolbox_find(Arena *arena, const Toolbox *toolbox, const char *name) {
     /* Tests expect messages to start with "opt:". A link to a program of another name may choose by its own.
      */
     if (strcmp(name, "opt") == 0)
-        return (LitTool){TOOL_STOCK_OPT, is_an_opt(toolbox->real_opt) ? toolbox->real_opt : toolbox->opt};
-    if (is_an_opt(name)) return (LitTool){TOOL_STOCK_OPT, name};
+        return (LitTool){TOOL_STOCK_OPT,
+                         is_release_of(toolbox->real_opt, "opt") ? toolbox->real_opt : toolbox->opt};
+    if (is_release_of(name, "opt")) return (LitTool){TOOL_STOCK_OPT, name};
+    LitToolKind kind = is_release_of(name, "llc") ? TOOL_STOCK_LLC : TOOL_PROGRAM;
     bool is_llvms = belongs_to_llvm(name);
-    if (!toolbox->opt) return (LitTool){is_llvms ? TOOL_UNSUPPORTED : TOOL_PROGRAM, name};
+    if (!toolbox->opt) return (LitTool){is_llvms ? TOOL_UNSUPPORTED : kind, name};
     const char *path = strchr(name, '/') ? NULL : llvm_tool(arena, toolbox, name);
-    return (LitTool){is_llvms && !path ? TOOL_MISSING : TOOL_PROGRAM, path ? path : name};
+    return (LitTool){is_llvms && !path ? TOOL_MISSING : kind, path ? path : name};
 }
 
 static void add_feature(Toolbox *toolbox, const char *feature) {
@@ -135,11 +141,10 @@ const char *toolbox_triple(Toolbox *toolbox) {
     if (str_starts_with(str_of(toolbox->triple), str_of(host.machine))) add_feature(toolbox, "native");
     if (str_starts_with(str_of(toolbox->triple), STR("x86_64"))) add_feature(toolbox, "target-x86_64");
     if (scan_find(version, "with assertions") < version.size) add_feature(toolbox, "asserts");
-    if (toolbox->opt)
-        add_targets(toolbox,
-                    after(version_text(arena, llvm_tool(arena, toolbox, "llc")), "Registered Targets:"));
-    else
-        add_feature(toolbox, "lockstep-passes");
+    add_targets(toolbox, toolbox->opt ? after(version_text(arena, llvm_tool(arena, toolbox, "llc")),
+                                              "Registered Targets:")
+                                      : STR("x86"));
+    if (!toolbox->opt) add_feature(toolbox, "lockstep-passes");
     return toolbox->triple;
 }
 

@@ -6,7 +6,9 @@
 typedef enum {
     TOOL_PROGRAM,
     TOOL_STOCK_OPT, /* a program too, whose work is checked */
+    TOOL_STOCK_LLC, /* likewise */
     TOOL_OWN_OPT,
+    TOOL_OWN_LLC,
     TOOL_OWN_PRINTER, /* llvm-as and llvm-dis, beside an opt that reads and writes text */
     TOOL_FILECHECK,
     TOOL_COUNT,
@@ -14,6 +16,13 @@ typedef enum {
     TOOL_UNSUPPORTED, /* lockstep has none of its own, and no LLVM is named */
     TOOL_MISSING,     /* the LLVM that is named lacks it */
 } LitToolKind;
+
+static inline bool lit_tool_is_llc(LitToolKind kind) {
+    return kind == TOOL_STOCK_LLC || kind == TOOL_OWN_LLC;
+}
+static inline bool lit_tool_is_stock(LitToolKind kind) {
+    return kind == TOOL_STOCK_OPT || kind == TOOL_STOCK_LLC;
+}
 
 typedef struct {
     LitToolKind kind;

@@ -144,6 +144,8 @@ uint64_t job_fingerprint(const Job *job) {
         add_function(&digest, job->source, job->target);
         add_function(&digest, job->target, job->source);
     }
+    const Function *lowered = job->lowering ? as_function(&job->subject->value) : NULL;
+    if (lowered) add_function(&digest, lowered, lowered);
     arena_free(&digest.arena);
     return digest.hash;
 }

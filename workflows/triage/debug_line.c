@@ -67,7 +67,7 @@ DebugLine function_debug_line(Arena *arena, const Function *function) {
 
 /* Of the calls that it was inlined through, the innermost in the function's own file: a line of a library's
  * header does not say which of its uses went wrong. */
-static DebugLine instruction_line(Arena *arena, const Instruction *inst) {
+DebugLine instruction_debug_line(Arena *arena, const Instruction *inst) {
     const Metadata *location = inst ? attachments_find(&inst->metadata, STR("dbg")) : NULL;
     const char *own_file = location ? function_debug_line(arena, inst->block->function).file : NULL;
     DebugLine innermost = {0};
@@ -82,16 +82,16 @@ static DebugLine instruction_line(Arena *arena, const Instruction *inst) {
 static DebugLine nearest_line(Arena *arena, const Run *run, uint32_t step) {
     DebugLine place = {0};
     for (uint32_t distance = 0; !place.file && step != NO_STEP && distance < run->trace.count; distance++) {
-        if (distance <= step) place = instruction_line(arena, run->trace.items[step - distance].inst);
+        if (distance <= step) place = instruction_debug_line(arena, run->trace.items[step - distance].inst);
         if (!place.file && step + distance < run->trace.count)
-            place = instruction_line(arena, run->trace.items[step + distance].inst);
+            place = instruction_debug_line(arena, run->trace.items[step + distance].inst);
     }
     return place;
 }
 
 DebugLine mismatch_debug_line(Arena *arena, const Counterexample *example) {
     const Run *source = &example->source, *target = &example->target;
-    DebugLine place = instruction_line(arena, instruction_at_fault(arena, example));
+    DebugLine place = instruction_debug_line(arena, instruction_at_fault(arena, example));
     if (!place.file) place = nearest_line(arena, target, step_at_fault(arena, example));
     if (!place.file) place = nearest_line(arena, source, source->trace.count - 1);
     if (!place.file) place = function_debug_line(arena, target->function);

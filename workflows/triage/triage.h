@@ -30,5 +30,7 @@ typedef struct {
 Triage triage_verdict(Arena *arena, const CheckOptions *options, Verdict *verdict);
 /* "ordinary", "poison" or "undef". */
 const char *input_need_name(InputNeed need);
+/* `inst` may be NULL. */
+DebugLine instruction_debug_line(Arena *arena, const Instruction *inst);
 /* Where the function starts. */
 DebugLine function_debug_line(Arena *arena, const Function *function);

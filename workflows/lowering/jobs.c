@@ -1,0 +1,69 @@
+#include "workflows/lowering/jobs.h"
+
+#include "semantics/lowering/lowering.h"
+#include "workflows/files.h"
+#include "workflows/load.h"
+
+static bool is_emitted(const Global *global) {
+    const Function *function = as_function(&global->value);
+    if (global->linkage == LINKAGE_AVAILABLE_EXTERNALLY || str_equal(global->section, STR("llvm.metadata")))
+        return false;
+    return function ? function_is_defined(function) : global->initializer != NULL;
+}
+
+static bool is_valid(const Job *job, const CheckOptions *options) {
+    Arena scratch = {0};
+    bool is = check_lowering(&scratch, job->lowering, job->subject, options).outcome == OUTCOME_VALID;
+    arena_free(&scratch);
+    return is;
+}
+
+static bool find_jobs(Arena *arena, const Lowered *lowered, bool wants_valid_data, Jobs *jobs, Diag *diag) {
+    const Assembly *assembly = assembly_read(arena, lowered->assembly, lowered->target->dialect, diag);
+    const Lowering *lowering = assembly ? lowering_new(arena, lowered->module, assembly, diag) : NULL;
+    if (!lowering) return false;
+    FOR_EACH (global, &lowered->module->globals) {
+        Job job = {.subject = *global, .lowering = lowering};
+        if (!is_emitted(*global) || !pairing_selects(lowered->pairing, job.subject->value.name)) continue;
+        if (as_function(&job.subject->value) || wants_valid_data || !is_valid(&job, lowered->options))
+            VEC_PUSH(arena, jobs, job);
+    }
+    return true;
+}
+
+bool lowering_jobs(Arena *arena, const Lowered *lowered, Jobs *jobs, Diag *diag) {
+    return find_jobs(arena, lowered, false, jobs, diag);
+}
+
+static const Target *target_of_module(Arena *arena, const Module *module, Diag *diag) {
+    const Target *target = target_of_triple(arena, module->triple);
+    if (target) return target;
+    if (module->triple.size)
+        diag_fail(diag, "lockstep cannot check assembly for '%.*s', the triple of '%s'",
+                  STR_ARG(module->triple), module->source->path);
+    else
+        diag_fail(diag, "'%s' has no triple, so name the assembly's target, as in --target=%s",
+                  module->source->path, target_default()->name);
+    return NULL;
+}
+
+bool lowering_jobs_of_files(Arena *arena, const Words *paths, const char *target_name, const Pairing *pairing,
+                            const CheckOptions *options, Jobs *jobs, Diag *diag) {
+    Lowered lowered = {.pairing = pairing, .options = options};
+    if (target_name && !(lowered.target = target_named(target_name, diag))) return false;
+    const Module *module = module_load(arena, paths->items[0], diag);
+    if (!module || !pairing_fits(pairing, module, diag)) return false;
+    if (!target_name && !(lowered.target = target_of_module(arena, module, diag))) return false;
+    lowered.module = target_adopt(arena, lowered.target, module, diag);
+    Str bytes;
+    if (!lowered.module || !file_read(arena, paths->items[1], &bytes, diag)) return false;
+    if (str_starts_with(bytes, STR("\177ELF")))
+        return diag_fail(diag, "'%s' is an object file, and check takes assembly",
+                         file_label(paths->items[1]));
+    lowered.assembly = source_from_bytes(arena, file_label(paths->items[1]), bytes, diag);
+    bool has_code = false;
+    FOR_EACH (function, &module->functions) has_code |= is_emitted(&(*function)->global);
+    return lowered.assembly && find_jobs(arena, &lowered, !has_code, jobs, diag) &&
+           (jobs->count || diag_fail(diag, "nothing to check: '%s' defines nothing for the assembly to hold",
+                                     module->source->path));
+}
