@@ -10,6 +10,8 @@
     "  ret i32 %r\n}\n"
 #define BELOW_BY(set) \
     "\t.text\n\t.globl\tbelow\nbelow:\n\txorl\t%eax, %eax\n\tcmpl\t%esi, %edi\n\t" set "\t%al\n\tretq\n"
+#define SUM "define i32 @sum(i32 noundef %a, i32 noundef %b) {\n  %r = add i32 %a, %b\n  ret i32 %r\n}\n"
+#define SUM_BY_SUBTRACTING "\t.text\n\t.globl\tsum\nsum:\n\n\tmovl\t%edi, %eax\n\tsubl\t%esi, %eax\n\tretq\n"
 #define ZERO "define i32 @zero() {\n  ret i32 0\n}\n"
 #define ZERO_BY(instruction) "\t.text\n\t.globl\tzero\nzero:\n\t" instruction "\n\tretq\n"
 #define TABLE "@table = constant [2 x i8] [i8 1, i8 2]\n"
@@ -29,34 +31,34 @@ static void right_assembly_is_valid_and_its_data_gets_no_line(void **state) {
 }
 
 static void a_counterexample_shows_the_registers_and_the_line(void **state) {
-    write_file("f.ll", TRIPLE BELOW);
-    write_file("f.s", BELOW_BY("setl"));
+    write_file("f.ll", TRIPLE SUM);
+    write_file("f.s", SUM_BY_SUBTRACTING);
     Ran ran = LOCKSTEP("check", "f.ll", "f.s", "--reproducer=saved");
-    ASSERT_RAN(ran, 1, "invalid: @below: ");
+    ASSERT_RAN(ran, 1, "invalid: @sum: ");
     ASSERT_HAS(ran.out, "input %a = ");
     ASSERT_HAS(ran.out, "rdi = 0x");
-    ASSERT_HAS(ran.out, "5 cmpl %esi, %edi");
-    ASSERT_HAS(ran.out, "fault f.s:6: setl %al");
+    ASSERT_HAS(ran.out, "5 movl %edi, %eax rax = 0x");
+    ASSERT_HAS(ran.out, "fault f.s:6: subl %esi, %eax");
     ASSERT_HAS(ran.out, "replayed on the machine semantics");
     const json_t *json = json_lines(state, LOCKSTEP("check", "f.ll", "f.s", "--json"));
     ASSERT_JSON(json, "0.kind", "value");
     ASSERT_JSON(json, "0.counterexample.inputs.1.name", "%b");
     ASSERT_JSON(json, "0.counterexample.inputs.1.type", "i32");
     ASSERT_JSON(json, "0.counterexample.line", "7");
-    ASSERT_JSON(json, "0.counterexample.culprit.instruction", "setl %al");
+    ASSERT_JSON(json, "0.counterexample.culprit.instruction", "subl %esi, %eax");
     ASSERT_JSON(json, "0.counterexample.replayed", "true");
 }
 
 static void a_miscompile_reaches_the_result_files_and_the_baseline(void **state) {
-    write_file("f.ll", TRIPLE BELOW);
-    write_file("f.s", BELOW_BY("setl"));
+    write_file("f.ll", TRIPLE SUM);
+    write_file("f.s", SUM_BY_SUBTRACTING);
     ASSERT_RAN(LOCKSTEP("check", "f.ll", "f.s", "--junit=r.xml", "--sarif=r.sarif", "--html=r.html",
                         "--summary", "--results=results", "--write-baseline=known"),
                1, "1 invalid");
     ASSERT_HAS(read_file(state, "r.xml"), "f.s:6");
     ASSERT_HAS(read_file(state, "r.sarif"), "\"f.s\"");
-    ASSERT_HAS(read_file(state, "r.html"), "setl %al");
-    ASSERT_RAN(LOCKSTEP("summary", "results"), 1, "@below");
+    ASSERT_HAS(read_file(state, "r.html"), "subl %esi");
+    ASSERT_RAN(LOCKSTEP("summary", "results"), 1, "@sum");
     ASSERT_RAN(LOCKSTEP("check", "f.ll", "f.s", "--baseline=known"), 0, "1 in the baseline");
 }
 

@@ -135,7 +135,7 @@ static bool check_stock(const LitContext *context, const OptCall *call, const ch
     Str text;
     Jobs jobs = {0};
     if (!tool_run(arena, &command, input.for_tools, &text, diag)) return false;
-    lowered.assembly = source_from_bytes(arena, "<output>", text, diag);
+    lowered.assembly = assembly_source(arena, "<output>", text, lowered.target->dialect, diag);
     if (!lowered.assembly || !lowering_jobs(arena, &lowered, &jobs, diag)) return false;
     FOR_EACH (job, &jobs) {
         job->pass = "llc";

@@ -60,7 +60,8 @@ bool lowering_jobs_of_files(Arena *arena, const Words *paths, const char *target
     if (str_starts_with(bytes, STR("\177ELF")))
         return diag_fail(diag, "'%s' is an object file, and check takes assembly",
                          file_label(paths->items[1]));
-    lowered.assembly = source_from_bytes(arena, file_label(paths->items[1]), bytes, diag);
+    lowered.assembly =
+        assembly_source(arena, file_label(paths->items[1]), bytes, lowered.target->dialect, diag);
     bool has_code = false;
     FOR_EACH (function, &module->functions) has_code |= is_emitted(&(*function)->global);
     return lowered.assembly && find_jobs(arena, &lowered, !has_code, jobs, diag) &&
