@@ -4,13 +4,7 @@
 #include "smt/match.h"
 #include "smt/quotient.h"
 #include "smt/staircase.h"
-
-/* Each step of Newton's doubles the number of bits that are right. */
-static uint64_t inverse_of(uint64_t odd) {
-    uint64_t inverse = odd;
-    while (odd * inverse != 1) inverse *= 2 - odd * inverse;
-    return inverse;
-}
+#include "smt/sum.h"
 
 /* The word that was rotated right by `*amount` to give the term. */
 static Term unrotated(Terms *t, Term term, uint32_t *amount) {
@@ -65,14 +59,24 @@ Term divisibility_recognized(Terms *t, Term term, uint64_t last) {
     term = term_extract(t, term, 0, width);
     Term word = unrotated(t, term, &twos);
     Addends addends = addends_of(t, word);
-    for (uint32_t i = 0; i < addends.count; i++) {
-        if (!match_with_constant(t, addends.items[i], TERM_MUL, &op) || !bits_test(constant_of(t, op.b), 0))
+    /* The dividend may have an addend with either sign. */
+    for (uint32_t i = 0; i < 2 * addends.count; i++) {
+        if (!match_with_constant(t, addends.items[i / 2], TERM_MUL, &op) ||
+            !bits_test(constant_of(t, op.b), 0))
             continue;
-        uint64_t odd = inverse_of(constant_of(t, op.b).word) & (uint64_t)wide_mask(width);
+        uint64_t inverse = inverse_of_odd(&t->scratch, constant_of(t, op.b)).word;
+        uint64_t odd = (i % 2 ? -inverse : inverse) & (uint64_t)wide_mask(width);
         Wide divisor = (Wide)odd << twos;
         if (odd == 1 || divisor > wide_mask(width)) continue;
         Term result = among_steps(t, term_mul(t, word, term_u64(t, width, odd)), divisor, last);
         if (result.id) return result;
     }
     return NO_TERM;
+}
+
+Term quotient_of_multiple(Terms *t, bool is_signed, Term x, Bits divisor) {
+    uint32_t twos = bits_trailing_zeros(divisor);
+    Bits odd = (is_signed ? bits_ashr : bits_lshr)(&t->scratch, divisor, twos);
+    Term inverse = term_constant(t, inverse_of_odd(&t->scratch, odd));
+    return term_mul(t, (is_signed ? term_ashr : term_lshr)(t, x, term_u64(t, divisor.width, twos)), inverse);
 }

@@ -23,12 +23,13 @@ typedef struct {
 static void suspect(Suspects *s, Term term, bool is_signed) {
     Terms *t = s->terms;
     Op op;
-    if (match_zext(t, term, &op)) {
+    bool is_zero_extended = match_zext(t, term, &op);
+    if (is_zero_extended) {
         term = op.b;
         is_signed = false;
     }
     if (match_with_constant(t, term, TERM_CONCAT, &op)) term = op.a;
-    if (match(t, term, TERM_SEXT, &op)) {
+    if (!is_zero_extended && match(t, term, TERM_SEXT, &op)) {
         term = op.a;
         is_signed = true;
     }
@@ -274,12 +275,26 @@ static Term with_quotient_in_low_bits(Arena *arena, Terms *t, Term term, Suspect
     return result;
 }
 
+/* Where the top bits of a signed quotient are going to be shifted out, llc does not extend its sign. */
+static Term with_unextended_quotient(Arena *arena, Terms *t, Term term, Suspect suspect) {
+    Addends addends = addends_of(t, term);
+    Op op;
+    for (uint32_t i = 0; i < addends.count && addends.count == 2; i++) {
+        if (!match_zext(t, addends.items[i], &op)) continue;
+        uint32_t width = width_of(t, op.b);
+        Term quotient = as_quotient(arena, t, term, width, suspect);
+        if (quotient.id) return term_concat(t, bits_from(t, term, width), quotient);
+    }
+    return NO_TERM;
+}
+
 static Term with_quotient(Arena *arena, Terms *t, Term term) {
     Suspects suspects = {.terms = t};
     look_for_suspects(&suspects, term, false);
     for (uint32_t i = 0; i < suspects.count; i++) {
         Suspect suspect = suspects.items[i];
-        Term result = with_quotient_in_low_bits(arena, t, term, suspect);
+        Term result = suspect.is_signed ? with_unextended_quotient(arena, t, term, suspect) : NO_TERM;
+        if (!result.id) result = with_quotient_in_low_bits(arena, t, term, suspect);
         /* With no signed multiplication to hand, an unsigned one is corrected. */
         if (!result.id && !suspect.is_signed && kind_of(t, term) == TERM_ADD)
             result = with_quotient_in_low_bits(arena, t, term, (Suspect){suspect.variable, true});

@@ -14,3 +14,5 @@ Term remainder_by_constant(Terms *terms, bool is_signed, Term x, Term divisor);
 /* Whether `term` is at most `last`, unsigned, as a test of a remainder by a constant. NO_TERM if it is none.
  */
 Term divisibility_recognized(Terms *terms, Term term, uint64_t last);
+/* x / divisor if that leaves no remainder, as a shift and a product. The divisor is not 0. */
+Term quotient_of_multiple(Terms *terms, bool is_signed, Term x, Bits divisor);

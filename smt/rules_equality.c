@@ -3,14 +3,6 @@
 #include "smt/product.h"
 #include "smt/range.h"
 
-static Bits inverse_of_odd(Arena *arena, Bits value) {
-    Bits inverse = value, two = bits_from_u64(arena, value.width, 2);
-    /* Newton's step doubles the number of right bits. */
-    for (uint32_t right = 3; right < value.width; right *= 2)
-        inverse = bits_mul(arena, inverse, bits_sub(arena, two, bits_mul(arena, value, inverse)));
-    return inverse;
-}
-
 /* Whether the difference is zero, with positive coefficients on each side and the oldest atom on the left. */
 static Op balanced(Terms *terms, const Sum *difference) {
     Arena *arena = &terms->scratch;

@@ -198,3 +198,11 @@ Term sum_build(Terms *terms, const Sum *sum) {
     Term constant = term_constant(terms, sum->constant), slices = interleave(terms, result, constant);
     return slices.id ? slices : plus(terms, result, constant);
 }
+
+Bits inverse_of_odd(Arena *arena, Bits value) {
+    Bits inverse = value, two = bits_from_u64(arena, value.width, 2);
+    /* Newton's step doubles the number of right bits. */
+    for (uint32_t right = 3; right < value.width; right *= 2)
+        inverse = bits_mul(arena, inverse, bits_sub(arena, two, bits_mul(arena, value, inverse)));
+    return inverse;
+}

@@ -32,3 +32,6 @@ bool sum_of(Terms *terms, Sum *sum, Term term, uint32_t width);
  * NO_TERM. */
 bool sum_of_pair(Terms *terms, Sum *sum, Term a, Term b, Bits factor);
 Term sum_build(Terms *terms, const Sum *sum);
+
+/* What an odd coefficient is multiplied by to give 1. */
+Bits inverse_of_odd(Arena *arena, Bits value);

@@ -119,6 +119,22 @@ static void every_small_test_of_a_remainder_keeps_its_value(void **state) {
     arena_free(&arena);
 }
 
+static void a_multiple_is_divided_by_a_product(void **state) {
+    (void)state;
+    Arena arena = {0};
+    Terms *t = terms_new(&arena, true);
+    for (uint32_t i = 0; i < 2 * SMALL_VALUES * SMALL_VALUES; i++) {
+        bool is_signed = i % 2;
+        Bits divisor = bits_from_u64(&arena, SMALL, i / 2 / SMALL_VALUES);
+        Term x = term_u64(t, SMALL, i / 2), d = term_constant(t, divisor);
+        if (bits_is_zero(divisor) || !term_is_false(t, (is_signed ? term_srem : term_urem)(t, x, d)))
+            continue;
+        assert_int_equal(quotient_of_multiple(t, is_signed, x, divisor).id,
+                         (is_signed ? term_sdiv : term_udiv)(t, x, d).id);
+    }
+    arena_free(&arena);
+}
+
 static void a_multiplier_that_is_off_by_one_or_lacks_its_fix_up_is_no_division(void **state) {
     (void)state;
     static const struct {
@@ -275,7 +291,8 @@ static void check_function(Arena *arena, const Listing *listing, uint32_t entry,
 
 static void the_sequences_of_llc_give_the_very_term_of_the_division(void **state) {
     (void)state;
-    static const int64_t divisors[] = {3, 5, 6, 7, 10, 14, 19, 25, 60, -3, -7, 1000, 641, 86400, 1000000007};
+    static const int64_t divisors[] = {3,  5,  6,  7,  10,   12,  14,    19,
+                                       25, 60, -3, -7, 1000, 641, 86400, 1000000007};
     Arena arena = {0}, scratch = {0};
     VEC(Division) divisions = {0};
     Text module = {.arena = &arena};
@@ -304,6 +321,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_small_multiplier_keeps_its_value_and_the_right_ones_are_found),
         cmocka_unit_test(every_small_test_of_a_remainder_keeps_its_value),
+        cmocka_unit_test(a_multiple_is_divided_by_a_product),
         cmocka_unit_test(a_multiplier_that_is_off_by_one_or_lacks_its_fix_up_is_no_division),
         cmocka_unit_test(the_sequences_of_llc_give_the_very_term_of_the_division),
     };
