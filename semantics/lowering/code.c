@@ -62,6 +62,14 @@ static Term load_frame(Walk *w, X86Access access, int64_t offset) {
     return value;
 }
 
+/* A push that only makes room may land in an object, which holds undef until either side has used the frame.
+ */
+static bool is_padding(const Walk *w, Span span) {
+    for (const Touch *touch = w->path->source.touches; touch; touch = touch->older)
+        if (spans_meet(touch->span, span).size) return false;
+    return !w->path->uses_frame && span.offset < 0;
+}
+
 static void store_frame(Walk *w, X86Access access, int64_t offset, Term value) {
     Path *path = w->path;
     check_frame_access(w, access, offset, w->frame->arguments_end);
@@ -70,6 +78,7 @@ static void store_frame(Walk *w, X86Access access, int64_t offset, Term value) {
                      size = run_length(w, offset + done, access.size - done)};
         Term part = term_extract(w->terms, value, 8 * done, 8 * size);
         if (frame_is_shared(w->frame, span.offset)) {
+            if (is_padding(w, span)) continue;
             Touch touch = shared_touch(w, span, access);
             touch.value = part;
             memory_store(w, BY_MACHINE, touch);
@@ -235,6 +244,7 @@ static void note_frame(Walk *w, Term old_rsp) {
 static void follow(Walk *w, const X86Instruction *instruction, Term old_rsp, Term result) {
     uint32_t next = w->subject->lowering->assembly->statements.items[w->path->statement].next;
     note_frame(w, old_rsp);
+    bypass_undo(w);
     if (w->path->is_over) return;
     if (instruction->control != X86_GOES_ON) ordered_fence(w, instruction->control == X86_FENCES);
     switch (instruction->control) {

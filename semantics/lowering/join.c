@@ -258,6 +258,29 @@ static bool adds_late_slots(Walk *w, LoopGuess *guess, const LoopHead *head, con
     return guess->late_slots.count > count;
 }
 
+static bool widens(Walk *w, LoopGuess *guess, uint64_t key, Term before, Term after) {
+    Recipe *recipe = intmap_get_pointer(&guess->recipes, key);
+    Bits stride;
+    if (!recipe || recipe->parts.count < 2 || recipe->revisions > 1 ||
+        term_width(w->terms, before) != CELL_WIDTH || recipe->parts.items[0].kind == PART_FREE ||
+        term_is_constant(w->terms, before, NULL) ||
+        !term_is_constant(w->terms, term_sub(w->terms, after, before), &stride) || bits_is_zero(stride))
+        return false;
+    *recipe = (Recipe){.revisions = recipe->revisions + 1};
+    VEC_PUSH(w->arena, &recipe->parts, (CellPart){PART_STRIDE, 0, CELL_WIDTH, 0, bits_to_i64(stride)});
+    return guess->counts_laps = true;
+}
+
+bool join_widen_counters(Walk *w, LoopGuess *guess, const LoopHead *head, const Path *path) {
+    bool has_widened = false;
+    for (X86Register reg = 0; reg < X86_XMM0; reg++)
+        has_widened |= widens(w, guess, key_of(KEY_REGISTER, 0, reg), head->start->cpu.registers[reg],
+                              path->cpu.registers[reg]);
+    FOR_EACH (slot, &head->start->slots)
+        has_widened |= widens(w, guess, slot_key(w, slot), slot->value, slot_in(w, path, slot));
+    return has_widened;
+}
+
 bool join_confirm_loop(Walk *w, LoopGuess *guess, const LoopHead *head) {
     if (!head->returns.count) return true;
     Paths ways = {0};

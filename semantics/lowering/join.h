@@ -27,5 +27,8 @@ typedef struct {
 Path *join_paths(Walk *w, const Paths *paths, bool may_refuse);
 /* The path that stands for the entry and for every return, if the guess is right. */
 Path *join_enter_loop(Walk *w, LoopGuess *guess, LoopHead *head);
-/* Whether it is. If not, it is weakened. */
+/* A counter that starts small looks the same in 32 bits as in 64. Gives true if `path`, which has come round
+ * though perhaps out of step, shows that one was taken for too narrow, and then mends the guess. */
+bool join_widen_counters(Walk *w, LoopGuess *guess, const LoopHead *head, const Path *path);
+/* Whether the guess is right. If not, it is weakened. */
 bool join_confirm_loop(Walk *w, LoopGuess *guess, const LoopHead *head);

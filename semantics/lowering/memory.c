@@ -2,13 +2,15 @@
 
 #include "smt/cases.h"
 
-enum { MOST_KNOWN_LOADS = 24 };
+enum { MOST_KNOWN_LOADS = 24, MOST_TOUCHES = 1200 };
 
 static const Touch **list_of(Walk *w, Toucher side) {
     return side == BY_SOURCE ? &w->path->source.touches : &w->path->touches;
 }
 
-static const Touch *prepended(Walk *w, Touch touch, const Touch *older) {
+static Touch *prepended(Walk *w, Touch touch, const Touch *older) {
+    touch.depth = older ? older->depth + 1 : 1;
+    if (touch.depth > MOST_TOUCHES) not_modelled(w, "so many accesses with no meeting of the two sides");
     touch.older = older;
     return arena_copy(w->arena, &touch, 1, sizeof touch);
 }
@@ -150,8 +152,7 @@ Touch memory_load(Walk *w, Toucher side, Touch touch) {
     Reading r = {
         .walk = w, .side = side, .span = touch.span, .poison = touch.poison, .open = touch.span.size};
     const Touch **list = list_of(w, side);
-    touch.older = *list;
-    Touch *listed = arena_copy(w->arena, &touch, 1, sizeof touch);
+    Touch *listed = prepended(w, touch, *list);
     *list = listed;
     read_constant(&r);
     read_own(&r);
@@ -267,11 +268,13 @@ void memory_carry_over(Walk *w, const Touch *touches) {
     if (has_stored) path->memory = ++w->memory_count;
     path->source.touches = carried;
     path->touches = path->slot_stores = NULL;
+    path->divisions = NULL;
 }
 
 void memory_forget(Walk *w, Path *path) {
     path->memory = ++w->memory_count;
     path->source.touches = path->touches = path->slot_stores = NULL;
+    path->divisions = NULL;
 }
 
 const Touch *memory_known_to_both(Walk *w, const Touch *a, const Touch *b) {

@@ -1,7 +1,7 @@
 /* What the source's accesses say of addresses: which are apart, which are the same, and which are valid. */
 #include "semantics/lowering/memory.h"
 
-enum { MOST_BASES_TRIED = 8, FARTHEST_SAME_BASE = 1 << 20 };
+enum { MOST_WITNESSES = 8, MOST_BASES_TRIED = 8, FARTHEST_SAME_BASE = 1 << 20 };
 
 Span spans_meet(Span a, Span b) {
     int64_t start = a.offset > b.offset ? a.offset : b.offset,
@@ -37,21 +37,59 @@ static uint64_t bytes_within(Span span, Span part) {
     return met.size ? UINT64_MAX >> (64 - met.size) << (met.offset - span.offset) : 0;
 }
 
-static bool is_apart_from(Walk *w, const Touch *touch, Span span) {
-    uint64_t open = bytes_within(span, span);
-    for (const Touch *other = w->path->source.touches; other && open; other = other->older)
-        if (term_same(other->span.base, span.base) && (touch->is_store || other->is_store) &&
-            (type_tags_are_apart(touch->tag, other->tag) || roots_are_apart(w, touch->root, other->root)))
-            open &= ~bytes_within(span, other->span);
-    return !open;
+/* The source's accesses that meet a span, but for those that say nothing new. */
+typedef struct {
+    const Touch *items[MOST_WITNESSES];
+    uint64_t bytes[MOST_WITNESSES];
+    uint32_t count;
+} Witnesses;
+
+static void add_witness(Witnesses *all, const Touch *touch, Span span) {
+    uint64_t bytes = bytes_within(span, touch->span);
+    for (uint32_t i = 0; bytes && i < all->count; i++) {
+        const Touch *known = all->items[i];
+        if (known->is_store != touch->is_store || known->root != touch->root ||
+            known->tag.type != touch->tag.type || known->tag.offset != touch->tag.offset)
+            continue;
+        all->bytes[i] |= bytes;
+        return;
+    }
+    if (!bytes || all->count == MOST_WITNESSES) return;
+    all->items[all->count] = touch;
+    all->bytes[all->count++] = bytes;
+}
+
+/* What memcpy reads and what it writes are apart, or else they are the very same bytes. */
+static bool is_copied_apart(const Copy *copy, Span from, Span to) {
+    Span moved = {to.base, from.offset - copy->from.offset + copy->to.offset, from.size};
+    return span_holds(copy->from, from) && span_holds(copy->to, to) && !spans_meet(moved, to).size;
 }
 
 bool spans_are_apart(Walk *w, Span a, Span b) {
     if (term_same(a.base, b.base)) return !spans_meet(a, b).size;
+    Witnesses of_a, of_b;
+    of_a.count = of_b.count = 0;
+    for (const Touch *touch = w->path->source.touches; touch; touch = touch->older) {
+        if (term_same(touch->span.base, a.base))
+            add_witness(&of_a, touch, a);
+        else if (term_same(touch->span.base, b.base))
+            add_witness(&of_b, touch, b);
+        else
+            continue;
+        if (touch->copy && (is_copied_apart(touch->copy, a, b) || is_copied_apart(touch->copy, b, a)))
+            return true;
+    }
     uint64_t open = bytes_within(a, a);
-    for (const Touch *touch = w->path->source.touches; touch && open; touch = touch->older)
-        if (open & bytes_within(a, touch->span) && is_apart_from(w, touch, b))
-            open &= ~bytes_within(a, touch->span);
+    for (uint32_t i = 0; i < of_a.count; i++) {
+        uint64_t others = bytes_within(b, b);
+        for (uint32_t j = 0; j < of_b.count; j++) {
+            const Touch *x = of_a.items[i], *y = of_b.items[j];
+            if ((x->is_store || y->is_store) &&
+                (type_tags_are_apart(x->tag, y->tag) || roots_are_apart(w, x->root, y->root)))
+                others &= ~of_b.bytes[j];
+        }
+        if (!others) open &= ~of_a.bytes[i];
+    }
     return !open;
 }
 

@@ -3,7 +3,7 @@
 #include "semantics/lowering/join.h"
 #include "semantics/lowering/memory.h"
 
-enum { MOST_LAPS = 12, MOST_ROUNDS = 60, MOST_REFUSED = 8, MOST_ARRIVALS = 2000, MOST_LOOKS_AHEAD = 4 };
+enum { MOST_LAPS = 6, MOST_ROUNDS = 60, MOST_REFUSED = 8, MOST_ARRIVALS = 2000, MOST_LOOKS_AHEAD = 4 };
 
 typedef struct Waiting {
     const Path *path;
@@ -13,6 +13,7 @@ typedef struct Waiting {
 typedef struct {
     LoopHead head;
     LoopGuess *guess;
+    uint32_t confirmed; /* of its returns */
 } OpenHead;
 
 /* One walk through a loop. */
@@ -174,6 +175,15 @@ static void visit(Proof *p, Round *round, uint32_t block, bool is_head) {
     }
 }
 
+static void take_returns(Proof *p, Round *round, uint32_t head) {
+    const Waiting *waiting = p->waiting[head];
+    for (p->waiting[head] = NULL; waiting && !walk_is_stopped(p->walk); waiting = waiting->older) {
+        Arrival arrival = arrive(p->walk, waiting->path);
+        if (!arrival.is_taken && !returns_to_head(p->walk, round, &arrival))
+            parks(p, (Path *)waiting->path, head);
+    }
+}
+
 static void walk_blocks(Proof *p, Round *round, uint32_t first, uint32_t end);
 
 static bool is_waited_at(const Proof *p, uint32_t first, uint32_t end) {
@@ -181,7 +191,28 @@ static bool is_waited_at(const Proof *p, uint32_t first, uint32_t end) {
     return first < end;
 }
 
-/* Whether all that it supposed was confirmed. */
+static bool is_confirmed(Proof *p, Round *round, uint32_t head) {
+    Walk *w = p->walk;
+    bool holds = true;
+    FOR_EACH (item, &round->open) {
+        OpenHead *open = *item;
+        bool has_widened = false;
+        for (const Waiting *waiting = p->waiting[head]; waiting; waiting = waiting->older)
+            has_widened |= waiting->path->statement == open->head.start->statement &&
+                           join_widen_counters(w, open->guess, &open->head, waiting->path);
+        if (has_widened) return false;
+    }
+    take_returns(p, round, head);
+    FOR_EACH (item, &round->open) {
+        OpenHead *open = *item;
+        if (open->confirmed == open->head.returns.count || walk_is_stopped(w)) continue;
+        holds &= join_confirm_loop(w, open->guess, &open->head);
+        open->confirmed = open->head.returns.count;
+    }
+    return holds;
+}
+
+/* Whether all that it supposed was confirmed. A path that comes round to no open head starts another lap. */
 static bool walk_round(Proof *p, uint32_t head, uint32_t end) {
     Walk *w = p->walk;
     Round *round = NEW(w->arena, Round);
@@ -192,11 +223,9 @@ static bool walk_round(Proof *p, uint32_t head, uint32_t end) {
         }
         visit(p, round, head, true);
         walk_blocks(p, round, head + 1, end);
+        if (!is_confirmed(p, round, head)) return false;
     }
-    bool holds = true;
-    FOR_EACH (open, &round->open)
-        if (!walk_is_stopped(w)) holds &= join_confirm_loop(w, (*open)->guess, &(*open)->head);
-    return holds;
+    return true;
 }
 
 static void walk_loop(Proof *p, uint32_t head, uint32_t end) {

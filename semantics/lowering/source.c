@@ -156,6 +156,7 @@ static bool run_instruction(Walk *w, const Instruction *inst) {
             not_modelled(w, "an alloca that is dynamic or aligned beyond the stack");
     } else if (is_debug_call(inst)) {
     } else if (flat_computes(inst)) {
+        bypass_note(w, inst);
         FlatValue result = flat_compute(&w->flat, inst);
         if (result.count || inst->value.type->kind != TYPE_VOID) source_bind(w, &inst->value, result);
     } else if (!(inst->opcode == OP_CALL ? source_intrinsic(w, inst) : source_access(w, inst))) {

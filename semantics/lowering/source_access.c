@@ -70,6 +70,7 @@ static void transfer(Walk *w, const Instruction *call, uint32_t size, bool fills
              from = fills ? flat_operand(&w->flat, inst_operand(call, 1)).lanes[0]
                           : source_defined(w, inst_operand(call, 1));
     Touch stores[LONGEST_INLINE_COPY / COPY_CHUNK];
+    Copy copy = {span_at(w, (fills ? to : from).bits, size), span_at(w, to.bits, size)};
     uint32_t count = 0;
     for (uint32_t at = 0; at < size; at += COPY_CHUNK, count++) {
         uint32_t chunk = size - at < COPY_CHUNK ? size - at : COPY_CHUNK;
@@ -81,6 +82,8 @@ static void transfer(Walk *w, const Instruction *call, uint32_t size, bool fills
                         .value;
         stores[count] = touch_at(w, call, to, at, chunk, align_of_argument(call, 0));
         stores[count].value = value;
+        if (!fills && inst_intrinsic(call) != INTRINSIC_MEMMOVE)
+            stores[count].copy = arena_copy(w->arena, &copy, 1, sizeof copy);
         if (fills && from.is_undef) stores[count].excuse = term_bool(w->terms, true);
     }
     for (uint32_t i = 0; i < count; i++) memory_store(w, BY_SOURCE, stores[i]);

@@ -24,6 +24,10 @@ typedef struct {
     uint32_t size;
 } Span;
 
+typedef struct {
+    Span from, to;
+} Copy;
+
 /* A load or a store of the memory that both sides have, with those before it in the epoch. */
 typedef struct Touch {
     Span span;
@@ -32,6 +36,8 @@ typedef struct Touch {
     bool is_store;
     uint64_t idle_bytes; /* of a store, a bit for each that it leaves as it was */
     uint64_t align;      /* what the source promises, or the machine needs */
+    const Copy *copy;    /* of the stores of a memcpy */
+    uint32_t depth;      /* the length of the list */
     TypeTag tag;
     uint32_t root;           /* see Root */
     const Instruction *inst; /* of the source */
@@ -74,6 +80,12 @@ typedef struct Epoch {
     const struct Epoch *older;
 } Epoch;
 
+typedef struct Division {
+    Term dividend, divisor;
+    bool is_signed;
+    const struct Division *older;
+} Division;
+
 typedef struct Lap {
     uint32_t block;
     const struct Lap *older;
@@ -88,6 +100,7 @@ typedef struct {
     const Touch *touches;
     const Touch *slot_stores; /* in this epoch, while objects wait to be placed */
     SourceState source;
+    const Division *divisions; /* the source's of 64 bits, in this epoch */
     const Stop *stops;
     const Fact *facts;
     uint32_t memory;  /* names what memory held at the epoch's start */
@@ -209,6 +222,10 @@ Term code_frame_bytes(Walk *w, int64_t offset, uint32_t size);
 void code_jump(Walk *w, uint32_t statement);
 /* Along an edge that the graph may lack. */
 void code_jump_unseen(Walk *w, uint32_t statement);
+
+/* bypass.c: llc divides in 32 bits where the operands turn out to fit, which no solver sees through. */
+void bypass_note(Walk *w, const Instruction *inst);
+void bypass_undo(Walk *w);
 
 /* table.c: the assembly's own constants. */
 Term table_load(Walk *w, const AsmSymbol *table, X86Access access);
