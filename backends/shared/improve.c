@@ -94,6 +94,35 @@ void mir_fold_loads(MirFunction *function) {
     }
 }
 
+static void delay_offset(MirBlock *block, uint32_t at) {
+    MirInst **code = block->code.items, *offset = code[at];
+    Reg base = offset->operands[0].reg, sum = offset->operands[1].reg;
+    uint32_t last_reader = at;
+    for (uint32_t next = at + 1; next < block->code.count && next < at + FOLDING_DISTANCE; next++) {
+        MirMentions mentions = mir_mentions(code[next]);
+        bool reads = false, stops = code[next]->opcode->traits & (MIR_CALLS | MIR_HAS_EFFECT);
+        for (const MirMention *mention = mentions.items; mention < mentions.items + mentions.count;
+             mention++) {
+            reads |= *mention->reg == base;
+            stops |= *mention->reg == sum || (*mention->reg == base && mention->is_written);
+        }
+        if (stops) break;
+        if (reads) last_reader = next;
+    }
+    memmove(&code[at], &code[at + 1], (last_reader - at) * sizeof *code);
+    code[last_reader] = offset;
+}
+
+void mir_delay_offsets(MirFunction *function) {
+    FOR_EACH (block, &function->blocks)
+        for (uint32_t at = (*block)->code.count; at--;) {
+            const MirInst *inst = (*block)->code.items[at];
+            if (inst->opcode->traits & MIR_OFFSETS && is_virtual(inst->operands[0].reg) &&
+                !inst->operands[0].index && is_virtual(inst->operands[1].reg))
+                delay_offset(*block, at);
+        }
+}
+
 typedef struct {
     Reg from, to;
     double frequency;

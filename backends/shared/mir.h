@@ -31,7 +31,8 @@ typedef enum {
     MIR_HAS_EFFECT = 4, /* it stays, and no load moves past it */
     MIR_CALLS = 8,      /* it clobbers the registers that a callee need not keep */
     MIR_LOADS = 16,     /* the low bytes of its second operand become its first */
-    MIR_FIRST_TARGET_TRAIT = 32,
+    MIR_OFFSETS = 32,   /* its second operand becomes the address of its first */
+    MIR_FIRST_TARGET_TRAIT = 64,
 } MirTrait;
 
 typedef struct {

@@ -25,14 +25,15 @@ static void cut_scalar(Selector *s, Parts *parts, Part part, const Type *type) {
     for (; part.word < bits_word_count(width); part.word++) VEC_PUSH(s->arena, parts, part);
 }
 
-/* A short vector is widened, and a long one cut up if its length is a power of two. Bits are promoted. */
+/* With a power of two for its length, a vector is widened or cut up to fit, and lanes of an odd width are
+ * spread over one register. Another is packed only if rounding up its length fills a register. False if it
+ * goes lane by lane. */
 static bool cut_vector(Selector *s, Parts *parts, Part part, const Type *type) {
     uint32_t length = (uint32_t)type->length, width = (uint32_t)layout_bit_size(s->layout, type->element);
     bool is_power = __builtin_popcount(length) == 1;
-    if (length == 1 || width > WORD_BITS) return false;
-    if (width == 1 && is_power && length <= VECTOR_BITS / 8) width = VECTOR_BITS / length;
-    if (!is_access_width(width)) cannot_lower(s, "a call with a vector whose lanes have an odd width");
-    if (!is_access_width(width) || (!is_power && length * width > VECTOR_BITS)) return false;
+    if (!is_access_width(width) && is_power && length * width <= VECTOR_BITS) width = VECTOR_BITS / length;
+    if (length == 1 || !is_access_width(width)) return false;
+    if (!is_power && (length * width > VECTOR_BITS || length * width < VECTOR_BITS / 2)) return false;
     part.kind = PART_PACKED;
     part.stride = width;
     part.count = length * width > VECTOR_BITS ? VECTOR_BITS / width : length;

@@ -2,6 +2,8 @@
 #include "backends/shared/divisor.h"
 #include "backends/x86_64/selector.h"
 
+enum { WIDEST_DIVISION = 256 };
+
 static Scalar divide_by_instruction(Selector *s, bool is_signed, bool wants_remainder, Scalar a, Scalar b) {
     uint8_t size = operation_size(a.width);
     MirOperand divisor = word_in_register(s, b.words[0], size);
@@ -76,22 +78,50 @@ static Scalar divide_by_constant(Selector *s, Opcode opcode, Scalar a, Scalar b)
                : int_binary(s, OP_SUB, a, int_binary(s, OP_MUL, quotient, b));
 }
 
+/* Negates it if the mask is all ones. */
+static Scalar with_sign(Selector *s, Scalar a, Scalar mask) {
+    return int_binary(s, OP_SUB, int_binary(s, OP_XOR, a, mask), mask);
+}
+
+/* The runtime has nothing past 128 bits. This takes a step for each bit, and no loop. */
+static Scalar divide_bit_by_bit(Selector *s, bool is_signed, bool wants_remainder, Scalar a, Scalar b) {
+    uint32_t width = a.width;
+    Scalar zero = int_number(s, width, 0);
+    Scalar a_sign = is_signed ? int_with(s, OP_ASHR, a, width - 1) : zero;
+    Scalar b_sign = is_signed ? int_with(s, OP_ASHR, b, width - 1) : zero;
+    Scalar quotient = zero, rest = zero, dividend = with_sign(s, a, a_sign),
+           divisor = with_sign(s, b, b_sign);
+    for (uint32_t bit = width; bit--;) {
+        Scalar next = int_resize(s, int_extract(s, dividend, bit, 1), width, false);
+        rest = int_binary(s, OP_OR, int_with(s, OP_SHL, rest, 1), next);
+        Scalar less = int_binary(s, OP_SUB, rest, divisor);
+        FlagTest fits = int_compare(s, PREDICATE_UGE, rest, divisor);
+        rest = choose_if(s, fits, less, rest);
+        Scalar digit = int_resize(s, bit_of_test(s, fits), width, false);
+        quotient = int_binary(s, OP_OR, quotient, int_with(s, OP_SHL, digit, bit));
+    }
+    return wants_remainder ? with_sign(s, rest, a_sign)
+                           : with_sign(s, quotient, int_binary(s, OP_XOR, a_sign, b_sign));
+}
+
 Scalar int_divide(Selector *s, Opcode opcode, Scalar a, Scalar b) {
     static const char *const helpers[OP_COUNT] = {
         [OP_UDIV] = "__udivti3", [OP_SDIV] = "__divti3", [OP_UREM] = "__umodti3", [OP_SREM] = "__modti3"};
-    if (a.width > 2 * WORD_BITS) {
-        cannot_lower(s, "a division of more than 128 bits");
+    if (a.width > WIDEST_DIVISION) {
+        cannot_lower(s, "a division of more than %d bits", WIDEST_DIVISION);
         return a;
     }
     bool is_signed = opcode == OP_SDIV || opcode == OP_SREM;
+    bool wants_remainder = opcode == OP_UREM || opcode == OP_SREM;
     uint32_t width = word_count(a) * operation_size(a.width) * 8;
     Scalar both[] = {int_resize(s, a, width, is_signed), int_resize(s, b, width, is_signed)}, result;
-    if (width > WORD_BITS)
+    if (width > 2 * WORD_BITS)
+        result = divide_bit_by_bit(s, is_signed, wants_remainder, both[0], both[1]);
+    else if (width > WORD_BITS)
         result = call_library(s, helpers[opcode], both[0], both, 2);
     else if (!s->is_plain && is_number(b) && (uint64_t)b.words[0].number & low_mask(b.width))
         result = divide_by_constant(s, opcode, both[0], both[1]);
     else
-        result =
-            divide_by_instruction(s, is_signed, opcode == OP_UREM || opcode == OP_SREM, both[0], both[1]);
+        result = divide_by_instruction(s, is_signed, wants_remainder, both[0], both[1]);
     return int_resize(s, result, a.width, false);
 }

@@ -25,6 +25,7 @@ static bool generate_function(Generation *generation, Arena *arena, const Functi
     mir_remove_dead_code(mir);
     if (!routine.is_plain) {
         mir_fold_loads(mir);
+        mir_delay_offsets(mir);
         mir_coalesce(mir);
     }
     /* A second return from setjmp comes along no edge, and expects its slots as they were. */

@@ -103,6 +103,39 @@ static Lanes permute(Selector *s, const Instruction *call) {
     return result;
 }
 
+static Lanes mask_active_lanes(Selector *s, const Instruction *call) {
+    Lanes result = lanes_of_type(s, call->value.type);
+    uint32_t wide = inst_operand(call, 0)->type->width + 32;
+    Scalar base = int_resize(s, operand_scalar(s, call, 0), wide, false);
+    Scalar end = int_resize(s, operand_scalar(s, call, 1), wide, false);
+    for (uint32_t i = 0; i < result.count; i++)
+        result.items[i] = bit_of_test(s, int_compare(s, PREDICATE_ULT, int_with(s, OP_ADD, base, i), end));
+    return result;
+}
+
+static Lanes count_zero_lanes(Selector *s, const Instruction *call) {
+    Lanes lanes = lanes_of(s, inst_operand(call, 0));
+    Scalar count = int_number(s, call->value.type->width, lanes.count);
+    for (uint32_t i = lanes.count; i--;) {
+        FlagTest is_set =
+            int_compare(s, PREDICATE_NE, lanes.items[i], int_number(s, lanes.items[i].width, 0));
+        count = choose_if(s, is_set, int_number(s, count.width, i), count);
+    }
+    return one_lane(s, count);
+}
+
+static Lanes split_exponents(Selector *s, const Instruction *call) {
+    Lanes result = lanes_of_type(s, call->value.type), numbers = lanes_of(s, inst_operand(call, 0));
+    MirOperand exponent = at_slot(mir_add_slot(s->mir, sizeof(int32_t), sizeof(int32_t)), 0);
+    for (uint32_t i = 0; i < numbers.count && result.count == 2 * numbers.count; i++) {
+        Scalar arguments[] = {numbers.items[i], int_of_word(s, WORD_BITS, word_of_address(s, exponent))};
+        Scalar *second = &result.items[numbers.count + i];
+        result.items[i] = float_library(s, "frexp", arguments[0], arguments, 2);
+        *second = int_resize(s, load_scalar(s, int_number(s, 32, 0), exponent), second->width, true);
+    }
+    return result;
+}
+
 /* Those that the table of intrinsics lacks. */
 static Lanes select_by_name(Selector *s, const Instruction *call) {
     static const char *const idle[] = {"llvm.var.annotation", "llvm.pseudoprobe", "llvm.fake.use",
@@ -170,6 +203,9 @@ Lanes select_intrinsic(Selector *s, const Instruction *call) {
     case INTRINSIC_ALLOW_UBSAN_CHECK:
     case INTRINSIC_ALLOW_RUNTIME_CHECK:
     case INTRINSIC_WIDENABLE_CONDITION: return constant_result(s, call, 1, 0);
+    case INTRINSIC_ACTIVE_LANE_MASK: return mask_active_lanes(s, call);
+    case INTRINSIC_CTTZ_ELTS: return count_zero_lanes(s, call);
+    case INTRINSIC_FREXP: return split_exponents(s, call);
     case INTRINSIC_STEPVECTOR: return constant_result(s, call, 0, 1);
     case INTRINSIC_OBJECTSIZE:
         return constant_result(s, call, word_of(s, inst_operand(call, 1)).number ? 0 : -1, 0);

@@ -116,10 +116,17 @@ Scalar int_with_overflow(Selector *s, Intrinsic intrinsic, Scalar a, Scalar b, S
     return result;
 }
 
+/* The extreme number that has this one's sign. */
+static Scalar limit_towards(Selector *s, bool is_signed, Scalar a) {
+    if (!is_signed) return int_number(s, a.width, -1);
+    return int_binary(s, OP_XOR, int_with(s, OP_ASHR, a, a.width - 1),
+                      int_of_bits(s, bits_signed_max(s->arena, a.width)));
+}
+
 static Scalar saturate(Selector *s, Intrinsic intrinsic, Scalar a, Scalar b) {
     uint32_t order = intrinsic - INTRINSIC_SADD_SAT;
     bool is_signed = order % 2 == 0;
-    Scalar result, overflow, limit = int_number(s, a.width, intrinsic == INTRINSIC_USUB_SAT ? 0 : -1);
+    Scalar result, overflow;
     if (intrinsic >= INTRINSIC_SSHL_SAT) {
         result = int_binary(s, OP_SHL, a, b);
         overflow = bit_if(s, PREDICATE_NE, int_binary(s, is_signed ? OP_ASHR : OP_LSHR, result, b), a);
@@ -127,9 +134,8 @@ static Scalar saturate(Selector *s, Intrinsic intrinsic, Scalar a, Scalar b) {
         result = int_with_overflow(s, (Intrinsic)(INTRINSIC_SADD_OVERFLOW + order), a, b, &overflow);
     }
     /* Whatever overflows does so on the side of the first operand's sign. */
-    if (is_signed)
-        limit = int_binary(s, OP_XOR, int_with(s, OP_ASHR, a, a.width - 1),
-                           int_of_bits(s, bits_signed_max(s->arena, a.width)));
+    Scalar limit =
+        intrinsic == INTRINSIC_USUB_SAT ? int_number(s, a.width, 0) : limit_towards(s, is_signed, a);
     return choose_if(s, test_bit(s, overflow), limit, result);
 }
 
@@ -137,6 +143,26 @@ static Scalar three_way(Selector *s, bool is_signed, Scalar a, Scalar b, uint32_
     Scalar above = int_resize(s, bit_if(s, is_signed ? PREDICATE_SGT : PREDICATE_UGT, a, b), width, false);
     Scalar below = int_resize(s, bit_if(s, is_signed ? PREDICATE_SLT : PREDICATE_ULT, a, b), width, false);
     return int_binary(s, OP_SUB, above, below);
+}
+
+static Scalar multiply_without_carries(Selector *s, Scalar a, Scalar b) {
+    Scalar product = int_number(s, a.width, 0);
+    for (uint32_t bit = 0; bit < a.width; bit++) {
+        Scalar mask = int_resize(s, int_extract(s, b, bit, 1), a.width, true);
+        product = int_binary(s, OP_XOR, product, int_binary(s, OP_AND, int_with(s, OP_SHL, a, bit), mask));
+    }
+    return product;
+}
+
+static Scalar multiply_fixed(Selector *s, Intrinsic intrinsic, Scalar a, Scalar b, int64_t scale) {
+    bool is_signed = intrinsic == INTRINSIC_SMUL_FIX || intrinsic == INTRINSIC_SMUL_FIX_SAT;
+    uint32_t wide = 2 * a.width;
+    Scalar left = int_resize(s, a, wide, is_signed), right = int_resize(s, b, wide, is_signed);
+    Scalar exact = int_with(s, is_signed ? OP_ASHR : OP_LSHR, int_binary(s, OP_MUL, left, right), scale);
+    Scalar result = int_resize(s, exact, a.width, false);
+    if (intrinsic < INTRINSIC_SMUL_FIX_SAT) return result;
+    Scalar limit = limit_towards(s, is_signed, int_extract(s, exact, a.width, a.width));
+    return pick(s, PREDICATE_EQ, exact, int_resize(s, result, wide, is_signed), result, limit);
 }
 
 bool integer_intrinsic(Selector *s, Intrinsic intrinsic, const Scalar *arguments, Scalar *result) {
@@ -159,6 +185,10 @@ bool integer_intrinsic(Selector *s, Intrinsic intrinsic, const Scalar *arguments
         *result = count_zeros(s, a, intrinsic == INTRINSIC_CTLZ, !b.words[0].number);
     } else if (intrinsic == INTRINSIC_FSHL || intrinsic == INTRINSIC_FSHR) {
         *result = funnel_shift(s, intrinsic == INTRINSIC_FSHL, a, b, arguments[2]);
+    } else if (intrinsic == INTRINSIC_CLMUL) {
+        *result = multiply_without_carries(s, a, b);
+    } else if (intrinsic >= INTRINSIC_SMUL_FIX && intrinsic <= INTRINSIC_UMUL_FIX_SAT) {
+        *result = multiply_fixed(s, intrinsic, a, b, arguments[2].words[0].number);
     } else if (intrinsic == INTRINSIC_PTRMASK) {
         *result = int_binary(s, OP_AND, a, int_resize(s, b, a.width, false));
     } else {

@@ -32,7 +32,7 @@ enum {
 };
 
 #define GENERATED_OPCODES(X) /* name, spelling, roles in AT&T's order, traits */ \
-    X(MOV, "mov", "RW", SIZED | MIR_LOADS) X(MOVABS, "movabs", "rw", SIZED) X(LEA, "lea", "rw", SIZED) \
+    X(MOV, "mov", "RW", SIZED | MIR_LOADS) X(MOVABS, "movabs", "rw", SIZED) X(LEA, "lea", "rw", SIZED | MIR_OFFSETS) \
     X(MOVZB, "movzb", "Rw", SIZED | MIR_LOADS) X(MOVZW, "movzw", "Rw", SIZED | MIR_LOADS) \
     X(MOVSB, "movsb", "Rw", SIZED) X(MOVSW, "movsw", "Rw", SIZED) X(MOVSL, "movsl", "Rw", SIZED) \
     X(CLEAR, "xor", "w", ARITHMETIC | DOUBLED) \

@@ -64,12 +64,14 @@ static const MirOpcode *opcode_of_copy(const MirInst *copy) {
     return &generated_opcodes[copy->operands[0].size > WORD_BYTES ? I_MOVUPS : I_MOVS];
 }
 
-/* The linker rewrites these, so they have to be exactly so. */
+/* The linker rewrites these, so they have to be exactly so. The general one calls through the GOT, as GNU as
+ * has no quiet way to spell the two data16 prefixes that a call through the PLT would need. */
 static void print_thread_local_call(Text *out, const MirInst *inst) {
-    bool is_padded = is_mnemonic(inst, I_TLS_GENERAL);
-    text_printf(out, "%s\tleaq\t%s@%s(%%rip), %%rdi\n%s\tcallq\t__tls_get_addr@PLT\n",
-                is_padded ? "\tdata16\n" : "", inst->operands[0].symbol, inst->opcode->spelling,
-                is_padded ? "\tdata16\n\tdata16\n\trex64\n" : "");
+    bool is_general = is_mnemonic(inst, I_TLS_GENERAL);
+    text_printf(out, "\t%sleaq\t%s@%s(%%rip), %%rdi\n\t%s\n", is_general ? "data16 " : "",
+                inst->operands[0].symbol, inst->opcode->spelling,
+                is_general ? "data16 rex64 callq\t*__tls_get_addr@GOTPCREL(%rip)"
+                           : "callq\t__tls_get_addr@PLT");
 }
 
 static void print_instruction(const Routine *routine, const MirInst *inst) {

@@ -27,6 +27,10 @@ static bool place_alloca(Selector *s, const Instruction *alloca) {
 }
 
 static bool takes_as_address(const Instruction *inst, uint32_t operand) {
+    Intrinsic intrinsic = inst_intrinsic(inst);
+    if (intrinsic >= INTRINSIC_MEMCPY && intrinsic <= INTRINSIC_MEMSET_INLINE)
+        return inst_operand(inst, 2)->kind == VALUE_INTEGER &&
+               bits_clamped(as_constant(inst_operand(inst, 2))->bits) <= INLINE_COPY_LIMIT;
     return inst->opcode == OP_STORE ? operand == 1
                                     : inst->opcode == OP_LOAD || inst->opcode == OP_GETELEMENTPTR;
 }

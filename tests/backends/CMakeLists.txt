@@ -1,0 +1,1 @@
+lockstep_tests(backends lockstep_backends interpreter_test_helpers)
