@@ -21,22 +21,8 @@ Term divided(Terms *t, Opcode opcode, Term a, Term b) {
     return quotient_recognized(t, binary_result(t, opcode, a, b));
 }
 
-/* The next two require what always holds, for a solver cannot find it out in time. */
-
-/* llc divides in 32 bits when both operands fit. */
-static void note_short_division(const Computation *c, Term a, Term b, Term result) {
-    Terms *t = c->t;
-    if (term_width(t, a) != 64) return;
-    Term both_fit = term_is_zero(t, term_extract(t, term_or(t, a, b), 32, 32));
-    Term low_a = term_zext(t, a, 32), low_b = term_zext(t, b, 32);
-    bool is_quotient = c->inst->opcode == OP_UDIV || c->inst->opcode == OP_SDIV;
-    Term is_short =
-        term_eq(t, result, term_zext(t, (is_quotient ? term_udiv : term_urem)(t, low_a, low_b), 64));
-    c->flat->require(c->flat->context,
-                     term_implies(t, term_and(t, both_fit, term_not(t, term_is_zero(t, b))), is_short));
-}
-
-/* llc multiplies by the inverse, but not at every level of optimization. */
+/* llc multiplies by the inverse, but not at every level of optimization. That both give the same always
+ * holds, and is required only because a solver cannot find it out in time. */
 static Term exact_quotient(const Computation *c, Term a, Bits divisor, Term quotient) {
     Terms *t = c->t;
     Term product = quotient_of_multiple(t, is_signed_division(c->inst->opcode), a, divisor);
@@ -52,9 +38,7 @@ static FlatLane division(const Computation *c, FlatLane a, FlatLane b) {
     c->flat->require(c->flat->context, is_defined);
     Term bits = divided(t, opcode, a.bits, b.bits);
     Bits divisor;
-    if (!term_is_constant(t, b.bits, &divisor))
-        note_short_division(c, a.bits, b.bits, bits);
-    else if (c->inst->flags & FLAG_EXACT && !bits_is_zero(divisor))
+    if (c->inst->flags & FLAG_EXACT && term_is_constant(t, b.bits, &divisor) && !bits_is_zero(divisor))
         bits = exact_quotient(c, a.bits, divisor, bits);
     return (FlatLane){.bits = bits, .poison = a.poison};
 }

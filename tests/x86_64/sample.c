@@ -46,11 +46,12 @@ static X86Register address_register(Writer *w, Style style) {
 static const char *memory_operand(Writer *w, Style style, Sample *sample) {
     sample->has_memory = true;
     sample->displacement = 8 * ((int32_t)random_below(&w->random, 9) - 4);
-    if (random_one_in(&w->random, 8) && !sample->is_indirect) {
+    bool is_on_stack = style == SAME_REGISTERS && w->count == 1;
+    if (random_one_in(&w->random, 8) && !sample->is_indirect && !is_on_stack) {
         sample->displacement = BUFFER_MIDDLE + 2 * sample->displacement;
         return arena_printf(w->arena, "buffer+%d(%%rip)", sample->displacement);
     }
-    sample->base = address_register(w, style);
+    sample->base = is_on_stack ? X86_RSP : address_register(w, style);
     /* The index of a bit has to stay small. */
     if (w->row->traits & REACHES_FURTHER && sample->base == sample->first)
         sample->base = sample->first == X86_RSI ? X86_RDI : X86_RSI;

@@ -16,11 +16,13 @@ static uint64_t draw_float(Arena *arena, Random *random, uint32_t width) {
         0,          0,         1,        top - 1,   top,       top,       top,       bias - 1,
         bias,       bias + 1,  bias + 2, bias + 30, bias + 31, bias + 62, bias + 63, bias + fraction - 1,
         bias + 127, bias - 127};
+    uint64_t sign = (uint64_t)random_below(random, 2) << (width - 1);
+    if (random_one_in(random, 6)) return sign;
     bool is_ordinary = random_one_in(random, 3);
     uint64_t exponent = is_ordinary ? bias - 2 + random_below(random, 30)
                                     : exponents[random_below(random, COUNT_OF(exponents))];
     uint64_t digits = (is_ordinary ? bits_random : bits_random_edgy)(arena, fraction, random).word;
-    return (uint64_t)random_below(random, 2) << (width - 1) | exponent << fraction | digits;
+    return sign | exponent << fraction | digits;
 }
 
 /* 64 bits of lanes. Small numbers serve as counts. */
