@@ -58,6 +58,9 @@ FlatValue flat_operand(Flat *flat, const Value *value);
  * anything but an intrinsic that only computes or only hints. */
 bool flat_computes(const Instruction *inst);
 FlatValue flat_compute(Flat *flat, const Instruction *inst);
+/* The LangRef both orders the zeros of minnum and maxnum and lets them give either. They give the first, as
+ * llc's code does. */
+bool flat_picks_either_zero(const Instruction *inst);
 /* The value under noundef, nonnull, range, align and dereferenceable: as attributes, and as a load's
  * metadata. */
 FlatValue flat_promised(Flat *flat, FlatValue value, const AttrSet *attrs);

@@ -23,6 +23,12 @@ FlatLane under_float_flags(const Computation *c, const Type *scalar, FlatLane la
     return lane;
 }
 
+bool flat_picks_either_zero(const Instruction *inst) {
+    Intrinsic which = inst_intrinsic(inst);
+    return which == INTRINSIC_MINNUM || which == INTRINSIC_MAXNUM || which == INTRINSIC_REDUCE_FMIN ||
+           which == INTRINSIC_REDUCE_FMAX;
+}
+
 static Term bits_of_lane(const Computation *c, NumberOperation operation, const Term *operands) {
     Terms *t = c->t;
     Float a = {operation.from, operands[0]};

@@ -134,7 +134,8 @@ static bool call_helper(MachineRun *m, Str name, uint64_t base) {
         execute_routine(m, routine);
     else
         execute_transfer(m, str_equal(name, STR("memset")));
-    machine_clobber_below(m, m->subject->lowering->abi == ABI_WIN64 ? base + SHADOW_BYTES : base, 0);
+    machine_clobber_below(m, m->rsp, 0);
+    if (m->subject->lowering->abi == ABI_WIN64) machine_clobber(m, base, base + SHADOW_BYTES, 0, 0);
     return true;
 }
 
@@ -193,7 +194,7 @@ static void call_as_expected(MachineRun *m, uint64_t base, bool is_tail) {
                         "the assembly leaves too little room on the stack for the arguments of %s",
                         machine_callee_name(m, mark->callee));
     /* What lies below rsp is lost before the callee gets to read it. */
-    machine_clobber_below(m, is_tail ? TRIAL_RSP : base, mark->epoch);
+    machine_clobber_below(m, m->rsp, mark->epoch);
     machine_compare_locals(m);
     if (m->has_stopped) return;
     give_result(m, base);

@@ -50,7 +50,7 @@ static Term arbitrary_term(void *context, uint32_t width) {
 }
 
 static Term address_term(void *context, const AsmSymbol *symbol) {
-    return term_u64(((MachineRun *)context)->world.terms, 64, machine_address(context, symbol));
+    return term_u64(((MachineRun *)context)->world.terms, 64, machine_named_address(context, symbol));
 }
 
 static void require_of_machine(void *context, Term condition) {

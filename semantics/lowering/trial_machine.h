@@ -73,7 +73,9 @@ Bits machine_garbage(MachineRun *m, uint32_t width);
 bool machine_is_stack(uint64_t address);
 /* Whether any object or constant lies in the page of the address. */
 bool machine_is_mapped(MachineRun *m, uint64_t address);
-uint64_t machine_address(void *context, const AsmSymbol *symbol);
+uint64_t machine_address(MachineRun *m, const AsmSymbol *symbol);
+/* The same as a value. That of a foreign symbol may equal any other, so the run then stops. */
+uint64_t machine_named_address(MachineRun *m, const AsmSymbol *symbol);
 /* Without the checks on an instruction's access. `writer` may be NULL. */
 Bits machine_peek(MachineRun *m, uint64_t address, uint32_t size, uint32_t *writer);
 /* Both are false if the run stops. */

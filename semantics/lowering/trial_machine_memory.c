@@ -58,12 +58,17 @@ static uint64_t find_address(MachineRun *m, const AsmSymbol *symbol) {
     return TRIAL_FOREIGN + (uint64_t)FOREIGN_ROOM * symbol->index;
 }
 
-uint64_t machine_address(void *context, const AsmSymbol *symbol) {
-    MachineRun *m = context;
+uint64_t machine_address(MachineRun *m, const AsmSymbol *symbol) {
     uint64_t address = intmap_get(&m->addresses, symbol->index);
     if (address) return address;
     address = find_address(m, symbol);
     intmap_put(m->trial->arena, &m->addresses, symbol->index, address);
+    return address;
+}
+
+uint64_t machine_named_address(MachineRun *m, const AsmSymbol *symbol) {
+    uint64_t address = machine_address(m, symbol);
+    if (address >= TRIAL_FOREIGN && address < TRIAL_LABELS) machine_stop(m);
     return address;
 }
 
@@ -74,8 +79,8 @@ static uint8_t assembled_byte(MachineRun *m, const AsmSection *section, uint64_t
     if (!relocation) return byte;
     const AsmValue *value = &relocation->value;
     if (value->modifier != MODIFIER_NONE && value->modifier != MODIFIER_PLT) machine_stop(m);
-    uint64_t word = (uint64_t)value->number + (value->symbol ? machine_address(m, value->symbol) : 0) -
-                    (value->minus ? machine_address(m, value->minus) : 0);
+    uint64_t word = (uint64_t)value->number + (value->symbol ? machine_named_address(m, value->symbol) : 0) -
+                    (value->minus ? machine_named_address(m, value->minus) : 0);
     return (uint8_t)(word >> 8 * ((offset - relocation->offset) % 8));
 }
 

@@ -146,20 +146,27 @@ static bool involves_floats(const Instruction *inst) {
            (inst->operands.count && type_is_float(type_scalar(inst_operand(inst, 0)->type)));
 }
 
+/* Whether the lane might as well have had other bits. */
+static bool is_chosen(const Rehearsal *run, const Instruction *inst, FlatLane operand, FlatLane result) {
+    Bits bits;
+    if (inst->opcode == OP_FREEZE) return !term_is_false(run->flat.terms, operand.poison);
+    return rehearsal_knows(run, result, &bits) && bits_trailing_zeros(bits) >= bits.width - 1;
+}
+
 static FlatValue compute(Rehearsal *run, const Instruction *inst) {
     if (run->rounds_freely && involves_floats(inst)) rehearsal_stop(run);
+    Terms *t = run->flat.terms;
     FlatValue value = flat_compute(&run->flat, inst);
     bool is_inbounds = inst->opcode == OP_GETELEMENTPTR && inst->flags & FLAG_INBOUNDS;
-    if (!is_inbounds && inst->opcode != OP_FREEZE) return value;
+    if (!is_inbounds && inst->opcode != OP_FREEZE && !flat_picks_either_zero(inst)) return value;
     FlatValue first = flat_operand(&run->flat, inst_operand(inst, 0));
     FlatLane *lanes = arena_copy(&run->scratch, value.lanes, value.count, sizeof *lanes);
     for (uint32_t i = 0; i < value.count && !run->flat.unsupported; i++) {
         FlatLane operand = first.lanes[first.count == 1 ? 0 : i];
         if (is_inbounds)
             lanes[i] = kept_in_bounds(run, operand, lanes[i]);
-        else if (!term_is_false(run->flat.terms, operand.poison))
-            lanes[i].bits =
-                term_variable(run->flat.terms, "frozen", term_width(run->flat.terms, operand.bits), 0);
+        else if (is_chosen(run, inst, operand, lanes[i]))
+            lanes[i].bits = term_variable(t, "chosen", term_width(t, lanes[i].bits), 0);
     }
     return (FlatValue){lanes, value.count};
 }
@@ -232,7 +239,10 @@ static FlatLane address_in_run(void *context, const Value *value) {
     }
     uint32_t root = trial_root_of_global(run->trial, as_global(value));
     const TrialRoot *place = trial_root(run->trial, root);
-    if (place->start == place->end) rehearsal_stop(run);
+    /* A numbered global's symbol has a name of the code generator's choice. */
+    bool is_lost =
+        value->is_numbered && !symbol_of_global(run->trial->subject->lowering->symbols, as_global(value));
+    if (place->start == place->end || is_lost) rehearsal_stop(run);
     return rehearsal_lane(run, (Bits){64, {place->start}}, root);
 }
 

@@ -77,7 +77,7 @@ static const char *literal(Builder *b, Bits bits) {
     return bits_to_string(b->arena, bits, true);
 }
 
-Operand *number(Builder *b, const Sort *sort, int64_t value) {
+Operand *numeral(Builder *b, const Sort *sort, int64_t value) {
     const char *text = literal(b, bits_from_i64(b->arena, sort->width, value));
     return new_operand(b, sort,
                        sort->lanes ? arena_printf(b->arena, "splat (i%u %s)", sort->width, text) : text);
@@ -176,7 +176,8 @@ Operand *any_condition(Builder *b) {
 }
 
 Operand *tamed(Builder *b, const char *opcode, Operand *operand, int64_t value) {
-    return emit(b, operand->sort, "%s %s, %s", opcode, typed(operand), bare(number(b, operand->sort, value)));
+    return emit(b, operand->sort, "%s %s, %s", opcode, typed(operand),
+                bare(numeral(b, operand->sort, value)));
 }
 
 Reach common_reach(Reach a, Reach b) {

@@ -99,7 +99,7 @@ const char *fast_math_flags(Builder *b);
 
 Operand *new_operand(Builder *b, const Sort *sort, const char *text);
 /* The number in each lane. */
-Operand *number(Builder *b, const Sort *sort, int64_t value);
+Operand *numeral(Builder *b, const Sort *sort, int64_t value);
 Operand *any_constant(Builder *b, const Sort *sort);
 /* A value in scope whose sort is one of `kinds`, preferring those that are unused. NULL if there is none. */
 Operand *find_value(Builder *b, uint32_t kinds);

@@ -46,10 +46,10 @@ static void add_switch(Builder *b) {
     Text cases = {.arena = b->arena};
     for (uint32_t i = 1; i < count; i++) {
         arms[i] = new_name(b, "case");
-        text_printf(&cases, " %s, label %s", typed(number(b, value->sort, i)), arms[i]);
+        text_printf(&cases, " %s, label %s", typed(numeral(b, value->sort, i)), arms[i]);
     }
     emit_line(b, "switch %s, label %s [%s %s, label %s ]", typed(value), arms[0], cases.data,
-              typed(number(b, value->sort, -1)), arms[count - 1]);
+              typed(numeral(b, value->sort, -1)), arms[count - 1]);
     add_arms(b, arms, count);
 }
 
@@ -58,7 +58,7 @@ void end_if(Builder *b, Operand *condition, EndKind kind) {
     emit_line(b, "br %s, label %s, label %s", typed(condition), end, onward);
     start_block(b, end);
     Operand *const arguments[] = {
-        kind == ENDS_IN_UBSANTRAP ? number(b, integer_sort(b, 8, 0), below(b, 4)) : NULL, NULL};
+        kind == ENDS_IN_UBSANTRAP ? numeral(b, integer_sort(b, 8, 0), below(b, 4)) : NULL, NULL};
     if (kind != ENDS_UNREACHABLE)
         emit_intrinsic(b, NULL, kind == ENDS_IN_UBSANTRAP ? "ubsantrap" : "trap", arguments, "");
     emit_line(b, "unreachable");

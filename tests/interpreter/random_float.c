@@ -145,7 +145,7 @@ static void add_dissection(Builder *b) {
     const Sort *exponent = integer_sort(b, 32, x->sort->lanes);
     uint32_t kind = below(b, x->sort->lanes && has(b, RANDOM_COMPILABLE) ? 1 : 3);
     if (kind == 0) {
-        Operand *mask = number(b, integer_sort(b, 32, 0), below(b, 1024));
+        Operand *mask = numeral(b, integer_sort(b, 32, 0), below(b, 1024));
         emit_overloaded(b, integer_sort(b, 1, x->sort->lanes), "is.fpclass", x->sort, NULL,
                         ARGUMENTS(x, mask));
     } else if (kind == 1) {

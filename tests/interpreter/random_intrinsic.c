@@ -2,7 +2,7 @@
 #include "tests/interpreter/random_builder.h"
 
 static Operand *immediate(Builder *b, uint32_t width, int64_t value) {
-    return number(b, integer_sort(b, width, 0), value);
+    return numeral(b, integer_sort(b, width, 0), value);
 }
 
 static void add_lanewise(Builder *b) {
@@ -22,7 +22,7 @@ static void add_lanewise(Builder *b) {
         char kind = rows[row].operands[i];
         Operand *operand = kind == 'f' ? immediate(b, 1, one_in(b, 3)) : operand_of(b, sort);
         /* LLVM 22 cannot compile a funnel shift of more than 128 bits by a variable amount. */
-        if (i == 1 && sort->width > 128) operand = number(b, sort, below(b, 2 * sort->width));
+        if (i == 1 && sort->width > 128) operand = numeral(b, sort, below(b, 2 * sort->width));
         arguments[i + 1] = kind == 's' && !one_in(b, 6) ? tamed(b, "urem", operand, sort->width) : operand;
     }
     emit_overloaded(b, sort, rows[row].name, sort, NULL, arguments);

@@ -172,7 +172,7 @@ static void add_address(Builder *b) {
         return;
     }
     const char *name = arena_printf(b->arena, "ptrmask.p0.%s", sort->suffix);
-    Operand *const arguments[] = {pointer, number(b, sort, -(1 << below(b, 5))), NULL};
+    Operand *const arguments[] = {pointer, numeral(b, sort, -(1 << below(b, 5))), NULL};
     emit_intrinsic(b, pointer->sort, name, arguments, "")->reach = pointer->reach;
 }
 
@@ -184,7 +184,7 @@ static void add_pointer_assumption(Builder *b) {
         arena_printf(b->arena, " [\"dereferenceable\"(%s, i64 %u)]", typed(pointer),
                      1 + below(b, pointer->reach.room + 1)),
     };
-    Operand *const arguments[] = {number(b, integer_sort(b, 1, 0), 1), NULL};
+    Operand *const arguments[] = {numeral(b, integer_sort(b, 1, 0), 1), NULL};
     emit_intrinsic(b, NULL, "assume", arguments, PICK(b, bundles));
 }
 

@@ -4,21 +4,21 @@
 /* Usually within the room. */
 static Operand *any_length(Builder *b, uint32_t room) {
     const Sort *sort = integer_sort(b, pointer_sort(b)->width, 0);
-    if (one_in(b, 2)) return number(b, sort, below(b, room + 1));
+    if (one_in(b, 2)) return numeral(b, sort, below(b, room + 1));
     Operand *length = operand_of(b, sort);
     return tamed(b, "urem", length, room + 1 + one_in(b, 8));
 }
 
 static void add_fill(Builder *b) {
     Operand *to = any_pointer(b, true), *byte = operand_of(b, integer_sort(b, 8, 0));
-    Operand *length = any_length(b, to->reach.room), *plain = number(b, integer_sort(b, 1, 0), 0);
+    Operand *length = any_length(b, to->reach.room), *plain = numeral(b, integer_sort(b, 1, 0), 0);
     emit_overloaded(b, NULL, "memset", to->sort, length->sort, ARGUMENTS(to, byte, length, plain));
 }
 
 static void add_copy(Builder *b) {
     Operand *to = any_pointer(b, true), *from = any_pointer(b, false);
     Operand *length = any_length(b, common_reach(to->reach, from->reach).room);
-    Operand *plain = number(b, integer_sort(b, 1, 0), 0);
+    Operand *plain = numeral(b, integer_sort(b, 1, 0), 0);
     emit_overloaded(b, NULL, one_in(b, 2) ? "memcpy.p0" : "memmove.p0", to->sort, length->sort,
                     ARGUMENTS(to, from, length, plain));
 }
@@ -49,8 +49,8 @@ static Operand *allocate(Builder *b, const char *name, Operand *const *arguments
 
 static void add_heap_object(Builder *b) {
     const Sort *size_sort = integer_sort(b, pointer_sort(b)->width, 0);
-    Operand *size = number(b, size_sort, RANDOM_ROOM);
-    Operand *object = one_in(b, 3) ? allocate(b, "calloc", ARGUMENTS(number(b, size_sort, 1), size))
+    Operand *size = numeral(b, size_sort, RANDOM_ROOM);
+    Operand *object = one_in(b, 3) ? allocate(b, "calloc", ARGUMENTS(numeral(b, size_sort, 1), size))
                                    : allocate(b, "malloc", ARGUMENTS(size));
     use_for_a_while(b, object);
     uint32_t fate = below(b, 4);

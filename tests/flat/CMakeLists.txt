@@ -1,0 +1,1 @@
+lockstep_tests(flat lockstep_lowering interpreter_test_helpers)
