@@ -1,4 +1,5 @@
 /* semantics/lowering/trial_event.c: the machine's calls, returns and traps in a trial. */
+#include "ir/details.h"
 #include "semantics/lowering/trial_machine.h"
 #include "semantics/structure/library_table.h"
 
@@ -75,9 +76,18 @@ static void clobber_registers(MachineRun *m, X86Abi abi, uint32_t epoch) {
     m->state.flags = (X86Flags){0};
 }
 
+static bool has_own_stack_alignment(const Module *module) {
+    FOR_EACH (named, &module->details->named_metadata)
+        FOR_EACH (flag, &named->nodes) {
+            const Metadata *key = metadata_field(*flag, 1);
+            if (key && str_equal(key->text, STR("override-stack-alignment"))) return true;
+        }
+    return false;
+}
+
 static void check_call_alignment(MachineRun *m, uint64_t base, const char *callee) {
     if (!machine_is_stack(base)) machine_stop(m);
-    if (base % STACK_ALIGN)
+    if (base % STACK_ALIGN && !has_own_stack_alignment(m->subject->lowering->module))
         machine_differs(m, KIND_ABI, (Ground){0}, m->writers[X86_RSP],
                         "the assembly calls %s with rsp not a multiple of 16", callee);
 }
@@ -155,7 +165,9 @@ static bool is_only_call_of_its_callee(const MachineRun *m) {
     const TrialMark *own = machine_mark(m);
     FOR_EACH (mark, &m->trial->marks)
         if (mark != own && mark->kind == MARK_CALL && mark->callee == own->callee) return false;
-    return m->trial->is_complete && !trial_call_attr(own->inst, OF_CALLEE, ATTR_SPECULATABLE);
+    /* Had it not returned, the record would lack the later call that the machine may be making. */
+    return m->trial->is_complete && own->fate == FATE_RETURNS &&
+           !trial_call_attr(own->inst, OF_CALLEE, ATTR_SPECULATABLE);
 }
 
 /* Of sret and of `returned`: the machine's own bits come back, as they may point to a local. */

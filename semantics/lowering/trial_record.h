@@ -186,7 +186,7 @@ GivenByte *trial_given(Trial *trial, uint32_t epoch, uint64_t address, uint64_t 
 const GivenByte *trial_find_given(const Trial *trial, uint32_t epoch, uint64_t address);
 /* The global whose room holds the address, or NULL. */
 const Global *trial_global_at(const Subject *subject, uint64_t address);
-/* 0 if it does not fit in its room. */
+/* 0 if it does not fit in its room, or cannot be put there. */
 uint64_t trial_global_size(const Subject *subject, const Global *global);
 uint32_t trial_new_root(Trial *trial, TrialRoot root);
 uint32_t trial_root_of_global(Trial *trial, const Global *global);

@@ -140,6 +140,7 @@ const Global *trial_global_at(const Subject *subject, uint64_t address) {
 }
 
 uint64_t trial_global_size(const Subject *subject, const Global *global) {
+    if (attachments_find(&global->metadata, STR("absolute_symbol"))) return 0;
     if (global->value.kind != VALUE_VARIABLE) return global->value.kind == VALUE_FUNCTION;
     const Type *type = global->value_type;
     uint64_t size = type->is_sized ? layout_alloc_size(&global->module->layout, type) : 0;
