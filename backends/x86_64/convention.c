@@ -5,7 +5,7 @@ const Reg general_argument_registers[GENERAL_ARGUMENTS] = {RDI, RSI, RDX, RCX, R
 enum { VECTOR_BITS = 128, BYVAL_LIMIT = 1 << 16 };
 
 void check_convention(Selector *s, Str convention) {
-    static const char *const like_c[] = {"", "ccc", "fastcc", "coldcc", "x86_64_sysvcc"};
+    static const char *const like_c[] = {"", "ccc", "fastcc", "x86_64_sysvcc"};
     for (size_t i = 0; i < COUNT_OF(like_c); i++)
         if (str_equal(convention, str_of(like_c[i]))) return;
     cannot_lower(s, "the calling convention %.*s", STR_ARG(convention));
@@ -34,6 +34,10 @@ static bool cut_vector(Selector *s, Parts *parts, Part part, const Type *type) {
     if (!is_access_width(width) && is_power && length * width <= VECTOR_BITS) width = VECTOR_BITS / length;
     if (length == 1 || !is_access_width(width)) return false;
     if (!is_power && (length * width > VECTOR_BITS || length * width < VECTOR_BITS / 2)) return false;
+    const Attr *features = attrs_find_string(&s->routine->source->global.attrs, STR("target-features"));
+    if (length * width > VECTOR_BITS && features &&
+        memmem(features->value.data, features->value.size, "+avx", 4))
+        cannot_lower(s, "a vector that AVX passes in a wide register");
     part.kind = PART_PACKED;
     part.stride = width;
     part.count = length * width > VECTOR_BITS ? VECTOR_BITS / width : length;
@@ -116,7 +120,7 @@ bool place_result(Selector *s, const Passed *result, Placement *placement) {
     }
     bool fits = placement->general <= COUNT_OF(general) && placement->vector <= VECTOR_RESULTS &&
                 in_x87 <= X87_RESULTS;
-    if (fits && in_x87) cannot_lower(s, "a result with a third float, which goes in an x87 register,");
+    if (fits && in_x87) cannot_lower(s, "a third float of a result, which goes in an x87 register,");
     if (!fits || in_x87) *placement = (Placement){0};
     return fits;
 }

@@ -26,13 +26,14 @@ static bool generate_function(Generation *generation, Arena *arena, const Functi
     if (!routine.is_plain) {
         mir_fold_loads(mir);
         mir_delay_offsets(mir);
-        mir_coalesce(mir);
     }
     /* A second return from setjmp comes along no edge, and expects its slots as they were. */
+    bool shares_places = !routine.is_plain && !routine.calls_twice_returning;
+    if (shares_places) mir_coalesce(mir);
     mir_allocate(mir, &(RegisterFile){.banks = {general_order, vector_order},
                                       .kept = CALLEE_SAVED,
                                       .reserved = routine.moves_stack ? REG_BIT(RBP) : 0,
-                                      .shares_slots = !routine.is_plain && !routine.calls_twice_returning});
+                                      .shares_slots = shares_places});
     if (!routine.is_plain) routine_polish(&routine);
     mir_place_blocks(mir);
     if (!routine_lay_out_frame(&routine))

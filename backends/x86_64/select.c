@@ -41,7 +41,6 @@ static void survey(Selector *s, const Instruction *inst) {
     if (!can_hold_type(s, inst->value.type)) return;
     for (uint32_t i = 0; i < inst->operands.count; i++) {
         const Value *operand = inst_operand(inst, i);
-        if (operand->kind == VALUE_INLINE_ASM) cannot_lower(s, "inline assembly");
         if (inst->opcode != OP_LANDINGPAD) can_hold_type(s, operand->type);
         if (!as_instruction(operand) && !as_argument(operand)) continue;
         selected(s, operand)->use_count++;
@@ -81,6 +80,17 @@ static Lanes select_landing_pad(Selector *s, const Instruction *pad, const Word 
     return lanes;
 }
 
+/* Without code it is only a barrier to the optimizer, which may hand a value through. */
+static Lanes select_inline_assembly(Selector *s, const Instruction *call) {
+    const InlineAsm *assembly = (const InlineAsm *)call_callee(call);
+    bool is_void = call->value.type->kind == TYPE_VOID;
+    bool hands_through = str_starts_with(assembly->constraints, STR("=r,0")) &&
+                         call->call->argument_count == 1 && inst_operand(call, 0)->type == call->value.type;
+    if (assembly->code.size || !(is_void || hands_through)) cannot_lower(s, "inline assembly");
+    put0(s, I_BARRIER);
+    return hands_through ? lanes_of(s, inst_operand(call, 0)) : (Lanes){0};
+}
+
 static Lanes select_value(Selector *s, const Instruction *inst) {
     const Selected *known = selected(s, &inst->value);
     switch (inst->opcode) {
@@ -96,7 +106,9 @@ static Lanes select_value(Selector *s, const Instruction *inst) {
     case OP_ATOMICRMW: return select_atomic(s, inst);
     case OP_VA_ARG: return select_va_arg(s, inst);
     case OP_CALL:
-    case OP_INVOKE: return inst_intrinsic(inst) ? select_intrinsic(s, inst) : select_call(s, inst);
+    case OP_INVOKE:
+        if (call_callee(inst)->kind == VALUE_INLINE_ASM) return select_inline_assembly(s, inst);
+        return inst_intrinsic(inst) ? select_intrinsic(s, inst) : select_call(s, inst);
     case OP_CATCHPAD:
     case OP_CLEANUPPAD: cannot_lower(s, "%s", op_info[inst->opcode].spelling); return (Lanes){0};
     default: return op_info[inst->opcode].form == FORM_TERMINATOR ? (Lanes){0} : select_operation(s, inst);
@@ -140,6 +152,9 @@ bool routine_select(Routine *routine) {
                   .values = NEW_ARRAY(arena, Selected, function->value_count),
                   .entries = NEW_ARRAY(arena, MirBlock *, function->blocks.count)};
     if (attrs_have(&function->global.attrs, ATTR_NAKED)) cannot_lower(&s, "a naked function");
+    if (function->prologue) cannot_lower(&s, "prologue data");
+    if (attrs_find_string(&function->global.attrs, STR("no_caller_saved_registers")))
+        cannot_lower(&s, "a function that keeps every register");
     FOR_EACH (block, &function->blocks) {
         MirBlock *entry = s.entries[(*block)->value.index] = mir_add_block(s.mir);
         entry->source = *block;

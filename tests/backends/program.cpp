@@ -7,7 +7,11 @@ extern "C" void qsort(void *, unsigned long, unsigned long, int (*)(const void *
 #define APART __attribute__((noinline))
 
 volatile int one = 1;
-APART long hide(long x) { return x * one; }
+APART long hide(long x) {
+    asm volatile("" : "+r"(x));
+    asm volatile("" ::: "memory");
+    return x * one;
+}
 
 APART double variadic(int count, double scale, ...) {
     __builtin_va_list list, copy;

@@ -95,13 +95,15 @@ static void what_cannot_be_lowered_is_an_error_at_its_line(void **state) {
         {"%x = load i8, ptr addrspace(256) null", "a pointer with a segment"},
         {"call win64cc void %p()", "the calling convention win64cc"},
         {"%x = call {float, float, float} %p()", "a third float"},
+        {"call void %p(<8 x i32> zeroinitializer)", "AVX"},
         {"call void @llvm.x86.sse.sfence()", "@llvm.x86.sse.sfence"},
     };
     for (size_t i = 0; i < COUNT_OF(refusals); i++) {
         Diag diag = {.arena = *state};
-        const char *ir = arena_printf(
-            *state, "define void @f(ptr %%p) {\n%s\nret void\n}\ndeclare void @llvm.x86.sse.sfence()",
-            refusals[i].line);
+        const char *ir = arena_printf(*state,
+                                      "define void @f(ptr %%p) \"target-features\"=\"+avx2\" {\n%s\nret "
+                                      "void\n}\ndeclare void @llvm.x86.sse.sfence()",
+                                      refusals[i].line);
         assert_null(try_to_generate(*state, ir, (Variant){0}, &diag));
         assert_contains(diag.message, "t.ll:2:");
         assert_contains(diag.message, "cannot lower");
