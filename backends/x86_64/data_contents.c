@@ -82,11 +82,15 @@ const char *data_expression(Arena *arena, const LinkValue *value) {
     return text_str(&text).data;
 }
 
-static bool is_linkable(const LinkValue *value) {
+static bool is_linkable(const LinkValue *value, RelocationModel relocation) {
     uint32_t width = value->number.width;
     if (width % 8 || width / 8 >= COUNT_OF(directives) || !directives[width / 8]) return false;
     if (global_at(value->symbol)->is_thread_local) return false;
     if (!value->minus) return true;
+    /* That would take a distance to its entry in the PLT, which GNU as cannot spell. */
+    if (value->symbol->kind == VALUE_DSO_LOCAL_EQUIVALENT &&
+        !x86_is_local(global_at(value->symbol), relocation))
+        return false;
     const Global *minus = global_at(value->minus);
     return !minus->is_thread_local && data_is_defined_here(minus);
 }
@@ -98,9 +102,8 @@ static bool write_scalar(Writer *w, const Value *value, uint64_t lane) {
         write_bits(w, folded.number);
         return true;
     }
-    if (!folded.symbol || !is_linkable(&folded)) return false;
+    if (!folded.symbol || !is_linkable(&folded, w->relocation)) return false;
     bool is_fixed_distance = folded.minus && (folded.symbol->kind == VALUE_BLOCK_ADDRESS ||
-                                              folded.symbol->kind == VALUE_DSO_LOCAL_EQUIVALENT ||
                                               x86_is_local(global_at(folded.symbol), w->relocation));
     if (!is_fixed_distance && w->relocation != RELOCATION_STATIC) w->contents.needs_loader = true;
     uint32_t size = folded.number.width / 8;

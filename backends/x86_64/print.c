@@ -65,12 +65,13 @@ static const MirOpcode *opcode_of_copy(const MirInst *copy) {
 }
 
 /* The linker rewrites these, so they have to be exactly so. The general one calls through the GOT, as GNU as
- * has no quiet way to spell the two data16 prefixes that a call through the PLT would need. */
+ * has no quiet way to spell the two data16 prefixes that a call through the PLT would need. With its prefixes
+ * on the same line, the call would get a relocation that the linker does not rewrite. */
 static void print_thread_local_call(Text *out, const MirInst *inst) {
     bool is_general = is_mnemonic(inst, I_TLS_GENERAL);
     text_printf(out, "\t%sleaq\t%s@%s(%%rip), %%rdi\n\t%s\n", is_general ? "data16 " : "",
                 inst->operands[0].symbol, inst->opcode->spelling,
-                is_general ? "data16 rex64 callq\t*__tls_get_addr@GOTPCREL(%rip)"
+                is_general ? "data16 rex64\n\tcallq\t*__tls_get_addr@GOTPCREL(%rip)"
                            : "callq\t__tls_get_addr@PLT");
 }
 

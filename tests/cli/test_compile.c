@@ -3,6 +3,10 @@
 #include "tests/cli/program.h"
 #include "tests/cli/samples.h"
 
+#define print_message lockstep_print_message /* cmocka declares one too */
+#include "workflows/lowering/compile.h"
+#undef print_message
+
 #define COMPILE(...) LOCKSTEP("compile", "--save-pair=pair", "--no-cache", __VA_ARGS__)
 #define RUN(...) RUN_WITH((Setup){0}, __VA_ARGS__)
 #define DOUBLES I8_FUNCTION("twice", "%dead = add i8 %x, 3\n  %r = mul i8 %x, 2")
@@ -96,6 +100,56 @@ static void an_unproved_lowering_is_named_or_refused(void **state) {
     assert_non_null(read_file(state, "f.s"));
 }
 
+/* Each function returns 0, and its name says how it is lowered at first and then plainly: [r]ight, [w]rong,
+ * or in a way that is [u]nknown. */
+static bool generate_by_name(const Module *module, const GenerateOptions *options, Text *out, Diag *diag) {
+    (void)diag;
+    FOR_EACH (function, &module->functions) {
+        Str name = (*function)->global.value.name;
+        bool is_plain = options->plain && strmap_get(options->plain, name);
+        char way = name.data[is_plain];
+        text_printf(out, ".globl %.*s\n%.*s: # %s\n%s\nretq\n", STR_ARG(name), STR_ARG(name),
+                    is_plain ? "plain" : "fast",
+                    way == 'u'   ? "rdtsc"
+                    : way == 'r' ? "movl $0, %eax"
+                                 : "movl $1, %eax");
+    }
+    return true;
+}
+
+#define ZERO(name) "define i32 @" name "() {\n  ret i32 0\n}\n"
+
+static const char *lowered_by_name(void **state, const char *module, Checker *checker) {
+    static const CheckSettings settings = {
+        .options.timeout = 10, .requirement = REQUIRE_NONE, .workers = 1, .solver_megabytes = 1024};
+    Arena *arena = test_arena(state);
+    Diag diag = {.arena = arena};
+    Target target = *target_default();
+    target.generate = generate_by_name;
+    Compile compile = {
+        .target = &target, .input = "f.ll", .opt = {.pairing = &(Pairing){0}, .pair_folder = "pair"}};
+    Compiled compiled;
+    write_file("f.ll", module);
+    assert_true(checker_start(checker, arena, &settings, NULL, &diag));
+    assert_int_equal(compile_run(arena, &compile, checker, &compiled, &diag), STATUS_OK);
+    return compiled.assembly.data;
+}
+
+static void the_plain_lowering_is_taken_only_where_it_is_proved(void **state) {
+    Checker checker;
+    const char *assembly = lowered_by_name(state, ZERO("rw") ZERO("ur") ZERO("uu"), &checker);
+    ASSERT_HAS(assembly, "rw: # fast");
+    ASSERT_HAS(assembly, "ur: # plain");
+    ASSERT_HAS(assembly, "uu: # fast");
+    assert_int_equal(checker.job_count, 3);
+    assert_int_equal(checker.outcome_counts[OUTCOME_VALID], 2);
+    assert_int_equal(checker_status(&checker), STATUS_OK);
+    lowered_by_name(state, ZERO("uw") ZERO("uu"), &checker);
+    assert_int_equal(checker_status(&checker), STATUS_INVALID);
+    lowered_by_name(state, ZERO("wr") ZERO("ur"), &checker);
+    assert_int_equal(checker_status(&checker), STATUS_INVALID);
+}
+
 static void what_cannot_be_lowered_is_shown_in_the_users_file(void **state) {
     write_file("f.ll", "; a comment\n\n" DOUBLES I8_FUNCTION("f", "%dead = add i8 %x, 3\n  " RUNS_ASSEMBLY));
     assert_said(COMPILE("f.ll", "-O2"), 2, "f.ll:10:3: error: ");
@@ -150,7 +204,8 @@ static void c_becomes_a_program_that_runs(void **state) {
 
 static void an_exception_is_thrown_through_our_code_and_caught_in_it(void **state) {
     write_file("catch.cpp", "extern \"C\" int printf(const char *, ...);\n"
-                            "struct Guard { ~Guard() { printf(\"unwound, \"); } };\n"
+                            "thread_local const char *word = \"unwound\";\n"
+                            "struct Guard { ~Guard() { printf(\"%s, \", word); } };\n"
                             "[[gnu::noinline]] void fail(int code) { throw code; }\n"
                             "[[gnu::noinline]] void pass(int code) { Guard guard; fail(code + 1); }\n"
                             "int main(int count, char **) {\n"
@@ -198,6 +253,7 @@ int main(void) {
         IN_A_FOLDER(each_fault_of_the_generator_is_caught_and_nothing_is_written),
         IN_A_FOLDER(a_miscompile_by_a_pass_leaves_the_old_output_alone),
         IN_A_FOLDER(an_unproved_lowering_is_named_or_refused),
+        IN_A_FOLDER(the_plain_lowering_is_taken_only_where_it_is_proved),
         IN_A_FOLDER(what_cannot_be_lowered_is_shown_in_the_users_file),
         IN_A_FOLDER(bad_usage_says_what_to_do),
         IN_A_FOLDER(c_becomes_a_program_that_runs),

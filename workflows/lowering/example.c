@@ -23,11 +23,13 @@ static const char *show_text(Arena *arena, const MachineStep *step) {
     return text_str(&text).data;
 }
 
-static void add_facts(Text *out, const Format *format, const char *label, const MachineFacts *facts) {
+static void add_facts(Text *out, const Format *format, const char *label, const MachineFacts *facts,
+                      const char *joint) {
     Words items = {0};
     FOR_EACH (fact, facts)
         VEC_PUSH(out->arena, &items,
-                 fact->value ? arena_printf(out->arena, "%s = %s", fact->name, fact->value) : fact->name);
+                 fact->value ? arena_printf(out->arena, "%s%s%s", fact->name, joint, fact->value)
+                             : fact->name);
     add_list(out, format, label, &items, MOST_FACTS);
 }
 
@@ -66,15 +68,15 @@ static void add_place(Text *out, const Format *format, const char *label, const 
 }
 
 void machine_example_add(Text *out, const Format *format, const MachineExample *example) {
-    add_facts(out, format, "input", &example->inputs);
-    add_facts(out, format, "entry", &example->entry_registers);
-    add_facts(out, format, "memory", &example->memory);
-    add_facts(out, format, "calls", &example->calls);
+    add_facts(out, format, "input", &example->inputs, " = ");
+    add_facts(out, format, "entry", &example->entry_registers, " = ");
+    add_facts(out, format, "memory", &example->memory, " = ");
+    add_facts(out, format, "calls", &example->calls, " ");
     add_steps(out, format, example);
     const MachineStep *fault = machine_example_fault(example);
     add_place(out, format, "fault", example, fault);
     if (fault->line != example->at.line) add_place(out, format, "shows", example, &example->at);
-    add_facts(out, format, "final", &example->final_registers);
+    add_facts(out, format, "final", &example->final_registers, " = ");
     if (example->trace.count)
         text_add(out, STR("  replayed on the machine semantics, and the source by the interpreter\n"));
 }
