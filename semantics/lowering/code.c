@@ -262,12 +262,25 @@ static void follow(Walk *w, const X86Instruction *instruction, Term old_rsp, Ter
     }
 }
 
+static bool is_misnamed(const Walk *w, const AsmSymbol *symbol, bool as_thread_local) {
+    const Global *global = symbol ? global_of_symbol(w->subject->lowering->symbols, symbol) : NULL;
+    return global && global->is_thread_local != as_thread_local;
+}
+
 void code_step(Walk *w) {
     if (w->path->statement == w->graph->dispatch) {
         dispatch(w);
         return;
     }
     const X86Instruction *instruction = subject_instruction(w->subject, w->path->statement);
+    if (is_misnamed(w, instruction->named, instruction->names_thread_local) ||
+        is_misnamed(w, instruction->also_named, instruction->also_names_thread_local))
+        mismatch(w, "that the symbol is named as what it is, thread-local or not");
+    if (instruction->is_hidden_call) {
+        if (w->path->uses_frame && code_stack(w) > frame_lowest(w->frame))
+            mismatch(w, "that the callee's stack is clear of the caller's");
+        w->path->slots = slots_without(w->arena, w->terms, w->path->slots, INT64_MIN, code_stack(w));
+    }
     if (instruction->control == X86_UNSUPPORTED)
         not_modelled(w, instruction->obstacle);
     else

@@ -218,8 +218,7 @@ Path *join_enter_loop(Walk *w, LoopGuess *guess, LoopHead *head) {
         m = meeting_of(w, &entry, 1, slots);
         head->settled = NEW_ARRAY(w->arena, FlatLane, m.cells.count);
         for (uint32_t i = 0; i < m.cells.count; i++) head->settled[i] = m.cells.items[i].ways[0];
-        m.laps = head->laps =
-            guess->counts_laps ? term_variable(w->terms, "laps", ADDRESS_WIDTH, MARK_LATER) : number(w, 0);
+        m.laps = head->laps = guess->counts_laps ? guess->laps : number(w, 0);
     } while (!holds_on_entry(w, guess, &m));
     Path *path = merged_path(&m, &entry, slots);
     path->cpu.flags = (X86Flags){0};
@@ -228,6 +227,8 @@ Path *join_enter_loop(Walk *w, LoopGuess *guess, LoopHead *head) {
     while (guess->most_facts && path->facts && path->facts->depth >= guess->most_facts)
         path->facts = path->facts->older;
     head->start = arena_copy(w->arena, path, 1, sizeof *path);
+    FOR_EACH (bound, &guess->bounds)
+        if (!bound->has_failed) path_learn(w, path, bound->fact);
     return path;
 }
 
@@ -289,6 +290,7 @@ bool join_confirm_loop(Walk *w, LoopGuess *guess, const LoopHead *head) {
     FOR_EACH (path, &head->returns) {
         VEC_PUSH(w->arena, &ways, *path);
         holds &= confirm_surroundings(guess, head->start, *path);
+        holds &= bounds_confirm(w, guess, *path);
     }
     Meeting m = meeting_of(w, ways.items, ways.count, head->slots);
     m.laps = head->laps;
@@ -302,7 +304,8 @@ bool join_confirm_loop(Walk *w, LoopGuess *guess, const LoopHead *head) {
         has_revised = true;
     }
     if (!has_revised) return holds;
-    meeting_link_the_rest(&m);
+    if (!meeting_link_the_rest(&m) && !w->liveness->heads_loop[head->entry->source.next->block->value.index])
+        guess->is_shunned = true;
     FOR_EACH (cell, &m.cells) remember(w, guess, cell);
     return false;
 }

@@ -4,12 +4,25 @@
 
 #include "semantics/lowering/walk.h"
 
+/* A fact on the number of laps. */
+typedef struct {
+    Term fact;
+    bool has_failed;
+} Bound;
+
 /* What is supposed of a loop's head. It only ever gets weaker, unless the way into the loop changes. */
 typedef struct {
-    IntMap recipes; /* by a cell's key */
+    IntMap recipes;  /* by a cell's key */
+    bool is_shunned; /* the source is further there than the machine, so they should meet later */
     bool counts_laps, changes_memory, uses_frame;
     uint32_t most_facts; /* one more than how many of those on entry hold in the loop; 0 for all */
     uint32_t resets;
+    /* While the way into the loop stays the same: */
+    uint64_t way_in; /* a hash of the paths that come in */
+    const Path *entry;
+    Term laps;
+    VEC(Bound) bounds;
+
     VEC(Slot) late_slots; /* that are first set in the loop, and hold what is undef on entry */
 } LoopGuess;
 
@@ -30,5 +43,9 @@ Path *join_enter_loop(Walk *w, LoopGuess *guess, LoopHead *head);
 /* A counter that starts small looks the same in 32 bits as in 64. Gives true if `path`, which has come round
  * though perhaps out of step, shows that one was taken for too narrow, and then mends the guess. */
 bool join_widen_counters(Walk *w, LoopGuess *guess, const LoopHead *head, const Path *path);
+/* Guesses from the tests that `path` has passed how many laps there can be. False if there is nothing new. */
+bool bounds_guess(Walk *w, LoopGuess *guess, const LoopHead *head, const Path *path);
+/* Drops those that a lap more may break. False if there was one. */
+bool bounds_confirm(Walk *w, LoopGuess *guess, const Path *path);
 /* Whether the guess is right. If not, it is weakened. */
 bool join_confirm_loop(Walk *w, LoopGuess *guess, const LoopHead *head);

@@ -102,6 +102,12 @@ void logic_define(Logic *logic, Term variable, const Confluence *confluence, con
     Definition *definition = NEW(logic->arena, Definition);
     *definition = (Definition){confluence, values, low, NO_TERM};
     intmap_put_pointer(logic->arena, &logic->definitions, variable.id, definition);
+    /* So that what holds on every way shows in the fingerprints. */
+    for (uint32_t i = 0; values && i < PRINT_COUNT; i++) {
+        Bits value = model_value(logic->prints[i], values[i ? confluence->count - 1 : 0]);
+        model_set(logic->prints[i], variable,
+                  bits_extract(logic->arena, value, low, term_width(logic->terms, variable)));
+    }
 }
 
 const Fact *facts_after(Logic *logic, const Confluence *confluence) {
@@ -249,14 +255,13 @@ bool proves(Logic *logic, const Fact *facts, Term goal, Insistence insistence) {
         Term query = term_and(t, premise_for(logic, facts, goal, stage), opposite);
         bool is_refuted = false;
         for (uint32_t i = 0; i < PRINT_COUNT; i++) is_refuted |= model_holds(logic->prints[i], query);
-        if (!is_refuted && query_answer(logic->queries, query, stage->strength).kind == ANSWER_UNSATISFIABLE)
-            return true;
+        if (!is_refuted && query_is_unsatisfiable(logic->queries, query, stage->strength)) return true;
     }
     return false;
 }
 
 Model *model_near(Logic *logic, const Fact *facts, Term term) {
-    return query_answer(logic->queries, premise_for(logic, facts, term, &stages[1]), STRENGTH_MEDIUM).model;
+    return query_model(logic->queries, premise_for(logic, facts, term, &stages[1]), STRENGTH_MEDIUM);
 }
 
 Model *model_of_all(Logic *logic, const Fact *facts, Term condition) {
@@ -265,5 +270,5 @@ Model *model_of_all(Logic *logic, const Fact *facts, Term condition) {
     reach(&slice, slice.premise);
     take_axioms(&slice);
     arena_free(&slice.arena);
-    return query_answer(logic->queries, slice.premise, STRENGTH_GREAT).model;
+    return query_model(logic->queries, slice.premise, STRENGTH_GREAT);
 }

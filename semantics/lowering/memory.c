@@ -246,6 +246,13 @@ static bool is_same_load(const Touch *a, const Touch *b) {
     return term_same(a->value, b->value) && span_holds(a->span, b->span);
 }
 
+static void clear_epoch(Path *path) {
+    path->touches = path->slot_stores = NULL;
+    path->divisions = NULL;
+    path->selects = NULL;
+    path->source_forks = path->missed_meetings = 0;
+}
+
 void memory_carry_over(Walk *w, const Touch *touches) {
     Path *path = w->path;
     Touches known = {0};
@@ -267,14 +274,13 @@ void memory_carry_over(Walk *w, const Touch *touches) {
     }
     if (has_stored) path->memory = ++w->memory_count;
     path->source.touches = carried;
-    path->touches = path->slot_stores = NULL;
-    path->divisions = NULL;
+    clear_epoch(path);
 }
 
 void memory_forget(Walk *w, Path *path) {
     path->memory = ++w->memory_count;
-    path->source.touches = path->touches = path->slot_stores = NULL;
-    path->divisions = NULL;
+    path->source.touches = NULL;
+    clear_epoch(path);
 }
 
 const Touch *memory_known_to_both(Walk *w, const Touch *a, const Touch *b) {

@@ -3,7 +3,14 @@
 #include "semantics/lowering/join.h"
 #include "semantics/lowering/memory.h"
 
-enum { MOST_LAPS = 6, MOST_ROUNDS = 60, MOST_REFUSED = 8, MOST_ARRIVALS = 2000, MOST_LOOKS_AHEAD = 4 };
+enum {
+    MOST_LAPS = 6,
+    MOST_MISSES = 7,
+    MOST_ROUNDS = 60,
+    MOST_REFUSED = 8,
+    MOST_ARRIVALS = 2000,
+    MOST_LOOKS_AHEAD = 4
+};
 
 typedef struct Waiting {
     const Path *path;
@@ -30,6 +37,7 @@ typedef struct {
 
 /* A path, and the blocks at whose start the source has done what the machine has, from the earliest on. */
 typedef struct {
+    const Path *parked;
     Path *path;
     VEC(const Stop *) stops;
     bool is_taken;
@@ -53,7 +61,7 @@ static void add_stops(Walk *w, Arrival *arrival, const Stop *stop, const Stop *e
 }
 
 static Arrival arrive(Walk *w, const Path *path) {
-    Arrival arrival = {.path = w->path = arena_copy(w->arena, path, 1, sizeof *path)};
+    Arrival arrival = {.parked = path, .path = w->path = arena_copy(w->arena, path, 1, sizeof *path)};
     placing_survey(w, w->path);
     const Stop *seen = NULL;
     for (uint32_t look = 0; look < MOST_LOOKS_AHEAD && !w->path->is_over && !w->starts_over; look++) {
@@ -97,13 +105,20 @@ static bool can_meet(const Arrival *first, const Arrival *other, const Block *bl
     return !other->is_taken && stop_at(other, block) && have_one_stack(first->path, other->path);
 }
 
+static uint64_t place_key(const Path *path, const Block *block) {
+    return pair_key(path->statement, block->value.index);
+}
+
 /* The block that the most arrivals can meet at. In a loop, one that heads a loop is better still. */
-static const Block *best_block(const Walk *w, const Arrivals *arrivals, const Arrival *first, bool is_loop) {
+static const Block *best_block(const Proof *p, const Arrivals *arrivals, const Arrival *first, bool is_loop) {
+    const Walk *w = p->walk;
     const Block *best = NULL;
     uint32_t best_score = 0;
     FOR_EACH (stop, &first->stops) {
         uint32_t index = block_of(*stop)->value.index,
                  score = 1 + (w->liveness->cfg.predecessors[index].count > 1);
+        const LoopGuess *guess = intmap_get_pointer(&p->guesses, place_key(first->path, block_of(*stop)));
+        if (guess && guess->is_shunned) continue;
         if (is_loop && w->liveness->heads_loop[index]) score += 2;
         FOR_EACH (other, arrivals) score += can_meet(first, other, block_of(*stop)) ? 4 : 0;
         if (score <= best_score) continue;
@@ -111,10 +126,6 @@ static const Block *best_block(const Walk *w, const Arrivals *arrivals, const Ar
         best_score = score;
     }
     return best;
-}
-
-static uint64_t place_key(const Path *path, const Block *block) {
-    return pair_key(path->statement, block->value.index);
 }
 
 static bool returns_to_head(Walk *w, Round *round, Arrival *arrival) {
@@ -127,30 +138,43 @@ static bool returns_to_head(Walk *w, Round *round, Arrival *arrival) {
     return false;
 }
 
-static Path *open_head(Proof *p, Round *round, const Path *entry) {
+/* The rounds of one loop keep their entry, so that what is learned in its terms lasts. */
+static Path *open_head(Proof *p, Round *round, const Path *entry, uint64_t way_in) {
     Walk *w = p->walk;
     uint64_t key = place_key(entry, entry->source.next->block);
     OpenHead *open = NEW(w->arena, OpenHead);
-    open->guess = intmap_get_pointer(&p->guesses, key);
-    if (!open->guess) intmap_put_pointer(w->arena, &p->guesses, key, open->guess = NEW(w->arena, LoopGuess));
-    open->head.entry = entry;
+    LoopGuess *guess = open->guess = intmap_get_pointer(&p->guesses, key);
+    if (!guess)
+        intmap_put_pointer(w->arena, &p->guesses, key, guess = open->guess = NEW(w->arena, LoopGuess));
+    if (guess->way_in != way_in) {
+        guess->way_in = way_in;
+        guess->entry = entry;
+        guess->laps = term_variable(w->terms, "laps", ADDRESS_WIDTH, MARK_LATER);
+        guess->bounds.count = 0;
+    }
+    open->head.entry = guess->entry;
     intmap_put_pointer(w->arena, &round->heads, key, open);
     VEC_PUSH(w->arena, &round->open, open);
-    return join_enter_loop(w, open->guess, &open->head);
+    return join_enter_loop(w, guess, &open->head);
 }
 
 /* Merges `first` with those that can meet it, and runs on. False if there is no good place for that. */
 static bool meet(Proof *p, Round *round, Arrivals *arrivals, const Arrival *first, bool is_loop) {
     Walk *w = p->walk;
-    const Block *block = best_block(w, arrivals, first, is_loop);
+    const Block *block = best_block(p, arrivals, first, is_loop);
     if (!block) return false;
     Paths paths = {0};
     FOR_EACH (other, arrivals)
         if (can_meet(first, other, block)) VEC_PUSH(w->arena, &paths, brought_to(w, other, block));
     Path *path = join_paths(w, &paths, !is_loop && arrivals->count < MOST_REFUSED);
     if (!path) return false;
-    FOR_EACH (other, arrivals) other->is_taken |= can_meet(first, other, block);
-    if (!w->starts_over) run(p, is_loop ? open_head(p, round, path) : path);
+    uint64_t way_in = 0;
+    FOR_EACH (other, arrivals) {
+        if (!can_meet(first, other, block)) continue;
+        way_in = hash_combine(way_in, (uintptr_t)other->parked);
+        other->is_taken = true;
+    }
+    if (!w->starts_over) run(p, is_loop ? open_head(p, round, path, way_in) : path);
     return true;
 }
 
@@ -158,6 +182,7 @@ static void visit(Proof *p, Round *round, uint32_t block, bool is_head) {
     Walk *w = p->walk;
     Arrivals arrivals = {0};
     bool is_loop = is_head;
+
     for (const Waiting *waiting = p->waiting[block]; waiting && !walk_is_stopped(w);
          waiting = waiting->older) {
         VEC_PUSH(w->arena, &arrivals, arrive(w, waiting->path));
@@ -171,6 +196,8 @@ static void visit(Proof *p, Round *round, uint32_t block, bool is_head) {
         if (arrival->is_taken || walk_is_stopped(w) || meet(p, round, &arrivals, arrival, is_loop)) continue;
         arrival->is_taken = true;
         arrival->path->seeks = is_loop ? round : NULL;
+        w->path = arrival->path;
+        if (++w->path->missed_meetings > MOST_MISSES) mismatch(w, "that the two sides are in step here");
         walk_run(w, arrival->path, parks, p);
     }
 }
@@ -209,6 +236,9 @@ static bool is_confirmed(Proof *p, Round *round, uint32_t head) {
         holds &= join_confirm_loop(w, open->guess, &open->head);
         open->confirmed = open->head.returns.count;
     }
+    for (const Waiting *waiting = p->waiting[head]; waiting && holds; waiting = waiting->older)
+        FOR_EACH (open, &round->open)
+            holds &= !bounds_guess(w, (*open)->guess, &(*open)->head, waiting->path);
     return holds;
 }
 

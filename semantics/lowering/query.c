@@ -1,8 +1,10 @@
 #include "semantics/lowering/query.h"
 
+#include "semantics/lowering/climb.h"
 #include "semantics/prover/decide.h"
 #include "semantics/prover/goal.h"
 #include "smt/float.h"
+#include "smt/transplant.h"
 
 #define WHOLE UINT32_MAX
 
@@ -15,9 +17,14 @@ typedef struct {
 } Attempt;
 
 static const Attempt ladder[] = {
-    {STRENGTH_SLIGHT, RUNG_BDD, WHOLE, FLOATS_KEPT, 6000},
-    {STRENGTH_SLIGHT, RUNG_BDD, 0, FLOATS_KEPT, 6000},
-    {STRENGTH_SLIGHT, RUNG_SAT, WHOLE, FLOATS_KEPT, 10000},
+    {STRENGTH_SLIGHT, RUNG_SAMPLES, WHOLE, FLOATS_KEPT, 12},
+    {STRENGTH_SLIGHT, RUNG_REWRITER, WHOLE, FLOATS_KEPT, 0},
+    {STRENGTH_SLIGHT, RUNG_BDD, WHOLE, FLOATS_KEPT, 2000},
+    {STRENGTH_SLIGHT, RUNG_SAMPLES, WHOLE, FLOATS_KEPT, 80},
+    {STRENGTH_SLIGHT, RUNG_BDD, 0, FLOATS_KEPT, 4000},
+    {STRENGTH_SLIGHT, RUNG_SAT, WHOLE, FLOATS_KEPT, 5000},
+    {STRENGTH_MEDIUM, RUNG_SAMPLES, WHOLE, FLOATS_KEPT, 300},
+    {STRENGTH_MEDIUM, RUNG_BDD, WHOLE, FLOATS_KEPT, 20000},
     {STRENGTH_MEDIUM, RUNG_BDD, 1, FLOATS_KEPT, 20000},
     {STRENGTH_MEDIUM, RUNG_SAT, WHOLE, FLOATS_KEPT, 100000},
     {STRENGTH_MEDIUM, RUNG_BDD, WHOLE, FLOATS_KEPT, 100000},
@@ -32,7 +39,7 @@ static const Attempt ladder[] = {
 
 typedef struct {
     Answer answer;
-    Term focused;
+    Term goal;
     uint32_t next_attempt;
 } Record;
 
@@ -51,33 +58,76 @@ Queries *queries_new(Arena *arena, Terms *terms, Subject *subject) {
     return queries;
 }
 
+static Answer ask(Decider *d, const Attempt *attempt, Term goal) {
+    if (attempt->rung != RUNG_SAT) return decide_on_rung(d, attempt->rung, goal, attempt->work);
+    Arena scratch = {0};
+    Transplant transplant = transplant_goal(&scratch, d->terms, goal);
+    Decider small = *d;
+    small.arena = &scratch;
+    small.terms = transplant.terms;
+    Answer answer = decide_on_rung(&small, attempt->rung, transplant.goal, attempt->work);
+    if (answer.model) answer.model = transplant_model_back(d->arena, &transplant, answer.model);
+    arena_free(&scratch);
+    return answer;
+}
+
 static Answer try_attempt(Decider *d, const Attempt *attempt, Term goal) {
     Term asked = goal;
     if (attempt->depth != WHOLE)
         asked = abstracted(d->terms, term_bool(d->terms, true), goal, (Abstraction){attempt->depth, true});
     if (attempt->floats != FLOATS_KEPT) asked = floats_lowered(d->terms, goal, attempt->floats);
     Answer answer = {0};
-    if (attempt->depth == WHOLE || !term_same(asked, goal))
-        answer = decide_on_rung(d, attempt->rung, asked, attempt->work);
+    if (attempt->rung == RUNG_SAMPLES) {
+        answer.model = climb_to_model(d->arena, d->terms, goal, (uint32_t)attempt->work);
+        answer.kind = answer.model ? ANSWER_SATISFIABLE : ANSWER_UNKNOWN;
+        return answer;
+    }
+    if (attempt->depth == WHOLE || !term_same(asked, goal)) answer = ask(d, attempt, asked);
     if (answer.kind == ANSWER_SATISFIABLE && !model_holds(answer.model, goal)) return (Answer){0};
     if (answer.kind != ANSWER_UNKNOWN && attempt->rung > d->stats->decided_by)
         d->stats->decided_by = attempt->rung;
     return answer;
 }
 
-Answer query_answer(Queries *queries, Term goal, Strength strength) {
+/* A loop is walked several times, with new variables, and asks much the same each time. */
+static Record *record_of(Queries *queries, Term goal) {
     Decider *d = &queries->decider;
     Record *record = intmap_get_pointer(&queries->records, goal.id);
+    if (record) return record;
+    Arena scratch = {0};
+    Str signature = goal_signature(&scratch, d->terms, goal);
+    record = strmap_get(&d->attempts, signature);
     if (!record) {
-        intmap_put_pointer(d->arena, &queries->records, goal.id, record = NEW(d->arena, Record));
-        record->focused = d->options->rung_is_off[RUNG_REWRITER] ? goal : goal_focused(d->terms, goal);
-        if (term_is_false(d->terms, record->focused)) record->answer.kind = ANSWER_UNSATISFIABLE;
+        strmap_put(d->arena, &d->attempts, str_copy(d->arena, signature), record = NEW(d->arena, Record));
+        record->goal = goal;
     }
+    arena_free(&scratch);
+    intmap_put_pointer(d->arena, &queries->records, goal.id, record);
+    return record;
+}
+
+static void climb_ladder(Decider *d, Record *record, Strength strength) {
     while (record->answer.kind == ANSWER_UNKNOWN && record->next_attempt < COUNT_OF(ladder) &&
            ladder[record->next_attempt].strength <= strength && !is_out_of_time(d)) {
         const Attempt *attempt = &ladder[record->next_attempt++];
-        if (!d->options->rung_is_off[attempt->rung])
-            record->answer = try_attempt(d, attempt, record->focused);
+        if (d->options->rung_is_off[attempt->rung]) continue;
+        if (attempt->rung == RUNG_REWRITER) record->goal = goal_focused(d->terms, record->goal);
+        if (term_is_false(d->terms, record->goal))
+            record->answer.kind = ANSWER_UNSATISFIABLE;
+        else if (attempt->rung != RUNG_REWRITER)
+            record->answer = try_attempt(d, attempt, record->goal);
     }
-    return record->answer;
+}
+
+bool query_is_unsatisfiable(Queries *queries, Term goal, Strength strength) {
+    if (term_is_false(queries->decider.terms, goal)) return true;
+    Record *record = record_of(queries, goal);
+    climb_ladder(&queries->decider, record, strength);
+    return record->answer.kind == ANSWER_UNSATISFIABLE;
+}
+
+Model *query_model(Queries *queries, Term goal, Strength strength) {
+    Record record = {.goal = goal};
+    climb_ladder(&queries->decider, &record, strength);
+    return record.answer.model;
 }

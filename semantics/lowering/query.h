@@ -8,5 +8,7 @@ typedef enum { STRENGTH_SLIGHT, STRENGTH_MEDIUM, STRENGTH_GREAT, STRENGTH_ALL } 
 typedef struct Queries Queries;
 
 Queries *queries_new(Arena *arena, Terms *terms, Subject *subject);
-/* Whether the goal can hold. No attempt is made twice. A model is there only if it can. */
-Answer query_answer(Queries *queries, Term goal, Strength strength);
+/* False also if that was not shown. No attempt is made twice, even under other names for the variables. */
+bool query_is_unsatisfiable(Queries *queries, Term goal, Strength strength);
+/* NULL if none was found. */
+Model *query_model(Queries *queries, Term goal, Strength strength);

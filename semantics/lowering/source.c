@@ -3,7 +3,8 @@
 
 #include "semantics/structure/annotation.h"
 
-enum { MOST_BLOCKS_AHEAD = 256 };
+/* What the source may do on its own, between two meetings. */
+enum { MOST_LAPS_ALONE = 2, MOST_FORKS_ALONE = 4 };
 
 FlatValue source_value(const SourceState *source, const Value *value) {
     for (const Binding *binding = source->bindings; binding; binding = binding->older)
@@ -142,6 +143,45 @@ static bool is_unconditional(const Instruction *inst) {
            (inst->operands.count == 1 || inst_operand(inst, 1) == inst_operand(inst, 2));
 }
 
+/* NO_TERM if the facts do not say. */
+static Term decided_value(Walk *w, Term condition) {
+    for (uint32_t holds = 0; holds < 2; holds++)
+        if (proves(w->logic, w->path->facts, holds ? condition : term_not(w->terms, condition), TRY_LIGHTLY))
+            return term_bool(w->terms, holds);
+    return NO_TERM;
+}
+
+static FlatValue run_select(Walk *w, const Instruction *select) {
+    Path *path = w->path;
+    FlatLane condition = flat_operand(&w->flat, inst_operand(select, 0)).lanes[0];
+    Term decided = w->revisits_selects ? decided_value(w, condition.bits) : NO_TERM;
+    if (decided.id)
+        return flat_operand(&w->flat, inst_operand(select, term_is_true(w->terms, decided) ? 1 : 2));
+    OpenSelect open = {condition.bits, path->source, path->stops, path->selects};
+    if (!term_is_constant(w->terms, condition.bits, NULL))
+        path->selects = arena_copy(w->arena, &open, 1, sizeof open);
+    return flat_compute(&w->flat, select);
+}
+
+/* Goes back to the first one that is now decided, so that what follows gets the machine's simpler terms. */
+static void revisit_selects(Walk *w) {
+    const OpenSelect *first = NULL;
+    for (const OpenSelect *open = w->path->selects; open; open = open->older)
+        if (decided_value(w, open->condition).id) first = open;
+    if (!first) return;
+    w->path->source = first->before;
+    w->path->stops = first->stops;
+    w->path->selects = first->older;
+    w->revisits_selects = true;
+    source_advance(w, ADVANCE_TO_BRANCH);
+    w->revisits_selects = false;
+}
+
+static bool is_plain_select(const Instruction *inst) {
+    return inst->opcode == OP_SELECT && inst_operand(inst, 0)->type->kind != TYPE_VECTOR &&
+           !type_is_integer_of(inst->value.type, 1);
+}
+
 /* False at an event, and at a conditional branch. */
 static bool run_instruction(Walk *w, const Instruction *inst) {
     if (is_unconditional(inst)) {
@@ -157,7 +197,7 @@ static bool run_instruction(Walk *w, const Instruction *inst) {
     } else if (is_debug_call(inst)) {
     } else if (flat_computes(inst)) {
         bypass_note(w, inst);
-        FlatValue result = flat_compute(&w->flat, inst);
+        FlatValue result = is_plain_select(inst) ? run_select(w, inst) : flat_compute(&w->flat, inst);
         if (result.count || inst->value.type->kind != TYPE_VOID) source_bind(w, &inst->value, result);
     } else if (!(inst->opcode == OP_CALL ? source_intrinsic(w, inst) : source_access(w, inst))) {
         return false;
@@ -178,22 +218,23 @@ static bool waits_at_a_loop(const Walk *w) {
     return false;
 }
 
-static uint32_t count_stops(const Path *path) {
-    uint32_t count = 0;
-    for (const Stop *stop = path->stops; stop; stop = stop->older) count++;
-    return count;
+static bool goes_round(const Path *path) {
+    uint32_t entries = 0;
+    for (const Stop *stop = path->stops; stop; stop = stop->older)
+        entries += stop->source.next->block == path->source.next->block;
+    return entries > MOST_LAPS_ALONE;
 }
 
 bool source_advance(Walk *w, Advance how) {
     Path *path = w->path;
     const Stop *start = path->stops;
-    bool has_moved = false,
+    bool has_moved = false, has_branched = false,
          may_branch = how != ADVANCE_TO_BRANCH && !(how == ADVANCE_PAST_BRANCH && waits_at_a_loop(w));
     if (w->is_exact && how != ADVANCE_TO_EVENT) start = path->stops = NULL;
     for (; !path->is_over && !w->flat.unsupported; has_moved = true) {
         const Instruction *inst = path->source.next;
         bool is_branch = inst->opcode == OP_BR || inst->opcode == OP_SWITCH;
-        if (is_branch && how == ADVANCE_TO_EVENT && count_stops(path) > MOST_BLOCKS_AHEAD) {
+        if (is_branch && how == ADVANCE_TO_EVENT && goes_round(path)) {
             mismatch(w, "that the source's loop ends here too");
             break;
         }
@@ -206,12 +247,17 @@ bool source_advance(Walk *w, Advance how) {
         learn_cases(w, inst, selector);
         if (!may_branch || path->is_over) break;
         const Block *next =
-            decided_successor(w, inst, selector, how == ADVANCE_TO_EVENT ? TRY_FIRMLY : TRY_LIGHTLY);
-        if (!next && how == ADVANCE_TO_EVENT) next = fork_source(w, inst, selector);
+            decided_successor(w, inst, selector, how == ADVANCE_PAST_BRANCH ? TRY_LIGHTLY : TRY_FIRMLY);
+        if (!next && how == ADVANCE_TO_EVENT && ++path->source_forks > MOST_FORKS_ALONE)
+            mismatch(w, "that the source branches alike");
+        if (!next && how == ADVANCE_TO_EVENT && !path->is_over) next = fork_source(w, inst, selector);
         if (!next) break;
         if (how == ADVANCE_PAST_FORK) start = path->stops = NULL;
+        path->selects = NULL;
+        has_branched = true;
         may_branch = how == ADVANCE_TO_EVENT;
         source_enter(w, next);
     }
+    if (how == ADVANCE_PAST_FORK && !has_branched && !path->is_over) revisit_selects(w);
     return has_moved;
 }

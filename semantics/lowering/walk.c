@@ -54,7 +54,6 @@ bool walk_is_stopped(Walk *w) {
     if (!w->obstacle) w->obstacle = w->flat.unsupported;
     if (!w->obstacle && meter_has_passed(w->subject->meter, w->subject->deadline)) {
         w->obstacle = w->subject->meter->counts_work ? "the work limit" : "time limit";
-        w->met_its_limit = true;
     }
     return w->obstacle || w->starts_over;
 }

@@ -68,6 +68,14 @@ typedef struct Stop {
     const struct Stop *older;
 } Stop;
 
+/* A select of the source's present block, which the machine may yet decide by a branch. */
+typedef struct OpenSelect {
+    Term condition;
+    SourceState before;
+    const Stop *stops;
+    const struct OpenSelect *older;
+} OpenSelect;
+
 /* What a trial needs of the function's entry, or of one event. */
 typedef struct Epoch {
     Term registers[X86_REGISTER_COUNT];
@@ -102,10 +110,12 @@ typedef struct {
     SourceState source;
     const Division *divisions; /* the source's of 64 bits, in this epoch */
     const Stop *stops;
+    const OpenSelect *selects;
     const Fact *facts;
-    uint32_t memory;  /* names what memory held at the epoch's start */
-    bool uses_frame;  /* the machine has taken an address in its frame */
-    bool has_arrived; /* it is past the meeting at the start of its statement */
+    uint32_t memory;                        /* names what memory held at the epoch's start */
+    uint32_t source_forks, missed_meetings; /* in this epoch */
+    bool uses_frame;                        /* the machine has taken an address in its frame */
+    bool has_arrived;                       /* it is past the meeting at the start of its statement */
     bool is_over;
     const void *seeks;   /* the loop whose head it passed without meeting the source, or NULL */
     const Epoch *epochs; /* in an exact walk */
@@ -148,7 +158,7 @@ typedef struct {
     uint32_t memory_count, moves;
     uint64_t steps;
     const char *obstacle; /* what is not modelled; it ends the walk */
-    bool met_its_limit;
+    bool revisits_selects;
     bool starts_over; /* it has learned where something is */
     bool assumes_unwinding, has_ended_a_run;
 } Walk;
