@@ -4,6 +4,7 @@ __extension__ typedef unsigned __int128 DoubleWord;
 
 /* The one with the least shift that is exact for dividends up to `largest`. */
 static Reciprocal find_reciprocal(uint64_t divisor, uint32_t width, uint64_t largest) {
+    if (!divisor) return (Reciprocal){0};
     DoubleWord hardest = largest - ((DoubleWord)largest + 1) % divisor;
     for (uint32_t shift = 0;; shift++) {
         DoubleWord power = (DoubleWord)1 << (width + shift), factor = power / divisor + 1;

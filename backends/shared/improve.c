@@ -158,8 +158,9 @@ void mir_coalesce(MirFunction *function) {
     FOR_EACH (copy, &copies) {
         Reg from = leader_of(merged_into, copy->from), to = leader_of(merged_into, copy->to);
         if (from == to || live_ranges_overlap(&ranges[from], &ranges[to])) continue;
-        ranges[from] = live_ranges_joined(&scratch, &ranges[from], &ranges[to]);
-        merged_into[to] = from;
+        Reg longer = ranges[from].count >= ranges[to].count ? from : to, shorter = longer == from ? to : from;
+        live_range_add(&scratch, &ranges[longer], &ranges[shorter]);
+        merged_into[shorter] = longer;
     }
     FOR_EACH (block, &function->blocks) {
         FOR_EACH (inst, &(*block)->code) {

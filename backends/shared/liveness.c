@@ -144,17 +144,13 @@ bool live_ranges_overlap(const LiveRange *a, const LiveRange *b) {
     return false;
 }
 
-LiveRange live_ranges_joined(Arena *arena, const LiveRange *a, const LiveRange *b) {
-    LiveRange joined = {NEW_ARRAY(arena, LiveSegment, a->count + b->count), 0, a->count + b->count};
-    for (uint32_t i = 0, j = 0; i < a->count || j < b->count;) {
-        bool takes_a = j == b->count || (i < a->count && a->items[i].start < b->items[j].start);
-        LiveSegment next = takes_a ? a->items[i++] : b->items[j++];
-        if (joined.count && joined.items[joined.count - 1].end == next.start)
-            joined.items[joined.count - 1].end = next.end;
-        else
-            joined.items[joined.count++] = next;
+void live_range_add(Arena *arena, LiveRange *range, const LiveRange *other) {
+    uint32_t own = range->count, added = other->count;
+    FOR_EACH (segment, other) VEC_PUSH(arena, range, *segment);
+    for (uint32_t to = range->count; added;) {
+        bool is_own_later = own && range->items[own - 1].start > other->items[added - 1].start;
+        range->items[--to] = is_own_later ? range->items[--own] : other->items[--added];
     }
-    return joined;
 }
 
 Occupancy occupancy_new(Arena *arena, const MirFunction *function, const Liveness *liveness) {

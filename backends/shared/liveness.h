@@ -20,7 +20,8 @@ typedef struct {
 Liveness mir_liveness(Arena *arena, const MirFunction *function);
 bool live_at(const LiveRange *range, uint32_t position);
 bool live_ranges_overlap(const LiveRange *a, const LiveRange *b);
-LiveRange live_ranges_joined(Arena *arena, const LiveRange *a, const LiveRange *b);
+/* The two must not overlap. */
+void live_range_add(Arena *arena, LiveRange *range, const LiveRange *other);
 
 static inline uint32_t read_position(const Liveness *liveness, const MirBlock *block, uint32_t instruction) {
     return liveness->block_starts[block->index] + 2 * (instruction + 1);

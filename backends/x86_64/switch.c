@@ -107,7 +107,7 @@ static double total_weight(const Dispatch *dispatch, const Cluster *clusters, ui
 static void test_in_turn(Selector *s, const Dispatch *dispatch, const Cluster *clusters, uint32_t count) {
     Scalar value = dispatch->value;
     for (const Cluster *cluster = clusters; count--; cluster++) {
-        MirEdge hit = {cluster->count ? mir_add_block(s->mir) : edge_to(s, cluster->to), cluster->weight};
+        MirEdge hit = {cluster->ranges ? mir_add_block(s->mir) : edge_to(s, cluster->to), cluster->weight};
         MirEdge miss = {mir_add_block(s->mir), total_weight(dispatch, cluster + 1, count)};
         bool is_single = cluster->low == cluster->high;
         Scalar index = is_single ? value : int_with(s, OP_ADD, value, (int64_t)-cluster->low);
@@ -115,7 +115,7 @@ static void test_in_turn(Selector *s, const Dispatch *dispatch, const Cluster *c
             int_number(s, value.width, (int64_t)(is_single ? cluster->low : cluster->high - cluster->low));
         end_with_branch(s, int_compare(s, is_single ? PREDICATE_EQ : PREDICATE_ULE, index, bound), hit, miss);
         s->block = hit.to;
-        if (cluster->count) jump_through_table(s, dispatch, cluster, index);
+        if (cluster->ranges) jump_through_table(s, dispatch, cluster, index);
         s->block = miss.to;
     }
     end_with_jump(s, edge_to(s, dispatch->fallback));
@@ -139,7 +139,7 @@ static void search(Selector *s, const Dispatch *dispatch, const Cluster *cluster
 
 void select_switch(Selector *s, const Instruction *inst) {
     Scalar value = operand_scalar(s, inst, 0);
-    const Block *fallback = as_block(inst_operand(inst, 1));
+    const Block *fallback = (const Block *)inst_operand(inst, 1);
     if (!s->is_plain && value.width <= WORD_BITS) {
         Dispatch dispatch = {int_resize(s, value, operation_size(value.width) * 8u, false), fallback,
                              weight_of(inst, 0)};

@@ -125,11 +125,9 @@ static Lanes lanes_of_constant(Selector *s, const Constant *constant) {
         FOR_EACH (lane, &lanes) lane->words[0].number = (uint8_t)constant->text.data[next++];
         break;
     case VALUE_SPLAT:
-        FOR_EACH (lane, &lanes) *lane = scalar_of(s, constant->parts.items[0]);
-        break;
     case VALUE_AGGREGATE:
-        FOR_EACH (part, &constant->parts) {
-            Lanes inner = lanes_of(s, *part);
+        for (uint32_t i = 0; i < type_part_count(value->type) && next < lanes.count; i++) {
+            Lanes inner = lanes_of(s, constant->parts.items[value->kind == VALUE_SPLAT ? 0 : i]);
             FOR_EACH (lane, &inner) lanes.items[next++] = *lane;
         }
         break;
