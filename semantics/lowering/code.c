@@ -165,7 +165,7 @@ static void jump_directly(Walk *w, const X86Instruction *instruction) {
 
 static void branch(Walk *w, const X86Instruction *instruction, Term condition, uint32_t next) {
     Path *path = w->path;
-    Term opposite = term_not(w->terms, condition);
+    Term opposite = term_not(w->terms, w->last_condition = condition);
     bool never_falls = proves(w->logic, path->facts, condition, TRY_LIGHTLY),
          never_jumps = !never_falls && proves(w->logic, path->facts, opposite, TRY_LIGHTLY);
     Advance how = never_falls || never_jumps ? ADVANCE_PAST_BRANCH : ADVANCE_PAST_FORK;

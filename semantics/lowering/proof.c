@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     IntMap heads; /* by statement and block */
     VEC(OpenHead *) open;
+    uint32_t lap_doubts; /* the walk's, at its start */
 } Round;
 
 typedef struct {
@@ -149,7 +150,7 @@ static Path *open_head(Proof *p, Round *round, const Path *entry, uint64_t way_i
     if (guess->way_in != way_in) {
         guess->way_in = way_in;
         guess->entry = entry;
-        guess->laps = term_variable(w->terms, "laps", ADDRESS_WIDTH, MARK_LATER);
+        guess->laps = term_variable(w->terms, "laps", ADDRESS_WIDTH, MARK_LATER | MARK_LAPS);
         guess->bounds.count = 0;
     }
     open->head.entry = guess->entry;
@@ -239,6 +240,10 @@ static bool is_confirmed(Proof *p, Round *round, uint32_t head) {
     for (const Waiting *waiting = p->waiting[head]; waiting && holds; waiting = waiting->older)
         FOR_EACH (open, &round->open)
             holds &= !bounds_guess(w, (*open)->guess, &(*open)->head, waiting->path);
+    FOR_EACH (open, &round->open)
+        FOR_EACH (path, &(*open)->head.returns)
+            if (holds && w->lap_doubts > round->lap_doubts)
+                holds = !bounds_guess(w, (*open)->guess, &(*open)->head, *path);
     return holds;
 }
 
@@ -246,6 +251,7 @@ static bool is_confirmed(Proof *p, Round *round, uint32_t head) {
 static bool walk_round(Proof *p, uint32_t head, uint32_t end) {
     Walk *w = p->walk;
     Round *round = NEW(w->arena, Round);
+    round->lap_doubts = w->lap_doubts;
     for (uint32_t lap = 0; is_waited_at(p, head, end) && !walk_is_stopped(w); lap++) {
         for (; lap >= MOST_LAPS && p->waiting[head]; p->waiting[head] = p->waiting[head]->older) {
             w->path = arena_copy(w->arena, p->waiting[head]->path, 1, sizeof(Path));

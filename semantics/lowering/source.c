@@ -251,6 +251,9 @@ bool source_advance(Walk *w, Advance how) {
         if (!next && how == ADVANCE_TO_EVENT && ++path->source_forks > MOST_FORKS_ALONE)
             mismatch(w, "that the source branches alike");
         if (!next && how == ADVANCE_TO_EVENT && !path->is_over) next = fork_source(w, inst, selector);
+        if (!next && how == ADVANCE_PAST_FORK)
+            w->lap_doubts +=
+                (term_marks(w->terms, selector) & term_marks(w->terms, w->last_condition) & MARK_LAPS) != 0;
         if (!next) break;
         if (how == ADVANCE_PAST_FORK) start = path->stops = NULL;
         path->selects = NULL;

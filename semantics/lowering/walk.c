@@ -76,6 +76,7 @@ Walk *walk_new(Arena *arena, Subject *subject, Frame *frame) {
     Term rsp = w->entry.registers[X86_RSP] = term_variable(terms, "rsp", ADDRESS_WIDTH, MARK_FRAME);
     logic_add_axiom(w->logic, rsp,
                     term_eq(terms, term_extract(terms, rsp, 0, 4), term_u64(terms, 4, RETURN_ADDRESS_BYTES)));
+    w->last_condition = term_bool(terms, true);
     w->return_address = term_variable(terms, "return", ADDRESS_WIDTH, 0);
     return w;
 }

@@ -12,7 +12,8 @@
 enum {
     MARK_FRAME = 1,    /* rsp on entry */
     MARK_LATER = 2,    /* what was not there on entry */
-    MARK_UNPLACED = 4, /* the address of an object whose place in the frame is not known yet */
+    MARK_LAPS = 4,     /* how often a loop has gone round */
+    MARK_UNPLACED = 8, /* the address of an object whose place in the frame is not known yet */
 };
 
 enum { ADDRESS_WIDTH = 64, MOST_SPAN_BYTES = 64 };
@@ -149,6 +150,7 @@ typedef struct {
     VEC(Debt) debts;
     X86State entry;
     Term return_address, result_address;
+    Term last_condition; /* of a branch of the machine */
     IntMap addresses, address_owners, spans, jump_targets, called_copies, block_labels;
     struct TableRead *table_read; /* of the instruction that is running */
     int64_t lowest_store;         /* likewise */
@@ -156,6 +158,7 @@ typedef struct {
     VEC(const Global *) globals;  /* those whose addresses were taken */
     const AsmSymbol *last_table;  /* that was read */
     uint32_t memory_count, moves;
+    uint32_t lap_doubts; /* tests of a count of laps in the source that the machine's did not decide */
     uint64_t steps;
     const char *obstacle; /* what is not modelled; it ends the walk */
     bool revisits_selects;
