@@ -6,6 +6,8 @@
 
 typedef struct Lowering Lowering;
 
+typedef enum { MACHINE_X86_64, MACHINE_KAVERI, MACHINE_GFX900 } MachineKind;
+
 /* Something that the counterexample starts from, or that a callee leaves. */
 typedef struct {
     const char *name;  /* "%x", "rdi", "memory at 0x1000", "call 1 returns" */
@@ -37,6 +39,9 @@ typedef struct MachineExample {
 
 /* The result lives in `arena`. NULL after an error, such as a triple of another architecture. */
 const Lowering *lowering_new(Arena *arena, const Module *module, const Assembly *assembly, Diag *diag);
+/* The same, for any machine. */
+const Lowering *lowering_for(Arena *arena, MachineKind machine, const Module *module,
+                             const Assembly *assembly, Diag *diag);
 /* `global` is a function, a variable or an alias that the module defines. An `invalid` has a
  * `machine_example` in place of a `counterexample`. The verdict lives in `results`. */
 Verdict check_lowering(Arena *results, const Lowering *lowering, const Global *global,
