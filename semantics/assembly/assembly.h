@@ -6,7 +6,7 @@
 #include "base/map.h"
 #include "base/vec.h"
 
-typedef enum { DIALECT_ATT } AsmDialect;
+typedef enum { DIALECT_ATT, DIALECT_AMDGPU } AsmDialect;
 
 /* What follows the @ of a symbol. */
 typedef enum {
@@ -19,6 +19,13 @@ typedef enum {
     MODIFIER_TLSLD,
     MODIFIER_DTPOFF,
     MODIFIER_OTHER,
+    /* Of AMDGPU alone: halves of a value of 64 bits. */
+    MODIFIER_REL32_LO,
+    MODIFIER_REL32_HI,
+    MODIFIER_GOTPCREL32_LO,
+    MODIFIER_GOTPCREL32_HI,
+    MODIFIER_ABS32_LO,
+    MODIFIER_ABS32_HI,
 } AsmModifier;
 
 typedef struct AsmSymbol AsmSymbol;
@@ -101,7 +108,26 @@ typedef struct {
     uint32_t next;           /* the instruction that control falls through to, or NO_STATEMENT */
     const char *obstacle;    /* or NULL: this stands for bytes or a directive in code that are not read */
     const UnwindRow *unwind; /* as it stands before the instruction; NULL outside .cfi_startproc */
+    bool follows_padding;
 } AsmStatement;
+
+/* A line of an .amdhsa_kernel block. */
+typedef struct {
+    Str name;       /* without ".amdhsa_" */
+    Str expression; /* for assembly_take_value */
+} AsmSetting;
+
+typedef struct {
+    const AsmSymbol *symbol;
+    VEC(AsmSetting) settings;
+} AsmKernel;
+
+/* What the directives of AMDGPU say. Each is empty if the file does not say it. */
+typedef struct {
+    Str target, metadata;
+    uint32_t code_object_version;
+    VEC(AsmKernel) kernels;
+} AsmGpuNotes;
 
 typedef struct {
     const Source *source;
@@ -110,6 +136,8 @@ typedef struct {
     VEC(const AsmSection *) sections;
     StrMap by_name;
     const char *obstacle; /* or NULL: a directive that may change the meaning of everything, such as .macro */
+    AsmDialect dialect;
+    AsmGpuNotes gpu;
     struct AsmText *text;
 } Assembly;
 

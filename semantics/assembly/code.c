@@ -6,6 +6,7 @@ static void add_statement(AsmReader *r, AsmStatement statement) {
     uint32_t index = r->assembly->statements.count;
     statement.section = &section->section;
     statement.next = NO_STATEMENT;
+    statement.follows_padding = section->code_align && section->aligned_offset == section->contents.size;
     statement.unwind = asm_unwind_row(r);
     VEC_PUSH(r->arena, &r->assembly->statements, statement);
     if (section->last_statement != NO_STATEMENT)
@@ -78,7 +79,8 @@ bool asm_instruction(AsmReader *r) {
     statement.operands = r->rest;
     r->prefix = is_prefix ? statement : (AsmStatement){0};
     if (is_prefix) return true;
-    bool is_fine = asm_note_names(r, statement.operands);
+    bool is_fine = asm_note_names(r, r->assembly->dialect == DIALECT_AMDGPU ? asm_gpu_named_part(&statement)
+                                                                            : statement.operands);
     add_statement(r, statement);
     return is_fine;
 }

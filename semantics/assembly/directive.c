@@ -108,14 +108,33 @@ static const Directive directives[] = {
      NOTE, 0, obstruct_file},
 };
 
-void asm_index_directives(AsmReader *r) {
-    for (size_t i = 0; i < COUNT_OF(directives); i++) {
-        for (const char *at = directives[i].names; *at; at += strspn(at, " ")) {
+static const Directive gpu_directives[] = {
+    {".amdgcn_target", NOTE, 0, directive_gpu_target},
+    {".amdhsa_code_object_version", NOTE, 0, directive_gpu_version},
+    {".amdhsa_kernel", LAYOUT, 0, directive_gpu_kernel},
+    {".amdhsa_*", NOTE, 0, directive_gpu_setting},
+    {".end_amdhsa_kernel", LAYOUT, 0, directive_gpu_kernel_end},
+    {".amdgpu_metadata", NOTE, 0, directive_gpu_metadata},
+    {".amdgpu_lds", NOTE, 0, directive_gpu_lds},
+    {".cfi_*", NOTE, 0, skip}, /* nothing unwinds a kernel */
+};
+
+static void index_table(AsmReader *r, const Directive *table, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (table == directives && r->assembly->dialect == DIALECT_AMDGPU &&
+            str_starts_with(str_of(table[i].names), STR(".cfi_")))
+            continue;
+        for (const char *at = table[i].names; *at; at += strspn(at, " ")) {
             Str name = {at, strcspn(at, " ")};
-            strmap_put(r->arena, &r->directives, name, (void *)&directives[i]);
+            strmap_put(r->arena, &r->directives, name, (void *)&table[i]);
             at += name.size;
         }
     }
+}
+
+void asm_index_directives(AsmReader *r) {
+    index_table(r, directives, COUNT_OF(directives));
+    if (r->assembly->dialect == DIALECT_AMDGPU) index_table(r, gpu_directives, COUNT_OF(gpu_directives));
 }
 
 static const Directive *find_directive(const AsmReader *r, Str name) {

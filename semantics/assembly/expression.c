@@ -76,6 +76,17 @@ static AsmModifier take_modifier(Str *text) {
     return MODIFIER_OTHER;
 }
 
+static AsmModifier take_gpu_modifier(Str *text) {
+    static const char *const spellings[] = {"@rel32@lo",      "@rel32@hi", "@gotpcrel32@lo",
+                                            "@gotpcrel32@hi", "@abs32@lo", "@abs32@hi"};
+    for (uint32_t i = 0; i < COUNT_OF(spellings); i++) {
+        if (!str_starts_with(*text, str_of(spellings[i]))) continue;
+        *text = str_after(*text, strlen(spellings[i]));
+        return MODIFIER_REL32_LO + i;
+    }
+    return take_modifier(text) ? MODIFIER_OTHER : MODIFIER_NONE;
+}
+
 static AsmValue value_of_symbol(Evaluator *e, const AsmSymbol *symbol) {
     if (!symbol) return malformed(e);
     if (record_of(symbol)->is_pending) {
@@ -88,7 +99,8 @@ static AsmValue value_of_symbol(Evaluator *e, const AsmSymbol *symbol) {
 }
 
 static AsmValue with_modifier(Evaluator *e, AsmValue value) {
-    AsmModifier modifier = take_modifier(&e->text);
+    AsmModifier modifier =
+        (e->assembly->dialect == DIALECT_AMDGPU ? take_gpu_modifier : take_modifier)(&e->text);
     if (!modifier) return value;
     bool is_linear = modifier == MODIFIER_TPOFF || modifier == MODIFIER_DTPOFF;
     if (!value.symbol || value.minus || value.modifier || (value.number && !is_linear)) return opaque(e);
@@ -97,6 +109,19 @@ static AsmValue with_modifier(Evaluator *e, AsmValue value) {
 }
 
 static AsmValue take_operations(Evaluator *e, int lowest);
+
+/* call = name "(" expression {"," expression} ")", from after the parenthesis. Only AMDGPU has these. */
+static AsmValue take_call(Evaluator *e, Str name) {
+    bool is_max = str_equal(name, STR("max")), is_known = is_max || str_equal(name, STR("or"));
+    int64_t total = is_max ? INT64_MIN : 0;
+    do {
+        AsmValue next = take_operations(e, 0);
+        is_known &= value_is_number(next);
+        total = !is_max ? total | next.number : next.number > total ? next.number : total;
+    } while (!e->result.is_malformed && take_char(&e->text, ','));
+    if (e->result.is_malformed || !take_char(&e->text, ')')) return malformed(e);
+    return is_known ? number_value((uint64_t)total) : opaque(e);
+}
 
 /* primary = number | name ["@" modifier] | digits ("f" | "b") | "(" expression ")" */
 static AsmValue take_primary(Evaluator *e) {
@@ -113,6 +138,7 @@ static AsmValue take_primary(Evaluator *e) {
         return is_numeric_reference(asm_take_word(&e->text)) ? value_of_symbol(e, bound_at(e->assembly, at))
                                                              : malformed(e);
     if (!asm_take_name(&e->text, &name)) return malformed(e);
+    if (e->assembly->dialect == DIALECT_AMDGPU && take_char(&e->text, '(')) return take_call(e, name);
     const AsmSymbol *symbol = first == '"' ? strmap_get(&e->assembly->text->by_spelling, name) : NULL;
     if (!symbol) symbol = assembly_find(e->assembly, name);
     if (!symbol || record_of(symbol)->is_redefined) symbol = bound_at(e->assembly, at);

@@ -175,6 +175,15 @@ static bool is_for_the_compiler(const Global *global) {
            str_equal(global->value.name, STR("llvm.compiler.used"));
 }
 
+/* A variable in a GPU's group memory is only an offset in the code, and starts with no value. */
+static bool is_group_memory(const SymbolMap *map, const Global *global) {
+    enum { GROUP_SPACE = 3 };
+    const Value *start = global->initializer;
+    return map->assembly->dialect == DIALECT_AMDGPU && global->value.kind == VALUE_VARIABLE &&
+           global->value.type->address_space == GROUP_SPACE &&
+           (!start || start->kind == VALUE_UNDEF || start->kind == VALUE_POISON);
+}
+
 static void compare_definition(Comparison *c, const Global *global, const AsmSymbol *symbol) {
     const Function *function = as_function(&global->value);
     compare_binding(c, global, symbol);
@@ -192,7 +201,8 @@ DataComparison data_compare(Arena *arena, const SymbolMap *map, const Global *gl
     bool is_defined = (function ? function_is_defined(function) : global->initializer != NULL) &&
                       global->linkage != LINKAGE_AVAILABLE_EXTERNALLY;
     Comparison c = {.arena = arena, .map = map, .where = symbol ? symbol->where : (Location){0}};
-    if (is_for_the_compiler(global) || (!is_defined && !symbol)) return c.result;
+    if (is_for_the_compiler(global) || is_group_memory(map, global) || (!is_defined && !symbol))
+        return c.result;
     if (map->assembly->obstacle)
         data_unknown(&c, "%s", map->assembly->obstacle);
     else if (!is_defined)

@@ -131,6 +131,7 @@ static bool read_statements(AsmReader *r) {
     uint32_t line = 1;
     for (char *at = r->code; *at && !r->has_ended;) {
         if (!(find_statement(r, &at, &line) && read_statement(r)) && !r->assembly->obstacle) return false;
+        for (; r->resume && at < r->resume; at++) line += *at == '\n';
         line += *at == '\n';
         at += *at != 0;
     }
@@ -149,11 +150,17 @@ const Assembly *assembly_read(Arena *arena, const Source *source, AsmDialect dia
     r.code = NEW_ARRAY(arena, char, source->text.size + 1);
     if (source->text.size) memcpy(r.code, source->text.data, source->text.size);
     assembly->source = source;
+    assembly->dialect = dialect;
     assembly->text = NEW(arena, AsmText);
     assembly->text->code = (Str){r.code, source->text.size};
     asm_index_directives(&r);
     asm_enter_section(&r, STR(".text"));
-    return read_statements(&r) && asm_finish(&r) ? assembly : NULL;
+    if (!read_statements(&r)) return NULL;
+    if (r.is_in_kernel && !assembly->obstacle) {
+        asm_error(&r, r.code + source->text.size, "expected .end_amdhsa_kernel");
+        return NULL;
+    }
+    return asm_finish(&r) ? assembly : NULL;
 }
 
 const AsmSymbol *assembly_find(const Assembly *assembly, Str name) {

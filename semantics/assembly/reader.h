@@ -71,6 +71,8 @@ typedef struct {
     VEC(Deferred) deferred;
     VEC(Common) commons;
     VEC(Procedure *) procedures;
+    const char *resume; /* or NULL: the text before this holds no more statements */
+    bool is_in_kernel;  /* an .amdhsa_kernel block is open */
     bool is_coff, has_ended;
     bool lacks_unwind_table; /* .cfi_sections leaves out .eh_frame */
 } AsmReader;
@@ -152,6 +154,12 @@ DirectiveReader directive_cfi_start, directive_cfi_sections, directive_cfi;
 /* For an instruction at the end of the section. NULL outside a procedure. */
 const UnwindRow *asm_unwind_row(AsmReader *r);
 bool asm_finish_procedures(AsmReader *r);
+
+/* amdgpu.c */
+DirectiveReader directive_gpu_target, directive_gpu_version, directive_gpu_kernel, directive_gpu_setting,
+    directive_gpu_kernel_end, directive_gpu_metadata, directive_gpu_lds;
+/* The part of an instruction's operands that may name a symbol for the first time. */
+Str asm_gpu_named_part(const AsmStatement *statement);
 
 /* directive.c */
 void asm_index_directives(AsmReader *r);

@@ -18,6 +18,7 @@ static const Dialect dialects[] = {
             .return_register = 16,
             .return_address_bytes = 8,
         },
+    [DIALECT_AMDGPU] = {.line_comment = ';', .prefixes = " "},
 };
 
 const Dialect *dialect_of(AsmDialect dialect) { return &dialects[dialect]; }
@@ -61,7 +62,7 @@ static bool starts_with_modifier(Str text) {
     return word_is_among((Str){lower, word.size},
                          " plt gotpcrel gottpoff tpoff tlsgd tlsld dtpoff got gotoff gotplt gotntpoff"
                          " gotpcrel_norelax pltoff ntpoff indntpoff tlsldm tlsdesc tlscall tlvp size abs8"
-                         " pcrel imgrel secrel32 ");
+                         " pcrel imgrel secrel32 rel32 rel64 gotpcrel32 abs32 abs64 ");
 }
 
 bool asm_take_name(Str *text, Str *spelling) {
