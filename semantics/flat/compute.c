@@ -64,7 +64,7 @@ FlatValue flat_compute(Flat *flat, const Instruction *inst) {
     c.operands = operands;
     c.count = flat_lane_count(flat, inst->value.type);
     c.result = NEW_ARRAY(flat->arena, FlatLane, c.count);
-    LaneMaker make = lane_maker(&c);
+    LaneMaker make = c.operand_count ? lane_maker(&c) : NULL;
     for (uint32_t i = 0; make && i < c.count && !flat->unsupported; i++) c.result[i] = make(&c, i);
     if (!make && !flat->unsupported) (call ? flat_intrinsic : flat_move_lanes)(&c);
     if (flat->unsupported) return flat_uniform(flat, VALUE_ZERO, inst->value.type);

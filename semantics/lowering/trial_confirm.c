@@ -19,9 +19,8 @@ static ObjectId object_holding_byte(const Hearing *h, uint64_t address) {
     const Trial *trial = h->trial;
     const TrialExtent *extent = trial_extent_after(trial, address);
     if (extent && extent->start <= address) return (ObjectId)(extent - trial->extents.items) + 1;
-    for (ObjectId id = trial->extents.count + 1; id <= h->scenario.objects.count; id++)
-        if (address - h->scenario.objects.items[id - 1].address < h->scenario.objects.items[id - 1].size)
-            return id;
+    for (uint32_t i = trial->extents.count; i < h->scenario.objects.count; i++)
+        if (address - h->scenario.objects.items[i].address < h->scenario.objects.items[i].size) return i + 1;
     return NO_OBJECT;
 }
 

@@ -110,7 +110,6 @@ static void execute_transfer(MachineRun *m, bool is_fill) {
 }
 
 static void execute_routine(MachineRun *m, const Routine *routine) {
-    static const X86Register general[] = {X86_RDI, X86_RSI, X86_RDX, X86_RCX};
     Terms *t = m->world.terms;
     const Term *registers = m->state.registers;
     bool is_plain = routine->takes_floats && routine->gives_float && routine->argument_width % 32 == 0 &&
@@ -119,9 +118,9 @@ static void execute_routine(MachineRun *m, const Routine *routine) {
     if (m->subject->lowering->abi == ABI_WIN64 && !is_plain) machine_stop(m);
     Term arguments[MAX_OPERANDS] = {0}, is_defined;
     for (uint32_t i = 0; i < routine->argument_count; i++) {
-        Term holder = routine->takes_floats
-                          ? registers[X86_XMM0 + i]
-                          : term_concat(t, registers[general[2 * i + 1]], registers[general[2 * i]]);
+        Term holder = routine->takes_floats ? registers[X86_XMM0 + i]
+                                            : term_concat(t, registers[i ? X86_RCX : X86_RSI],
+                                                          registers[i ? X86_RDX : X86_RDI]);
         arguments[i] = term_zext(t, holder, routine->argument_width);
     }
     Bits result = machine_bits(m, routine_result(t, routine, arguments, &is_defined));

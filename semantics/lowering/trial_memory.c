@@ -72,7 +72,7 @@ void rehearsal_refill(Rehearsal *run, uint32_t local, bool is_filled) {
 }
 
 static const Global *constant_of_root(const TrialRoot *root) {
-    const Global *global = root->kind == ORIGIN_GLOBAL ? as_global(root->value) : NULL;
+    const Global *global = root->kind == ORIGIN_GLOBAL ? (const Global *)root->value : NULL;
     return global && global->is_constant ? global : NULL;
 }
 
