@@ -125,13 +125,21 @@ static X86Register argument_register(const Walk *w, uint32_t index) {
     return registers[w->subject->lowering->abi][index];
 }
 
-/* The source spelled a short copy out, but the machine calls for it. */
+static Str spelled_out_name(const Instruction *inst) {
+    bool is_sized = inst->opcode == OP_CALL && inst->call->argument_count >= 3 &&
+                    inst_operand(inst, 2)->kind == VALUE_INTEGER;
+    return !is_sized              ? (Str){0}
+           : inst_intrinsic(inst) ? str_of(library_name(inst_intrinsic(inst)))
+                                  : call_callee(inst)->name;
+}
+
+/* The source spelled a short copy or comparison out, but the machine calls for it. */
 static bool was_spelled_out(Walk *w, Str callee) {
     Bits size;
     const Instruction *copy = NULL;
     if (!term_is_constant(w->terms, w->path->cpu.registers[argument_register(w, 2)], &size)) return false;
     for (const Touch *touch = w->path->source.touches; touch; touch = touch->older)
-        if (touch->inst && str_equal(callee, str_of(library_name(inst_intrinsic(touch->inst)))) &&
+        if (touch->inst && str_equal(callee, spelled_out_name(touch->inst)) &&
             bits_clamped(as_constant(inst_operand(touch->inst, 2))->bits) == bits_clamped(size))
             copy = touch->inst;
     if (copy) intmap_put(w->arena, &w->called_copies, copy->value.index, true);

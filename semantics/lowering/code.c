@@ -237,6 +237,7 @@ static void note_frame(Walk *w, Term old_rsp) {
     if (!term_same(path->cpu.registers[X86_RSP], old_rsp) || w->lowest_store < 0)
         path->slots = slots_without(w->arena, w->terms, path->slots, INT64_MIN, stack_floor(w));
     w->lowest_store = 0;
+    placing_watch(w);
     for (X86Register reg = 0; reg < X86_XMM0 && !path->uses_frame && w->frame->objects.count; reg++)
         path->uses_frame = reg != X86_RSP && term_marks(w->terms, path->cpu.registers[reg]) & MARK_FRAME;
 }

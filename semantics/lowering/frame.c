@@ -1,7 +1,5 @@
 #include "semantics/lowering/frame.h"
 
-#include "ir/cfg.h"
-
 enum { SAVED_REGISTER_BYTES = 176, LARGEST_OBJECT = 1 << 30 };
 
 FrameObject *frame_object(const Frame *frame, const Value *origin) {
@@ -37,64 +35,6 @@ static bool starts_variadics(const Function *function) {
     return false;
 }
 
-/* The object whose lifetime the instruction marks so, or NULL. */
-static const FrameObject *marked_object(const Frame *frame, const Instruction *inst, Intrinsic mark) {
-    return inst_intrinsic(inst) == mark
-               ? frame_object(frame, inst_operand(inst, inst->call->argument_count - 1))
-               : NULL;
-}
-
-typedef struct {
-    Frame *frame;
-    uint32_t words;
-    uint64_t *rivals; /* a row for each object */
-} Lifetimes;
-
-static void run_block(const Lifetimes *l, const Block *block, uint64_t *live) {
-    FOR_EACH_INSTRUCTION (inst, block) {
-        const FrameObject *started = marked_object(l->frame, inst, INTRINSIC_LIFETIME_START),
-                          *object = started ? started : marked_object(l->frame, inst, INTRINSIC_LIFETIME_END);
-        if (!object) continue;
-        uint32_t index = (uint32_t)(object - l->frame->objects.items);
-        live[index / 64] &= ~(UINT64_C(1) << index % 64);
-        if (!started) continue;
-        for (uint32_t i = 0; i < l->words; i++) l->rivals[index * l->words + i] |= live[i];
-        live[index / 64] |= UINT64_C(1) << index % 64;
-    }
-}
-
-/* An object that no lifetime.start names is live from the entry, and here for ever. */
-static void find_rivals(Frame *frame) {
-    Arena *arena = frame->subject->arena;
-    const Function *function = frame->subject->function;
-    uint32_t count = frame->objects.count, words = (count + 63) / 64;
-    Lifetimes l = {frame, words, NEW_ARRAY(arena, uint64_t, (size_t)count * words)};
-    memset(l.rivals, 0xff, sizeof *l.rivals * count * words);
-    FOR_EACH (block, &function->blocks)
-        FOR_EACH_INSTRUCTION (inst, *block) {
-            const FrameObject *object = marked_object(frame, inst, INTRINSIC_LIFETIME_START);
-            if (object)
-                memset(l.rivals + (object - frame->objects.items) * words, 0, sizeof *l.rivals * words);
-        }
-    Cfg cfg = cfg_build(arena, function);
-    uint64_t *on_entry = NEW_ARRAY(arena, uint64_t, (size_t)function->blocks.count * words),
-             *live = NEW_ARRAY(arena, uint64_t, words);
-    for (bool has_grown = true; has_grown;) {
-        has_grown = false;
-        FOR_EACH (block, &cfg.order) {
-            memcpy(live, on_entry + (*block)->value.index * words, sizeof *live * words);
-            run_block(&l, *block, live);
-            FOR_EACH (successor, &cfg.successors[(*block)->value.index])
-                for (uint32_t i = 0; i < words; i++) {
-                    uint64_t *word = &on_entry[(*successor)->value.index * words + i];
-                    has_grown |= (live[i] & ~*word) != 0;
-                    *word |= live[i];
-                }
-        }
-    }
-    for (uint32_t i = 0; i < count; i++) frame->objects.items[i].rivals = l.rivals + i * words;
-}
-
 static void follow_hint(Frame *frame, FrameObject *object) {
     const Subject *subject = frame->subject;
     uint32_t function = subject->function->global.value.index;
@@ -123,7 +63,7 @@ Frame *frame_of(Subject *subject) {
         add_object(frame, (FrameObject){.size = SAVED_REGISTER_BYTES, .align = STACK_ALIGN});
         frame->saved_registers = &frame->objects.items[frame->objects.count - 1];
     }
-    if (frame->objects.count) find_rivals(frame);
+    if (frame->objects.count) frame_find_rivals(frame);
     FOR_EACH (object, &frame->objects)
         if (!object->is_placed) follow_hint(frame, object);
     return frame;

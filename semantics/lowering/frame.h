@@ -37,6 +37,8 @@ bool frame_is_all_placed(const Frame *frame);
 /* False if the object cannot lie there. A firm place drives out guesses. */
 bool frame_place(Frame *frame, FrameObject *object, int64_t offset, bool is_firm);
 void frame_unplace(Frame *frame, FrameObject *object);
+/* lifetime.c: sets each object's rivals. */
+void frame_find_rivals(Frame *frame);
 bool frame_objects_overlap(const FrameObject *a, const FrameObject *b);
 
 typedef struct {

@@ -53,6 +53,8 @@ static Verdict proved(Arena *results, const Walk *w, Outcome outcome) {
                                                  STR_ARG((*global)->value.name), data.why));
     }
     Verdict verdict = {.outcome = outcome};
+    if (w->assumes_volatile_returns)
+        VEC_PUSH(results, &verdict.assumptions, "volatile accesses return, so plain ones may move past them");
     if (w->assumes_unwinding)
         VEC_PUSH(results, &verdict.assumptions, "the Win64 unwind directives are right");
     return verdict;

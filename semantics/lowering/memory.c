@@ -73,6 +73,7 @@ static void read_constant(Reading *r) {
 /* Back to the first store that may be in the way. */
 static void read_own(Reading *r) {
     for (const Touch *touch = (*list_of(r->walk, r->side))->older; touch && r->open; touch = touch->older) {
+        if (touch->is_volatile && spans_meet(touch->span, r->span).size && !touch->is_store) continue;
         if (term_same(touch->span.base, r->span.base))
             take_from(r, touch);
         else if (touch->is_store && !spans_are_apart(r->walk, r->span, touch->span))
@@ -94,7 +95,7 @@ static void read_other(Reading *r) {
     Walk *w = r->walk;
     for (const Touch *load = *list_of(w, !r->side); load && r->open; load = load->older) {
         Span part = spans_meet(r->span, load->span), unmatched;
-        if (load->is_store || !wants(r, part)) continue;
+        if (load->is_store || load->is_volatile || !wants(r, part)) continue;
         Touches own = stores_over(w, *list_of(w, r->side), NULL, part),
                 theirs = stores_over(w, load, NULL, part);
         if (r->side == BY_MACHINE && was_given_excused_bytes(w, &theirs, part)) continue;
@@ -140,6 +141,34 @@ static Term assembled(Reading *r) {
     return value;
 }
 
+static uint32_t count_volatile(const Touch *touches) {
+    uint32_t count = 0;
+    for (; touches; touches = touches->older) count += touches->is_volatile;
+    return count;
+}
+
+static bool is_like(const Touch *a, const Touch *b) {
+    return a->is_store == b->is_store && spans_meet(a->span, b->span).size;
+}
+
+/* The source's volatile access that the machine's stands for, or NULL. Plain ones before it go first. */
+static const Touch *volatile_twin(const Walk *w, const Touch *touch) {
+    uint32_t count = count_volatile(w->path->source.touches),
+             done = count ? count_volatile(w->path->touches) : 0;
+    if (done >= count) return NULL;
+    const Touch *twin = w->path->source.touches;
+    while (!twin->is_volatile || --count > done) twin = twin->older;
+    if (!is_like(twin, touch) || twin->span.size != touch->span.size ||
+        twin->span.offset != touch->span.offset)
+        return NULL;
+    bool is_owed = false;
+    for (const Touch *other = twin->older; other; other = other->older)
+        is_owed |= other->inst && !other->is_volatile && is_like(other, touch);
+    for (const Touch *own = w->path->touches; own; own = own->older)
+        is_owed &= own->is_volatile || !is_like(own, touch);
+    return is_owed ? NULL : twin;
+}
+
 static void settle_span(Walk *w, Toucher side, Touch *touch) {
     touch->span = span_aligned_with(w, *list_of(w, side), *list_of(w, !side), touch->span);
     if (!touch->poison.id) touch->poison = term_bool(w->terms, false);
@@ -149,11 +178,18 @@ static void settle_span(Walk *w, Toucher side, Touch *touch) {
 /* The source's load is listed before it is read, as its own tag tells it from the stores. */
 Touch memory_load(Walk *w, Toucher side, Touch touch) {
     settle_span(w, side, &touch);
+    const Touch *twin = side == BY_MACHINE ? volatile_twin(w, &touch) : NULL;
     Reading r = {
         .walk = w, .side = side, .span = touch.span, .poison = touch.poison, .open = touch.span.size};
     const Touch **list = list_of(w, side);
     Touch *listed = prepended(w, touch, *list);
     *list = listed;
+
+    if (twin || touch.is_volatile) {
+        listed->value = twin ? twin->value : fresh(w, 8 * touch.span.size);
+        listed->is_volatile = true;
+        return *listed;
+    }
     read_constant(&r);
     read_own(&r);
     if (!w->is_exact) read_other(&r);
@@ -166,7 +202,7 @@ static uint64_t idle_bytes_of(Walk *w, const Touch *touches, const Touch *store)
     uint64_t idle = 0;
     for (const Touch *load = touches; load; load = load->older) {
         Span part = spans_meet(load->span, store->span);
-        if (load->is_store || !part.size) continue;
+        if (load->is_store || load->is_volatile || !part.size) continue;
         Touches before = stores_over(w, load, NULL, part);
         if (was_given_excused_bytes(w, &before, part)) break;
         for (int64_t at = part.offset; at < span_end(part); at++) {
@@ -184,7 +220,13 @@ void memory_store(Walk *w, Toucher side, Touch touch) {
     settle_span(w, side, &touch);
     touch.is_store = true;
     const Touch **list = list_of(w, side);
-    if (!term_is_true(w->terms, touch.excuse)) touch.idle_bytes = idle_bytes_of(w, *list, &touch);
+    const Touch *twin = side == BY_MACHINE ? volatile_twin(w, &touch) : NULL;
+    if (twin)
+        demand(w, term_or(w->terms, twin->excuse, term_eq(w->terms, twin->value, touch.value)),
+               "that the same value is stored");
+    touch.is_volatile |= twin != NULL;
+    if (!term_is_true(w->terms, touch.excuse) && !touch.is_volatile)
+        touch.idle_bytes = idle_bytes_of(w, *list, &touch);
     *list = prepended(w, touch, *list);
 }
 
@@ -203,7 +245,8 @@ bool memory_agrees(Walk *w, const Touch *touches) {
     Touches source = stores_of(w, touches, false), machine = stores_of(w, w->path->touches, false);
     Span unmatched;
     Term agree = effects_agree(w, &source, &machine, &unmatched);
-    if (term_is_false(w->terms, agree)) return false;
+    if (term_is_false(w->terms, agree) || count_volatile(touches) != count_volatile(w->path->touches))
+        return false;
     for (const Touch *touch = w->path->touches; touch; touch = touch->older)
         if (!touch_is_safe(w, touch, w->path->source.touches)) return false;
     return proves_each(w, agree);
@@ -240,6 +283,8 @@ void memory_demand_agreement(Walk *w, bool is_leaving) {
     }
     path->statement = statement;
     demand(w, agree, "that memory is the same");
+    if (count_volatile(path->source.touches) != count_volatile(path->touches))
+        mismatch(w, "that the volatile accesses are the same");
 }
 
 static bool is_same_load(const Touch *a, const Touch *b) {
@@ -260,8 +305,8 @@ void memory_carry_over(Walk *w, const Touch *touches) {
     bool has_stored = false;
     for (uint32_t side = 0; side < COUNT_OF(lists); side++)
         for (const Touch *touch = lists[side]; touch; touch = touch->older) {
-            has_stored |= touch->is_store;
-            if (!touch->is_store && known.count < (side + 1) * MOST_KNOWN_LOADS &&
+            has_stored |= touch->is_store || touch->is_volatile;
+            if (!touch->is_store && !touch->is_volatile && known.count < (side + 1) * MOST_KNOWN_LOADS &&
                 !stores_over(w, lists[side], side == BY_SOURCE ? NULL : touch, touch->span).count)
                 VEC_PUSH(w->arena, &known, touch);
         }

@@ -176,13 +176,13 @@ static Term aligned_if_source_is(Walk *w, const Touch *touch) {
 static bool is_covered(Walk *w, const Touch *touch, const Touch *touches) {
     Span span = touch->span;
     bool is_in_frame = term_same(span.base, w->entry.registers[X86_RSP]);
-    if (is_in_frame && span_end(span) <= w->frame->arguments_end) return true;
+    if (touch->is_volatile || (is_in_frame && span_end(span) <= w->frame->arguments_end)) return true;
     if (!touch->is_store && span.offset >= 0 &&
         (uint64_t)span_end(span) <= dereferenceable_bytes(w, span.base))
         return true;
     uint64_t open = bytes_within(span, span);
     for (; touches && open; touches = touches->older)
-        if (touches->is_store || !touch->is_store)
+        if (!touches->is_volatile && (touches->is_store || !touch->is_store))
             open &= ~bytes_within(span, touch->is_store ? touches->span : readable_around(touches));
     return !open;
 }
@@ -199,7 +199,7 @@ Term touch_safety(Walk *w, const Touch *touch) {
     for (uint32_t i = 0; i < touch->span.size; i++) {
         Term address = term_add(t, span_start(w, touch->span), number(w, i)), is_inside = term_bool(t, false);
         for (const Touch *other = w->path->source.touches; other; other = other->older) {
-            if (touch->is_store && !other->is_store) continue;
+            if (other->is_volatile || (touch->is_store && !other->is_store)) continue;
             Span span = touch->is_store ? other->span : readable_around(other);
             is_inside = term_or(t, is_inside,
                                 term_ult(t, term_sub(t, address, span_start(w, span)), number(w, span.size)));

@@ -121,3 +121,20 @@ void placing_guess(Walk *w, const Path *path, Term source) {
     for (X86Register reg = 0; object && reg < X86_XMM0; reg++)
         if (reg != X86_RSP && place_to_match(w, object, source, path->cpu.registers[reg], false)) return;
 }
+
+void placing_watch(Walk *w) {
+    for (X86Register reg = 0; reg < X86_XMM0 && !frame_is_all_placed(w->frame); reg++) {
+        Term address = w->path->cpu.registers[reg];
+        int64_t offset;
+        bool is_new = reg != X86_RSP && frame_offset(w, address, &offset);
+        FOR_EACH (known, &w->frame_addresses) is_new &= !term_same(*known, address);
+        if (is_new) VEC_PUSH(w->arena, &w->frame_addresses, address);
+    }
+}
+
+void placing_guess_any(Walk *w, Term goal) {
+    FrameObject *object = w->starts_over ? NULL : unplaced_in(w, goal);
+    for (uint32_t i = w->frame_addresses.count; object && i-- > 0;)
+        if (place_to_match(w, object, address_of_object(w, object), w->frame_addresses.items[i], false))
+            return;
+}

@@ -202,7 +202,8 @@ static bool takes_shift(Meeting *m, Cell *cell, uint32_t width) {
 
 static bool takes_arithmetic(Meeting *m, Cell *cell, bool (*taker)(Meeting *, Cell *, uint32_t)) {
     if (cell->is_source) return taker(m, cell, cell->width);
-    return cell->width <= 64 && (taker(m, cell, 64) || taker(m, cell, 32));
+    return cell->width <= 64 && (taker(m, cell, 64) || taker(m, cell, 32) ||
+                                 (m->laps.id && (taker(m, cell, 16) || taker(m, cell, 8))));
 }
 
 static uint32_t covered(const Cell *cell) {

@@ -168,6 +168,9 @@ static void revisit_selects(Walk *w) {
     const OpenSelect *first = NULL;
     for (const OpenSelect *open = w->path->selects; open; open = open->older)
         if (decided_value(w, open->condition).id) first = open;
+    for (const Touch *touch = w->path->source.touches; first && touch != first->before.touches && touch;
+         touch = touch->older)
+        if (touch->is_volatile) return;
     if (!first) return;
     w->path->source = first->before;
     w->path->stops = first->stops;

@@ -31,7 +31,11 @@ static bool lies_in_bytes(const Type *type, const LaneShape *shape) {
 
 bool source_access(Walk *w, const Instruction *inst) {
     bool is_store = inst->opcode == OP_STORE;
-    if ((!is_store && inst->opcode != OP_LOAD) || inst->flags & FLAG_VOLATILE || inst->ordering) return false;
+    if ((!is_store && inst->opcode != OP_LOAD) || inst->ordering) return false;
+    /* Code generators move plain accesses past volatile ones. For a trial, those are events all the same. */
+    bool is_volatile = inst->flags & FLAG_VOLATILE;
+    if (is_volatile && w->is_exact) return false;
+    w->assumes_volatile_returns |= is_volatile;
     FlatLane pointer = source_defined(w, inst_operand(inst, is_store));
     const Type *type = is_store ? inst_operand(inst, 0)->type : inst->value.type;
     LaneShapes shapes = flat_shapes(&w->flat, type);
@@ -44,6 +48,7 @@ bool source_access(Walk *w, const Instruction *inst) {
         if (!lies_in_bytes(type, shape)) not_modelled(w, "an access to lanes that do not fill whole bytes");
         if (w->path->is_over) return true;
         Touch touch = touch_at(w, inst, pointer, shape->bit_offset / 8, (shape->width + 7) / 8, inst->align);
+        touch.is_volatile = is_volatile;
         if (!is_store) {
             lanes[i] = loaded_lane(w, memory_load(w, BY_SOURCE, touch), shape->width);
             continue;
@@ -111,6 +116,7 @@ static void end_lifetime(Walk *w, const Instruction *call, const FrameObject *ob
         dead.excuse = term_bool(w->terms, true);
         dead.inst = call;
         dead.idle_bytes = 0;
+        dead.is_volatile = false;
         memory_store(w, BY_SOURCE, dead);
     }
 }
@@ -124,7 +130,7 @@ static const Touch *without_tags(Walk *w, const Touch *touches) {
 }
 
 /* Accesses to two objects may have any types, although they share their bytes. */
-static void start_lifetime(Walk *w, const FrameObject *object) {
+static void hand_over(Walk *w, const FrameObject *object) {
     FOR_EACH (other, &w->frame->objects) {
         if (other == object || !frame_objects_overlap(object, other)) continue;
         w->path->source.touches = without_tags(w, w->path->source.touches);
@@ -170,9 +176,13 @@ void source_save_variadics(Walk *w) {
                    has_no_vectors);
 }
 
-static void bind_lane(Walk *w, const Instruction *call, Term bits) {
+void source_bind_bits(Walk *w, const Instruction *inst, Term bits) {
     FlatLane lane = {.bits = bits, .poison = term_bool(w->terms, false)};
-    source_bind(w, &call->value, (FlatValue){arena_copy(w->arena, &lane, 1, sizeof lane), 1});
+    source_bind(w, &inst->value, (FlatValue){arena_copy(w->arena, &lane, 1, sizeof lane), 1});
+}
+
+Term source_bytes(Walk *w, const Instruction *inst, FlatLane pointer, uint32_t size) {
+    return memory_load(w, BY_SOURCE, touch_at(w, inst, pointer, 0, size, 1)).value;
 }
 
 static void load_relative(Walk *w, const Instruction *call) {
@@ -180,8 +190,8 @@ static void load_relative(Walk *w, const Instruction *call) {
     FlatLane table = source_defined(w, inst_operand(call, 0)), entry = table;
     entry.bits =
         term_add(t, table.bits, term_sext(t, source_defined(w, inst_operand(call, 1)).bits, ADDRESS_WIDTH));
-    Term distance = memory_load(w, BY_SOURCE, touch_at(w, call, entry, 0, 4, 4)).value;
-    bind_lane(w, call, term_add(t, table.bits, term_sext(t, distance, ADDRESS_WIDTH)));
+    Term distance = source_bytes(w, call, entry, 4);
+    source_bind_bits(w, call, term_add(t, table.bits, term_sext(t, distance, ADDRESS_WIDTH)));
 }
 
 bool source_intrinsic(Walk *w, const Instruction *call) {
@@ -200,7 +210,7 @@ bool source_intrinsic(Walk *w, const Instruction *call) {
         if (!object && !as_constant(inst_operand(call, call->call->argument_count - 1)))
             not_modelled(w, "the lifetime of what is not plainly an alloca");
         if (object && intrinsic == INTRINSIC_LIFETIME_END) end_lifetime(w, call, object);
-        if (object && intrinsic == INTRINSIC_LIFETIME_START) start_lifetime(w, object);
+        if (object) hand_over(w, object);
         return true;
     }
     case INTRINSIC_VA_START: start_variadics(w, call); return true;
@@ -209,8 +219,10 @@ bool source_intrinsic(Walk *w, const Instruction *call) {
         transfer(w, call, VA_LIST_BYTES, false);
         return true;
     case INTRINSIC_VA_END: return true;
-    case INTRINSIC_EH_TYPEID_FOR: bind_lane(w, call, unwind_selector(w, inst_operand(call, 0))); return true;
-    case INTRINSIC_NONE:
+    case INTRINSIC_EH_TYPEID_FOR:
+        source_bind_bits(w, call, unwind_selector(w, inst_operand(call, 0)));
+        return true;
+    case INTRINSIC_NONE: return source_library_call(w, call);
     case INTRINSIC_TRAP:
     case INTRINSIC_UBSANTRAP: return false;
     default:

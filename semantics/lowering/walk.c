@@ -23,6 +23,7 @@ void path_learn(Walk *w, Path *path, Term fact) {
 
 void demand(Walk *w, Term goal, const char *what) {
     if (w->path->is_over || term_is_true(w->terms, goal)) return;
+    placing_guess_any(w, goal);
     VEC_PUSH(w->arena, &w->debts, (Debt){path_copy(w, w->path), goal, what});
     w->path->is_over = term_is_false(w->terms, goal);
 }

@@ -34,7 +34,7 @@ typedef struct Touch {
     Span span;
     Term value, poison;
     Term excuse; /* of the source's store: where it holds, any bytes will do */
-    bool is_store;
+    bool is_store, is_volatile;
     uint64_t idle_bytes; /* of a store, a bit for each that it leaves as it was */
     uint64_t align;      /* what the source promises, or the machine needs */
     const Copy *copy;    /* of the stores of a memcpy */
@@ -155,6 +155,7 @@ typedef struct {
     struct TableRead *table_read; /* of the instruction that is running */
     int64_t lowest_store;         /* likewise */
     Term locked_value;            /* likewise */
+    TermList frame_addresses;     /* that registers have held, while objects wait to be placed */
     VEC(const Global *) globals;  /* those whose addresses were taken */
     const AsmSymbol *last_table;  /* that was read */
     uint32_t memory_count, moves;
@@ -163,7 +164,7 @@ typedef struct {
     const char *obstacle; /* what is not modelled; it ends the walk */
     bool revisits_selects;
     bool starts_over; /* it has learned where something is */
-    bool assumes_unwinding, has_ended_a_run;
+    bool assumes_unwinding, assumes_volatile_returns, has_ended_a_run;
 } Walk;
 
 /* walk.c */
@@ -224,6 +225,11 @@ void source_connect(Walk *w);
 bool source_access(Walk *w, const Instruction *inst);
 bool source_intrinsic(Walk *w, const Instruction *call);
 void source_save_variadics(Walk *w);
+/* The bytes at a pointer, as one number. At most MOST_SPAN_BYTES. */
+Term source_bytes(Walk *w, const Instruction *inst, FlatLane pointer, uint32_t size);
+void source_bind_bits(Walk *w, const Instruction *inst, Term bits);
+/* source_library.c: likewise, for a function of the C library that a code generator may spell out. */
+bool source_library_call(Walk *w, const Instruction *call);
 
 /* code.c */
 void code_connect(Walk *w);
@@ -278,5 +284,8 @@ Term unwind_selector(Walk *w, const Value *type);
 void placing_compare(Walk *w, FlatLane source, Term machine);
 /* For a value that some register should hold. */
 void placing_guess(Walk *w, const Path *path, Term source);
+void placing_watch(Walk *w);
+/* For a goal that names an object with no place. */
+void placing_guess_any(Walk *w, Term goal);
 void placing_survey(Walk *w, const Path *path);
 void placing_doubt(Walk *w, Span unmatched);
