@@ -38,6 +38,7 @@ typedef struct {
      */
     const char *unsupported;
     const Function *function; /* or NULL, and then a dereferenceable pointer may be null */
+    bool roots_pass_integers; /* a likely guess, where provenance allows other objects too */
     bool varies_undef; /* each undef is a new variable, and not 0: for a run that must rest on no choice */
 } Flat;
 

@@ -86,7 +86,8 @@ FlatLane flat_integer_cast(const Computation *c, uint32_t lane) {
     Flags flags = c->inst->flags;
     uint32_t from = term_width(t, a.bits), to = flat_width(type_scalar(c->inst->value.type));
     Term bits = (c->inst->opcode == OP_SEXT ? term_sext : term_zext)(t, a.bits, to);
-    FlatLane result = {bits, a.poison, false, from == to ? a.root : 0};
+    bool keeps_root = from == to && (c->flat->roots_pass_integers || c->inst->opcode != OP_INTTOPTR);
+    FlatLane result = {bits, a.poison, false, keeps_root ? a.root : 0};
     if (flags & FLAG_NNEG) result = lane_poisoned_if(t, result, term_is_negative(t, a.bits));
     if (flags & FLAG_NUW) result = lane_poisoned_if(t, result, term_ne(t, term_zext(t, bits, from), a.bits));
     if (flags & FLAG_NSW) result = lane_poisoned_if(t, result, term_ne(t, term_sext(t, bits, from), a.bits));

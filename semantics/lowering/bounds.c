@@ -45,7 +45,7 @@ static void bound_by(Walk *w, LoopGuess *guess, TermNode comparison) {
 
 bool bounds_guess(Walk *w, LoopGuess *guess, const LoopHead *head, const Path *path) {
     uint32_t count = guess->bounds.count;
-    if (!term_same(head->laps, guess->laps) || count > MOST_BOUNDS) return false;
+    if (!term_same(head->laps, guess->laps) || count > MOST_BOUNDS || guess->wasted_bounds > 1) return false;
     const Fact *common = facts_in_common(path->facts, head->start->facts);
     for (const Fact *fact = path->facts; fact != common; fact = fact->older) {
         TermNode node = term_node(w->terms, fact->term);
@@ -53,6 +53,7 @@ bool bounds_guess(Walk *w, LoopGuess *guess, const LoopHead *head, const Path *p
         if (node.kind >= TERM_EQ && node.kind <= TERM_SLT && is_of_laps_alone(w, guess, fact->term))
             bound_by(w, guess, node);
     }
+    guess->wasted_bounds += guess->bounds.count > count;
     return guess->bounds.count > count;
 }
 

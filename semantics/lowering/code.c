@@ -197,10 +197,12 @@ static void jump_indirectly(Walk *w, const X86Instruction *instruction, Term tar
         call_step(w, instruction, target, true);
         return;
     }
-    w->path->goto_target = target;
+    Term wanted = source_defined(w, inst_operand(w->path->source.next, 0)).bits;
+    demand(w, term_eq(w->terms, wanted, target), "that the jump goes to the same address");
     code_jump_unseen(w, w->graph->dispatch);
 }
 
+/* The two sides have the same target by now, so each of the source's is followed on both. */
 static void dispatch(Walk *w) {
     Path *path = w->path;
     source_advance(w, ADVANCE_TO_EVENT);
@@ -208,14 +210,14 @@ static void dispatch(Walk *w) {
     if (inst->opcode != OP_INDIRECTBR) mismatch(w, "that the source jumps to an address too");
     if (path->is_over) return;
     Term target = source_defined(w, inst_operand(inst, 0)).bits;
-    demand(w, term_eq(w->terms, target, path->goto_target), "that the jump goes to the same address");
+
     for (uint32_t i = 1; i < inst->operands.count && !path->is_over; i++) {
         const AsmSymbol *label = label_for(w, as_block(inst_operand(inst, i)));
         if (!label) not_modelled(w, "a computed goto to a block that no label is known for");
         if (!label || (symbol_at(w, target) && !term_same(target, address_of_symbol(w, label)))) continue;
         w->path = path_fork(w);
         w->path->stops = NULL;
-        w->path->goto_target = NO_TERM;
+
         source_enter(w, as_block(inst_operand(inst, i)));
         source_advance(w, ADVANCE_TO_BRANCH);
         code_jump_unseen(w, label->statement);

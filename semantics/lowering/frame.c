@@ -42,7 +42,9 @@ static void follow_hint(Frame *frame, FrameObject *object) {
         object->origin ? arena_printf(subject->arena, ".Lhint.alloca.%u.%u", function, object->origin->index)
                        : arena_printf(subject->arena, ".Lhint.varargs.%u", function);
     const AsmSymbol *hint = assembly_find(subject->lowering->assembly, str_of(name));
-    if (hint && hint->kind == SYMBOL_EQUATED) frame_place(frame, object, hint->value.number, true);
+    if (hint && hint->kind == SYMBOL_EQUATED)
+        frame_place(frame, object, hint->value.number + (object->origin ? 0 : frame_unsaved_bytes(frame)),
+                    true);
 }
 
 Frame *frame_of(Subject *subject) {
@@ -60,7 +62,8 @@ Frame *frame_of(Subject *subject) {
                                      .is_firm = true,
                                      .offset = RETURN_ADDRESS_BYTES + piece->offset});
     if (starts_variadics(subject->function)) {
-        add_object(frame, (FrameObject){.size = SAVED_REGISTER_BYTES, .align = STACK_ALIGN});
+        add_object(frame,
+                   (FrameObject){.size = SAVED_REGISTER_BYTES - frame_unsaved_bytes(frame), .align = 8});
         frame->saved_registers = &frame->objects.items[frame->objects.count - 1];
     }
     if (frame->objects.count) frame_find_rivals(frame);

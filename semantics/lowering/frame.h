@@ -31,6 +31,10 @@ Frame *frame_of(Subject *subject);
 FrameObject *frame_object(const Frame *frame, const Value *origin);
 /* Whether the byte belongs to a placed object, or to the variadic arguments. */
 bool frame_is_shared(const Frame *frame, int64_t offset);
+/* The registers of the named arguments are not saved, so the object starts so far into va_list's area. */
+static inline uint32_t frame_unsaved_bytes(const Frame *frame) {
+    return 8 * frame->subject->signature.general_registers;
+}
 /* That of the lowest placed object; 0 if there is none. */
 int64_t frame_lowest(const Frame *frame);
 bool frame_is_all_placed(const Frame *frame);

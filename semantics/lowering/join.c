@@ -3,7 +3,7 @@
 #include "semantics/lowering/memory.h"
 #include "semantics/lowering/recipe.h"
 
-enum { CELL_WIDTH = 64, MOST_RESETS = 12, GOTO_TARGET = X86_REGISTER_COUNT };
+enum { CELL_WIDTH = 64, MOST_RESETS = 12 };
 
 typedef enum { KEY_REGISTER, KEY_SLOT, KEY_LANE } KeyKind;
 
@@ -69,10 +69,9 @@ static Meeting meeting_of(Walk *w, Path *const *paths, uint32_t count, Slots slo
     for (uint32_t way = 0; way < count; way++) m.facts[way] = paths[way]->facts;
     for (uint32_t is_narrow = 0; is_narrow < 2; is_narrow++)
         FOR_EACH (value, live_at(w, paths[0])) add_value(&m, paths, *value, !is_narrow);
-    for (uint32_t reg = 0; reg < X86_REGISTER_COUNT + (paths[0]->goto_target.id != 0); reg++) {
+    for (uint32_t reg = 0; reg < X86_REGISTER_COUNT; reg++) {
         FlatLane *ways = NEW_ARRAY(w->arena, FlatLane, count);
-        for (uint32_t way = 0; way < count; way++)
-            ways[way].bits = reg == GOTO_TARGET ? paths[way]->goto_target : paths[way]->cpu.registers[reg];
+        for (uint32_t way = 0; way < count; way++) ways[way].bits = paths[way]->cpu.registers[reg];
         meeting_add(&m, (Cell){.key = key_of(KEY_REGISTER, 0, reg),
                                .width = term_width(w->terms, ways[0].bits),
                                .ways = ways});
@@ -131,7 +130,7 @@ static Path *merged_path(Meeting *m, Path *const *paths, Slots slots) {
         .next = path->source.next, .live = live, .values = values, .touches = path->source.touches};
     for (uint32_t reg = 0; reg < X86_REGISTER_COUNT; reg++)
         path->cpu.registers[reg] = cell_at(m, key_of(KEY_REGISTER, 0, reg))->merged;
-    if (path->goto_target.id) path->goto_target = cell_at(m, key_of(KEY_REGISTER, 0, GOTO_TARGET))->merged;
+
     Slot *kept = NEW_ARRAY(w->arena, Slot, slots.count);
     path->slots = (Slots){kept, 0};
     FOR_EACH (slot, &slots) {
@@ -188,7 +187,27 @@ static void recall(const LoopGuess *guess, Cell *cell) {
 static void remember(Walk *w, LoopGuess *guess, const Cell *cell) {
     intmap_put_pointer(w->arena, &guess->recipes, cell->key,
                        arena_copy(w->arena, &cell->recipe, 1, sizeof cell->recipe));
-    FOR_EACH (part, &cell->recipe.parts) guess->counts_laps |= part->kind == PART_STRIDE;
+    FOR_EACH (part, &cell->recipe.parts) {
+        guess->counts_laps |= part->kind == PART_STRIDE;
+        guess->rests_on_entry |= part->kind == PART_STRIDE && !term_is_constant(w->terms, part->stride, NULL);
+    }
+}
+
+static void forget_recipes(LoopGuess *guess) {
+    guess->recipes = (IntMap){0};
+    guess->counts_laps = guess->rests_on_entry = false;
+}
+
+void join_set_entry(Walk *w, LoopGuess *guess, const Path *entry, uint64_t way_in) {
+    if (guess->way_in == way_in) {
+        guess->wasted_bounds = 0;
+        return;
+    }
+    if (guess->rests_on_entry && guess->resets++ < MOST_RESETS) forget_recipes(guess);
+    guess->way_in = way_in;
+    guess->entry = entry;
+    guess->laps = term_variable(w->terms, "laps", ADDRESS_WIDTH, MARK_LATER | MARK_LAPS);
+    guess->bounds.count = 0;
 }
 
 static bool holds_on_entry(Walk *w, LoopGuess *guess, Meeting *m) {
@@ -196,8 +215,7 @@ static bool holds_on_entry(Walk *w, LoopGuess *guess, Meeting *m) {
         recall(guess, cell);
         if (recipe_holds(m, cell)) continue;
         if (guess->resets++ < MOST_RESETS) {
-            guess->recipes = (IntMap){0};
-            guess->counts_laps = false;
+            forget_recipes(guess);
             return false;
         }
         recipe_give_up(m, cell);
@@ -261,14 +279,15 @@ static bool adds_late_slots(Walk *w, LoopGuess *guess, const LoopHead *head, con
 
 static bool widens(Walk *w, LoopGuess *guess, uint64_t key, Term before, Term after) {
     Recipe *recipe = intmap_get_pointer(&guess->recipes, key);
-    Bits stride;
     if (!recipe || recipe->parts.count < 2 || recipe->revisions > 1 ||
         term_width(w->terms, before) != CELL_WIDTH || recipe->parts.items[0].kind == PART_FREE ||
-        term_is_constant(w->terms, before, NULL) ||
-        !term_is_constant(w->terms, term_sub(w->terms, after, before), &stride) || bits_is_zero(stride))
+        term_same(before, after) || term_is_constant(w->terms, before, NULL))
         return false;
+    Term stride = term_sub(w->terms, after, before);
+    if (!term_is_constant(w->terms, stride, NULL)) return false;
     *recipe = (Recipe){.revisions = recipe->revisions + 1};
-    VEC_PUSH(w->arena, &recipe->parts, (CellPart){PART_STRIDE, 0, CELL_WIDTH, 0, bits_to_i64(stride)});
+    VEC_PUSH(w->arena, &recipe->parts,
+             (CellPart){.kind = PART_STRIDE, .width = CELL_WIDTH, .stride = stride});
     return guess->counts_laps = true;
 }
 
@@ -294,6 +313,7 @@ bool join_confirm_loop(Walk *w, LoopGuess *guess, const LoopHead *head) {
     }
     Meeting m = meeting_of(w, ways.items, ways.count, head->slots);
     m.laps = head->laps;
+    m.first_of_loop = guess->laps;
     for (uint32_t i = 0; i < m.cells.count; i++) m.cells.items[i].ways[0] = head->settled[i];
     if (adds_late_slots(w, guess, head, &m)) return false;
     bool has_revised = false;
@@ -304,7 +324,8 @@ bool join_confirm_loop(Walk *w, LoopGuess *guess, const LoopHead *head) {
         has_revised = true;
     }
     if (!has_revised) return holds;
-    if (!meeting_link_the_rest(&m) && !w->liveness->heads_loop[head->entry->source.next->block->value.index])
+    if (!meeting_link_the_rest(&m) && head->entry->statement != w->graph->dispatch &&
+        !w->liveness->heads_loop[head->entry->source.next->block->value.index])
         guess->is_shunned = true;
     FOR_EACH (cell, &m.cells) remember(w, guess, cell);
     return false;

@@ -12,11 +12,13 @@ typedef struct {
 
 /* What is supposed of a loop's head. It only ever gets weaker, unless the way into the loop changes. */
 typedef struct {
-    IntMap recipes;  /* by a cell's key */
-    bool is_shunned; /* the source is further there than the machine, so they should meet later */
+    IntMap recipes;      /* by a cell's key */
+    bool is_shunned;     /* the source is further there than the machine, so they should meet later */
+    bool rests_on_entry; /* a stride is a term of it */
     bool counts_laps, changes_memory, uses_frame;
     uint32_t most_facts; /* one more than how many of those on entry hold in the loop; 0 for all */
     uint32_t resets;
+    uint32_t wasted_bounds; /* guesses in a row that went with the way in */
     /* While the way into the loop stays the same: */
     uint64_t way_in; /* a hash of the paths that come in */
     const Path *entry;
@@ -38,6 +40,8 @@ typedef struct {
 /* The paths are at the start of an epoch, with the same rsp. NULL if `may_refuse`, and the machine would lose
  * track of a value of the source. */
 Path *join_paths(Walk *w, const Paths *paths, bool may_refuse);
+/* The rounds of one loop keep their first entry, so that what is learned in its terms lasts. */
+void join_set_entry(Walk *w, LoopGuess *guess, const Path *entry, uint64_t way_in);
 /* The path that stands for the entry and for every return, if the guess is right. */
 Path *join_enter_loop(Walk *w, LoopGuess *guess, LoopHead *head);
 /* A counter that starts small looks the same in 32 bits as in 64. Gives true if `path`, which has come round

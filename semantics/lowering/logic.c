@@ -163,6 +163,13 @@ static const TermList *support_of(Logic *logic, Term term) {
     return support;
 }
 
+bool is_made_of(Logic *logic, Term a, Term b) {
+    const TermList *whole = support_of(logic, b);
+    FOR_EACH (leaf, support_of(logic, a))
+        if (cone_find(whole, *leaf) == NOT_IN_CONE) return false;
+    return true;
+}
+
 typedef struct {
     Logic *logic;
     const Fact *facts;

@@ -42,6 +42,8 @@ void logic_define(Logic *logic, Term variable, const Confluence *confluence, con
 const Fact *facts_after(Logic *logic, const Confluence *confluence);
 
 bool proves(Logic *logic, const Fact *facts, Term goal, Insistence insistence);
+/* Whether each variable of `a` is one of `b`. */
+bool is_made_of(Logic *logic, Term a, Term b);
 /* Satisfies the facts that are nearest to `term`, and perhaps no others. NULL if none was found. */
 Model *model_near(Logic *logic, const Fact *facts, Term term);
 /* Satisfies `condition`, all the facts and their axioms. NULL if none was found. */

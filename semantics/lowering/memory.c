@@ -198,6 +198,11 @@ Touch memory_load(Walk *w, Toucher side, Touch touch) {
     return *listed;
 }
 
+void memory_know(Walk *w, Touch load) {
+    load.poison = load.excuse = term_bool(w->terms, false);
+    w->path->source.touches = prepended(w, load, w->path->source.touches);
+}
+
 static uint64_t idle_bytes_of(Walk *w, const Touch *touches, const Touch *store) {
     uint64_t idle = 0;
     for (const Touch *load = touches; load; load = load->older) {

@@ -10,6 +10,8 @@ typedef VEC(const Touch *) Touches;
 /* `touch` has its span, and what else its side knows. A load fills in the value and the poison. */
 Touch memory_load(Walk *w, Toucher side, Touch touch);
 void memory_store(Walk *w, Toucher side, Touch touch);
+/* At the start of an epoch: the span holds the value. */
+void memory_know(Walk *w, Touch load);
 /* The byte at an address when the epoch began, in an exact walk. */
 Term memory_initial_byte(Walk *w, uint32_t memory, Term address);
 

@@ -54,9 +54,9 @@ static bool has_caught_up(Walk *w, X86Access access, bool is_store) {
     const Instruction *inst = w->path->source.next;
     if (!is_ordered_access(inst) && inst->opcode != OP_FENCE) return false;
     int64_t offset;
-    bool is_slot = frame_offset(w, access.address, &offset) && !frame_is_shared(w->frame, offset) &&
-                   frame_is_all_placed(w->frame);
+    bool is_slot = frame_offset(w, access.address, &offset) && !frame_is_shared(w->frame, offset);
     if (is_slot && access.is_locked && is_store) ordered_fence(w, true);
+    is_slot &= frame_is_all_placed(w->frame) || inst->opcode == OP_FENCE;
     if (is_slot || (!access.is_locked && is_pending(w, span_at(w, access.address, access.size), is_store)))
         return false;
     ordered_fence(w, false);

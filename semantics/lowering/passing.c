@@ -37,7 +37,7 @@ FlatValue *passing_receive(Walk *w, const AbiPiece *pieces, uint32_t count, cons
         }
         if (filled_width(piece) % 8) bits = term_concat(t, fresh(w, 8 - filled_width(piece) % 8), bits);
         int64_t offset = stack + piece->offset;
-        if (frame_is_shared(w->frame, offset)) not_modelled(w, "an alloca in the place of an argument");
+
         path->slots = slots_with(w->arena, t, path->slots, offset, bits);
     }
     return values;

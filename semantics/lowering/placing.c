@@ -109,7 +109,8 @@ static bool place_by_touches(Walk *w, const Path *path, const Touch *touch) {
                 return true;
     }
     return place_by_value(w, path->slot_stores, object, touch, true) ||
-           place_by_value(w, path->slot_stores, object, touch, false);
+           place_by_value(w, path->slot_stores, object, touch, false) ||
+           place_by_value(w, w->argument_stores, object, touch, false);
 }
 
 void placing_survey(Walk *w, const Path *path) {

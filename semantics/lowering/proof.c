@@ -70,7 +70,9 @@ static Arrival arrive(Walk *w, const Path *path) {
         seen = w->path->stops;
         if (arrival.stops.count || !source_advance(w, ADVANCE_FURTHER)) break;
     }
-    arrival.is_taken = w->path->is_over;
+    arrival.is_taken =
+        w->path->is_over ||
+        (!arrival.stops.count && proves(w->logic, w->path->facts, term_bool(w->terms, false), TRY_LIGHTLY));
     return arrival;
 }
 
@@ -139,7 +141,6 @@ static bool returns_to_head(Walk *w, Round *round, Arrival *arrival) {
     return false;
 }
 
-/* The rounds of one loop keep their entry, so that what is learned in its terms lasts. */
 static Path *open_head(Proof *p, Round *round, const Path *entry, uint64_t way_in) {
     Walk *w = p->walk;
     uint64_t key = place_key(entry, entry->source.next->block);
@@ -147,12 +148,7 @@ static Path *open_head(Proof *p, Round *round, const Path *entry, uint64_t way_i
     LoopGuess *guess = open->guess = intmap_get_pointer(&p->guesses, key);
     if (!guess)
         intmap_put_pointer(w->arena, &p->guesses, key, guess = open->guess = NEW(w->arena, LoopGuess));
-    if (guess->way_in != way_in) {
-        guess->way_in = way_in;
-        guess->entry = entry;
-        guess->laps = term_variable(w->terms, "laps", ADDRESS_WIDTH, MARK_LATER | MARK_LAPS);
-        guess->bounds.count = 0;
-    }
+    join_set_entry(w, guess, entry, way_in);
     open->head.entry = guess->entry;
     intmap_put_pointer(w->arena, &round->heads, key, open);
     VEC_PUSH(w->arena, &round->open, open);
@@ -167,7 +163,9 @@ static bool meet(Proof *p, Round *round, Arrivals *arrivals, const Arrival *firs
     Paths paths = {0};
     FOR_EACH (other, arrivals)
         if (can_meet(first, other, block)) VEC_PUSH(w->arena, &paths, brought_to(w, other, block));
-    Path *path = join_paths(w, &paths, !is_loop && arrivals->count < MOST_REFUSED);
+    Path *path = join_paths(w, &paths,
+                            !is_loop && arrivals->count < MOST_REFUSED &&
+                                first->path->statement != w->graph->dispatch);
     if (!path) return false;
     uint64_t way_in = 0;
     FOR_EACH (other, arrivals) {

@@ -1,6 +1,7 @@
 #include "semantics/lowering/recipe.h"
 
 #include "smt/facts.h"
+#include "smt/walk.h"
 
 /* A recipe that has failed so often loses its bolder choices, and then all. */
 enum { BOLD_REVISIONS = 3, MOST_REVISIONS = 7, LONGEST_STRIDE = 1 << 20 };
@@ -35,7 +36,8 @@ static Term part_term(const Meeting *m, const Cell *cell, const CellPart *part, 
         return term_add(t, first, term_mul(t, moved, factor));
     }
     case PART_SIGN: return term_sext(t, term_extract(t, below, part->low - 1, 1), part->width);
-    case PART_STRIDE: return term_add(t, first, term_mul(t, term_extract(t, laps, 0, part->width), factor));
+    case PART_STRIDE:
+        return term_add(t, first, term_mul(t, term_extract(t, laps, 0, part->width), part->stride));
     default: return first;
     }
 }
@@ -55,7 +57,8 @@ static bool looks_right(const Meeting *m, const Cell *cell, const CellPart *part
         if (part->kind == PART_SHIFTED)
             wanted += (Wide)part->factor *
                       (print_of(m, leader->ways[way].bits, i) - print_of(m, leader->ways[0].bits, i));
-        if (part->kind == PART_STRIDE && way) wanted += (Wide)part->factor * (print_of(m, m->laps, i) + 1);
+        if (part->kind == PART_STRIDE && way)
+            wanted += print_of(m, part->stride, i) * (print_of(m, m->laps, i) + 1);
         if ((whole >> part->low ^ wanted) & wide_mask(part->width)) return false;
     }
     return true;
@@ -70,10 +73,10 @@ static bool is_open(const Cell *cell, const CellPart *part, const Cell *leader, 
 static bool is_proved(const Meeting *m, const Cell *cell, const CellPart *part, const Cell *leader,
                       uint32_t way, Insistence insistence) {
     Walk *w = m->walk;
-    Term whole = cell->ways[way].bits,
-         laps = m->laps.id && way ? term_add(w->terms, m->laps, number(w, 1)) : number(w, 0);
+    Term whole = cell->ways[way].bits, laps = m->laps.id && way ? m->laps : number(w, 0);
     Term wanted = part_term(m, cell, part, leader ? leader->ways[way].bits : NO_TERM, whole, laps),
          actual = bits_of(m, whole, part);
+    if (part->kind == PART_STRIDE && way) wanted = term_add(w->terms, wanted, part->stride);
     if (term_same(wanted, actual)) return true;
     /* Bits that merely happen to be the same on small values are common, and seldom matter. */
     if ((part->kind == PART_SAME || part->kind == PART_SIGN) && insistence == TRY_LIGHTLY) return false;
@@ -161,7 +164,8 @@ static bool takes_copy(Meeting *m, Cell *cell, uint32_t low, bool of_source) {
                 width = width == 64 ? 32 : 0;
             if (low && (!width || low % width || narrows)) continue;
             if (!of_source && width < 32) continue;
-            if (takes(m, cell, (CellPart){PART_COPY, low, width, leader->key, 0}, TRY_LIGHTLY)) return true;
+            if (takes(m, cell, (CellPart){PART_COPY, low, width, leader->key, 0, NO_TERM}, TRY_LIGHTLY))
+                return true;
         }
     return false;
 }
@@ -175,11 +179,29 @@ static int64_t change_in(const Meeting *m, const Cell *cell, uint32_t way, uint3
         (print_of(m, cell->ways[way].bits, 0) >> low) - (print_of(m, cell->ways[0].bits, 0) >> low), width);
 }
 
+static bool is_invariant(const Meeting *m, Term term) {
+    Terms *t = m->walk->terms;
+    TermList cone = term_cone(m->walk->arena, t, &term, 1, 0);
+    FOR_EACH (part, &cone)
+        if (part->id >= m->first_of_loop.id && term_node(t, *part).kind == TERM_VARIABLE) return false;
+    return true;
+}
+
 static bool takes_stride(Meeting *m, Cell *cell, uint32_t width) {
+    Terms *t = m->walk->terms;
     if (!m->laps.id || m->way_count < 2 || width > 64 || width > cell->width || width < 8) return false;
+    CellPart part = {PART_STRIDE, 0, width, 0, 0, NO_TERM};
     int64_t stride = change_in(m, cell, 1, 0, width) / ((int64_t)print_of(m, m->laps, 0) + 1);
-    return stride && stride < LONGEST_STRIDE && stride > -LONGEST_STRIDE &&
-           takes(m, cell, (CellPart){PART_STRIDE, 0, width, 0, stride}, TRY_LIGHTLY);
+    part.stride = term_i64(t, width, stride);
+    if (stride && stride < LONGEST_STRIDE && stride > -LONGEST_STRIDE && takes(m, cell, part, TRY_LIGHTLY))
+        return true;
+    /* Only the first lap shows a stride that is not a constant. */
+    if (!term_is_constant(t, m->laps, NULL) || width < 32 || cell->recipe.revisions > 1) return false;
+    part.stride = term_sub(t, bits_of(m, cell->ways[1].bits, &part), bits_of(m, cell->ways[0].bits, &part));
+    return !term_is_constant(t, part.stride, NULL) && is_invariant(m, part.stride) &&
+           (term_is_constant(t, cell->ways[0].bits, NULL) ||
+            !is_made_of(m->walk->logic, cell->ways[0].bits, part.stride)) &&
+           takes(m, cell, part, TRY_LIGHTLY);
 }
 
 static bool takes_shift(Meeting *m, Cell *cell, uint32_t width) {
@@ -194,7 +216,7 @@ static bool takes_shift(Meeting *m, Cell *cell, uint32_t width) {
         int64_t moved = change_in(m, cell, way, 0, width),
                 factor = moved == INT64_MIN ? 0 : moved / change_in(m, leader, way, 0, width);
         if (factor && factor < LARGEST_FACTOR && factor > -LARGEST_FACTOR &&
-            takes(m, cell, (CellPart){PART_SHIFTED, 0, width, leader->key, factor}, TRY_LIGHTLY))
+            takes(m, cell, (CellPart){PART_SHIFTED, 0, width, leader->key, factor, NO_TERM}, TRY_LIGHTLY))
             return true;
     }
     return false;
@@ -221,9 +243,9 @@ static uint32_t next_boundary(const Cell *cell, uint32_t bit) {
 
 static bool takes_filling(Meeting *m, Cell *cell, uint32_t low) {
     for (uint32_t end = cell->width; end > low && end >= 8; end = end > 64 ? end - 32 : end / 2)
-        if (takes(m, cell, (CellPart){PART_SAME, low, end - low, 0, 0}, TRY_LIGHTLY) ||
+        if (takes(m, cell, (CellPart){PART_SAME, low, end - low, 0, 0, NO_TERM}, TRY_LIGHTLY) ||
             (low && cell->width <= 64 &&
-             takes(m, cell, (CellPart){PART_SIGN, low, end - low, 0, 0}, TRY_LIGHTLY)))
+             takes(m, cell, (CellPart){PART_SIGN, low, end - low, 0, 0, NO_TERM}, TRY_LIGHTLY)))
             return true;
     return false;
 }
@@ -233,7 +255,7 @@ static void take_free(Meeting *m, Cell *cell, uint32_t low, uint32_t end) {
     if (recipe->parts.count && recipe->parts.items[recipe->parts.count - 1].kind == PART_FREE)
         recipe->parts.items[recipe->parts.count - 1].width += end - low;
     else
-        takes(m, cell, (CellPart){PART_FREE, low, end - low, 0, 0}, TRY_LIGHTLY);
+        takes(m, cell, (CellPart){PART_FREE, low, end - low, 0, 0, NO_TERM}, TRY_LIGHTLY);
 }
 
 /* Code generators know the leading bits of a value that comes from earlier blocks. */
@@ -249,8 +271,8 @@ static void free_lane(Meeting *m, Cell *cell) {
         }
     bool is_signed = widths[1] < widths[0];
     take_free(m, cell, 0, widths[is_signed]);
-    CellPart rest = {is_signed ? PART_SIGN : PART_SAME, widths[is_signed], cell->width - widths[is_signed], 0,
-                     0};
+    CellPart rest = {
+        is_signed ? PART_SIGN : PART_SAME, widths[is_signed], cell->width - widths[is_signed], 0, 0, NO_TERM};
     if (rest.width && !takes(m, cell, rest, TRY_FIRMLY)) take_free(m, cell, rest.low, cell->width);
 }
 
@@ -308,7 +330,7 @@ bool meeting_link_the_rest(Meeting *m) {
     FOR_EACH (leader, &m->cells) {
         FOR_EACH (cell, &m->cells) {
             if (!is_loose(leader)) break;
-            CellPart part = {PART_COPY, 0, leader->width, leader->key, 0};
+            CellPart part = {PART_COPY, 0, leader->width, leader->key, 0, NO_TERM};
             if (cell->is_source || cell->width < part.width || cell->recipe.revisions > MOST_REVISIONS ||
                 !is_copy_somewhere(m, cell, &part, leader) ||
                 (cell->recipe.parts.count && has_leader(&cell->recipe.parts.items[0]) &&
@@ -328,7 +350,7 @@ bool meeting_link_the_rest(Meeting *m) {
 static void settle_lane(Meeting *m, Cell *lane, uint32_t way) {
     Terms *t = m->walk->terms;
     FlatLane *held = &lane->ways[way];
-    CellPart part = {PART_COPY, 0, lane->width, lane->key, 0};
+    CellPart part = {PART_COPY, 0, lane->width, lane->key, 0, NO_TERM};
     Term settled = NO_TERM;
     FOR_EACH (cell, &m->cells) {
         if (cell->is_source || cell->width < lane->width || !looks_right(m, cell, &part, lane, way)) continue;

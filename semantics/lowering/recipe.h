@@ -10,7 +10,7 @@ typedef enum {
     PART_COPY,    /* the leader's low bits */
     PART_SHIFTED, /* those times `factor`, and as far from that as on the first way */
     PART_SIGN,    /* copies of the bit below */
-    PART_STRIDE,  /* in a loop: as on the first way, and `factor` more with each lap */
+    PART_STRIDE,  /* in a loop: as on the first way, and `stride` more with each lap */
 } PartKind;
 
 typedef struct {
@@ -18,6 +18,7 @@ typedef struct {
     uint32_t low, width;
     uint64_t leader; /* the key of an earlier cell */
     int64_t factor;
+    Term stride;
 } CellPart;
 
 typedef struct {
@@ -44,7 +45,8 @@ typedef struct {
     uint32_t way_count;
     VEC(Cell) cells; /* the source's come first */
     IntMap by_key;
-    Term laps; /* in a loop: how often the other ways had gone round before; else NO_TERM */
+    Term laps;          /* in a loop: how often the other ways had gone round before; else NO_TERM */
+    Term first_of_loop; /* all that the loop makes is younger */
     const Confluence *confluence; /* or NULL, and then new variables get no definition */
 } Meeting;
 

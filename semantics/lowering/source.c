@@ -42,6 +42,7 @@ void source_connect(Walk *w) {
     w->flat = (Flat){.arena = w->arena,
                      .terms = w->terms,
                      .module = w->subject->lowering->module,
+                     .function = w->subject->function,
                      .context = w,
                      .value = value_for_flat,
                      .address = address_for_flat,
@@ -201,7 +202,7 @@ static bool run_instruction(Walk *w, const Instruction *inst) {
     } else if (flat_computes(inst)) {
         bypass_note(w, inst);
         FlatValue result = is_plain_select(inst) ? run_select(w, inst) : flat_compute(&w->flat, inst);
-        if (result.count || inst->value.type->kind != TYPE_VOID) source_bind(w, &inst->value, result);
+        if (inst->value.type->kind != TYPE_VOID) source_bind(w, &inst->value, result);
     } else if (!(inst->opcode == OP_CALL ? source_intrinsic(w, inst) : source_access(w, inst))) {
         return false;
     }
@@ -228,6 +229,14 @@ static bool goes_round(const Path *path) {
     return entries > MOST_LAPS_ALONE;
 }
 
+/* A hard question is worth asking if the machine has just tested the same things, or cannot go on without it.
+ */
+static Insistence insistence_for(Walk *w, Advance how, Term selector) {
+    bool is_likely = how == ADVANCE_PAST_FORK ? is_made_of(w->logic, selector, w->last_condition)
+                                              : how != ADVANCE_PAST_BRANCH;
+    return is_likely ? TRY_FIRMLY : TRY_LIGHTLY;
+}
+
 bool source_advance(Walk *w, Advance how) {
     Path *path = w->path;
     const Stop *start = path->stops;
@@ -249,8 +258,7 @@ bool source_advance(Walk *w, Advance how) {
         Term selector = source_defined(w, inst_operand(inst, 0)).bits;
         learn_cases(w, inst, selector);
         if (!may_branch || path->is_over) break;
-        const Block *next =
-            decided_successor(w, inst, selector, how == ADVANCE_PAST_BRANCH ? TRY_LIGHTLY : TRY_FIRMLY);
+        const Block *next = decided_successor(w, inst, selector, insistence_for(w, how, selector));
         if (!next && how == ADVANCE_TO_EVENT && ++path->source_forks > MOST_FORKS_ALONE)
             mismatch(w, "that the source branches alike");
         if (!next && how == ADVANCE_TO_EVENT && !path->is_over) next = fork_source(w, inst, selector);

@@ -147,6 +147,11 @@ static void store_word(Walk *w, const Instruction *inst, FlatLane pointer, uint3
     memory_store(w, BY_SOURCE, touch);
 }
 
+static Term saved_registers(Walk *w) {
+    return term_sub(w->terms, address_of_object(w, w->frame->saved_registers),
+                    number(w, frame_unsaved_bytes(w->frame)));
+}
+
 /* The System V va_list: the next general and vector register, the stack arguments, the saved registers. */
 static void start_variadics(Walk *w, const Instruction *call) {
     const AbiSignature *signature = &w->subject->signature;
@@ -155,7 +160,7 @@ static void start_variadics(Walk *w, const Instruction *call) {
     Term fields[] = {term_u64(w->terms, 32, 8 * signature->general_registers),
                      term_u64(w->terms, 32, 8 * GENERAL_ARGUMENTS + 16 * signature->vector_registers),
                      term_add(w->terms, w->entry.registers[X86_RSP], number(w, w->frame->arguments_end)),
-                     address_of_object(w, w->frame->saved_registers)};
+                     saved_registers(w)};
     for (uint32_t i = 0, offset = 0; i < COUNT_OF(fields); offset += term_width(w->terms, fields[i++]) / 8)
         store_word(w, call, list, offset, fields[i], NO_TERM);
 }
@@ -166,7 +171,7 @@ void source_save_variadics(Walk *w) {
     const AbiSignature *signature = &w->subject->signature;
     const FrameObject *object = w->frame->saved_registers;
     const Instruction *first = w->path->source.next;
-    FlatLane area = {.bits = address_of_object(w, object),
+    FlatLane area = {.bits = saved_registers(w),
                      .root = (uint32_t)(object - w->frame->objects.items) * ROOT_KIND_COUNT + ROOT_FRAME};
     Term has_no_vectors = term_is_zero(w->terms, term_extract(w->terms, w->entry.registers[X86_RAX], 0, 8));
     for (uint32_t i = signature->general_registers; i < GENERAL_ARGUMENTS; i++)

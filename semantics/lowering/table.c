@@ -20,7 +20,7 @@ const AsmSymbol *table_at(Walk *w, Term address) {
     for (uint32_t i = 0; i < sum.count; i++) {
         const AsmSymbol *symbol = symbol_at(w, sum.parts[i].atom);
         if (symbol && !global_at(w, sum.parts[i].atom) && symbol->kind == SYMBOL_DATA &&
-            symbol->binding == BINDING_LOCAL && !symbol->section->is_writable)
+            symbol->binding != BINDING_WEAK && !symbol->section->is_writable)
             return symbol;
     }
     return NULL;

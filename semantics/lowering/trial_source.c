@@ -303,6 +303,7 @@ void trial_run_source(Trial *trial) {
                       .address = address_in_run,
                       .require = require_in_run,
                       .function = function,
+                      .roots_pass_integers = true,
                       .varies_undef = true};
     run.values = NEW_ARRAY(trial->arena, FlatValue, function->value_count);
     run.label_root = trial_new_root(trial, (TrialRoot){.kind = ORIGIN_LABEL});

@@ -104,6 +104,21 @@ static void receive_arguments(Walk *w) {
     }
 }
 
+/* An alloca that only holds an argument may be the argument's own place on the stack. */
+static void share_arguments(Walk *w) {
+    Path *path = w->path;
+    w->argument_stores = NULL;
+    FOR_EACH (slot, &path->slots) {
+        Touch touch = {
+            .span = {w->entry.registers[X86_RSP], slot->offset, term_width(w->terms, slot->value) / 8},
+            .value = slot->value};
+        if (frame_is_shared(w->frame, slot->offset) && touch.span.size <= MOST_SPAN_BYTES)
+            memory_know(w, touch);
+        touch.older = w->argument_stores;
+        w->argument_stores = arena_copy(w->arena, &touch, 1, sizeof touch);
+    }
+}
+
 Path *walk_start(Walk *w) {
     Path *path = w->path = NEW(w->arena, Path);
     w->starts_over = false;
@@ -118,6 +133,7 @@ Path *walk_start(Walk *w) {
     receive_arguments(w);
     w->entry = path->cpu;
     epoch_start(w, (Span){0}, NO_TERM, false);
+    share_arguments(w);
     if (w->frame->saved_registers) source_save_variadics(w);
     if (!w->flat.unsupported) source_advance(w, ADVANCE_TO_BRANCH);
     return path;

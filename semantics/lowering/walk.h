@@ -104,7 +104,7 @@ typedef struct Lap {
 typedef struct {
     uint32_t statement;
     X86State cpu;
-    Term goto_target; /* at the graph's dispatch */
+
     Slots slots;
     const Touch *touches;
     const Touch *slot_stores; /* in this epoch, while objects wait to be placed */
@@ -155,6 +155,7 @@ typedef struct {
     struct TableRead *table_read; /* of the instruction that is running */
     int64_t lowest_store;         /* likewise */
     Term locked_value;            /* likewise */
+    const Touch *argument_stores; /* as if the machine had made them */
     TermList frame_addresses;     /* that registers have held, while objects wait to be placed */
     VEC(const Global *) globals;  /* those whose addresses were taken */
     const AsmSymbol *last_table;  /* that was read */
