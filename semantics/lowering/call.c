@@ -71,6 +71,7 @@ static int64_t demand_room(Walk *w, uint32_t stack_bytes, bool is_tail) {
     int64_t stack = code_stack(w) + (is_tail ? RETURN_ADDRESS_BYTES : 0);
     if (is_tail) demand_frame_is_left(w);
     if ((stack - RETURN_ADDRESS_BYTES) % STACK_ALIGN) mismatch(w, "that the stack is aligned at the call");
+    if (!is_tail && w->path->has_left_frame) mismatch(w, "that the function's objects are still there");
     bool has_room = is_tail ? stack + stack_bytes <= w->frame->arguments_end
                             : stack + stack_bytes <= (w->path->uses_frame ? frame_lowest(w->frame) : 0);
     if (!has_room) mismatch(w, "that the callee's stack is clear of the caller's");

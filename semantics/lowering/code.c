@@ -17,7 +17,8 @@ static int64_t stack_floor(Walk *w) { return code_stack(w) - abi_red_zone(w->sub
 static void check_objects_are_kept(Walk *w, Term address) {
     Marks marks = term_marks(w->terms, address);
     w->path->uses_frame |= marks & MARK_FRAME;
-    if (w->path->uses_frame && marks && stack_floor(w) > frame_lowest(w->frame))
+    if (w->path->uses_frame && (marks || w->is_exact) &&
+        (w->path->has_left_frame || stack_floor(w) > frame_lowest(w->frame)))
         mismatch(w, "that the stack pointer still protects the function's objects");
 }
 
@@ -107,6 +108,7 @@ static Term load(void *context, X86Access access) {
 static void store(void *context, X86Access access, Term value) {
     Walk *w = context;
     int64_t offset;
+    w->path->uses_frame |= w->frame->objects.count && term_marks(w->terms, value) & MARK_FRAME;
     if (ordered_store(w, access, value)) return;
     if (frame_offset(w, access.address, &offset)) {
         store_frame(w, access, offset, value);
@@ -239,8 +241,12 @@ static void note_frame(Walk *w, Term old_rsp) {
     if (!term_same(path->cpu.registers[X86_RSP], old_rsp) || w->lowest_store < 0)
         path->slots = slots_without(w->arena, w->terms, path->slots, INT64_MIN, stack_floor(w));
     w->lowest_store = 0;
+    int64_t old_stack;
+    if (path->uses_frame && frame_offset(w, old_rsp, &old_stack) && code_stack(w) > old_stack &&
+        stack_floor(w) > frame_lowest(w->frame))
+        path->has_left_frame = true;
     placing_watch(w);
-    for (X86Register reg = 0; reg < X86_XMM0 && !path->uses_frame && w->frame->objects.count; reg++)
+    for (X86Register reg = 0; reg < X86_REGISTER_COUNT && !path->uses_frame && w->frame->objects.count; reg++)
         path->uses_frame = reg != X86_RSP && term_marks(w->terms, path->cpu.registers[reg]) & MARK_FRAME;
 }
 

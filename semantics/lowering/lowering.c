@@ -12,6 +12,8 @@ const Lowering *lowering_new(Arena *arena, const Module *module, const Assembly 
         return NULL;
     }
     lowering->symbols = symbol_map_new(arena, module, assembly);
+    lowering->obstacle =
+        assembly->obstacle ? assembly->obstacle : data_compare_unlisted(arena, lowering->symbols).why;
     FOR_EACH (function, &module->functions) {
         const AsmSymbol *symbol = symbol_of_global(lowering->symbols, &(*function)->global);
         if (symbol && symbol->kind == SYMBOL_CODE)
@@ -30,7 +32,7 @@ static Verdict refuted(const MachineExample *example) {
 
 static Verdict check_data(Arena *results, const Lowering *lowering, const Global *global) {
     const Source *source = lowering->assembly->source;
-    if (lowering->assembly->obstacle) return unknown(results, lowering->assembly->obstacle);
+    if (lowering->obstacle) return unknown(results, lowering->obstacle);
     DataComparison data = data_compare(results, lowering->symbols, global);
     if (data.outcome != DATA_DIFFERS)
         return data.outcome == DATA_AGREES ? (Verdict){.outcome = OUTCOME_VALID} : unknown(results, data.why);
@@ -43,10 +45,13 @@ static Verdict check_data(Arena *results, const Lowering *lowering, const Global
     return refuted(example);
 }
 
-/* A function's proof reads constants from the module, so it rests on the assembly having the same. */
+/* A proof reads constants from the module, and takes what the module declares to be defined elsewhere. */
 static Verdict proved(Arena *results, const Walk *w, Outcome outcome) {
     FOR_EACH (global, &w->globals) {
-        if (!(*global)->is_constant || !global_has_final_initializer(*global)) continue;
+        const Function *function = as_function(&(*global)->value);
+        bool is_defined = function ? function_is_defined(function) : (*global)->initializer != NULL;
+        if ((is_defined && !(*global)->is_constant) || (*global)->linkage == LINKAGE_AVAILABLE_EXTERNALLY)
+            continue;
         DataComparison data = data_compare(w->arena, w->subject->lowering->symbols, *global);
         if (data.outcome != DATA_AGREES)
             return unknown(results, arena_printf(w->arena, "it uses @%.*s, of which: %s",

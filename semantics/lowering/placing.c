@@ -73,12 +73,13 @@ static bool place_by_value(Walk *w, const Touch *stores, FrameObject *object, co
     if (place_by_value(w, stores->older, object, touch, is_whole)) return true;
     if (is_whole && stores->span.size != touch->span.size) return false;
     uint32_t size = touch->span.size < stores->span.size ? touch->span.size : stores->span.size;
-    Fingerprint wanted =
-        fingerprint_of(w->logic, touch_bytes(w, touch, (Span){touch->span.base, touch->span.offset, size}));
+    Term bytes = touch_bytes(w, touch, (Span){touch->span.base, touch->span.offset, size});
+    Fingerprint wanted = fingerprint_of(w->logic, bytes);
     for (int64_t at = stores->span.offset; at + size <= span_end(stores->span); at += size) {
         Span part = {stores->span.base, at, size};
         Fingerprint print = fingerprint_of(w->logic, touch_bytes(w, stores, part));
-        if (memcmp(&print, &wanted, sizeof print) == 0 &&
+        if ((is_whole ? memcmp(&print, &wanted, sizeof print) == 0
+                      : term_same(bytes, touch_bytes(w, stores, part))) &&
             place_to_match(w, object, span_start(w, touch->span), span_start(w, part), false))
             return true;
     }

@@ -101,7 +101,8 @@ static void run(Proof *p, Path *path) {
 }
 
 static bool have_one_stack(const Path *a, const Path *b) {
-    return term_same(a->cpu.registers[X86_RSP], b->cpu.registers[X86_RSP]);
+    return term_same(a->cpu.registers[X86_RSP], b->cpu.registers[X86_RSP]) &&
+           a->has_left_frame == b->has_left_frame;
 }
 
 static bool can_meet(const Arrival *first, const Arrival *other, const Block *block) {

@@ -100,10 +100,10 @@ static bool parks(void *context, Path *path, uint32_t block) {
     uint32_t laps = 0;
     for (const Lap *lap = path->laps; lap; lap = lap->older) laps += lap->block == block;
     if (place->loop_end) path->laps = arena_copy(w->arena, &(Lap){block, path->laps}, 1, sizeof(Lap));
-    if (laps > s->bound)
-        s->result.was_cut = true;
-    else
-        VEC_PUSH(w->arena, &s->queue, path);
+    if (laps <= s->bound) VEC_PUSH(w->arena, &s->queue, path);
+    /* A machine that loops on its own has not been followed up to the bound. */
+    if (laps > s->bound && path->source_laps < laps) mismatch(w, "that the loop keeps step with the source");
+    s->result.was_cut |= laps > s->bound;
     return true;
 }
 

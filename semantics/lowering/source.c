@@ -66,6 +66,7 @@ void source_enter(Walk *w, const Block *block) {
     }
     path->source.bindings = bindings;
     path->source.next = inst;
+    path->source_laps += w->liveness->heads_loop[block->value.index];
     path->stops = arena_copy(w->arena, &(Stop){path->source, path->stops}, 1, sizeof(Stop));
 }
 

@@ -10,6 +10,7 @@ struct Lowering {
     const Assembly *assembly;
     const SymbolMap *symbols;
     X86Abi abi;
+    const char *obstacle;    /* or NULL: why nothing in the file can be proved */
     IntMap function_entries; /* the statements at which functions start */
 };
 

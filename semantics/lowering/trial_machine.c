@@ -119,7 +119,7 @@ static void take_control(MachineRun *m, const X86Instruction *instruction, Term 
 static void trace_registers(MachineRun *m, const X86State *before) {
     TracedStep *step = machine_traced(m);
     for (X86Register reg = 0; reg < X86_REGISTER_COUNT; reg++) {
-        if (term_same(before->registers[reg], m->state.registers[reg])) continue;
+        if (!(m->written >> reg & 1) && term_same(before->registers[reg], m->state.registers[reg])) continue;
         Bits bits = machine_bits(m, m->state.registers[reg]);
         m->writers[reg] = m->statement + 1;
         if (step->register_count == TRACED_REGISTERS) continue;
@@ -150,6 +150,8 @@ static void step_once(MachineRun *m) {
         return;
     }
     X86State before = m->state;
+    m->written = 0;
+    m->world.written = &m->written;
     Term outcome = x86_step(&m->world, &m->state, instruction);
     if (m->has_stopped) m->state = before;
     if (machine_traced(m)->stored_size) lose_stored_bytes(m);

@@ -29,6 +29,7 @@ typedef struct {
     Subject *subject;
     Arena scratch; /* the terms, which move to a new one from time to time */
     X86World world;
+    uint32_t written; /* the registers, by the last step */
     X86State state;
     uint32_t statement, next;
     uint64_t red_zone;

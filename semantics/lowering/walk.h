@@ -116,11 +116,13 @@ typedef struct {
     uint32_t memory;                        /* names what memory held at the epoch's start */
     uint32_t source_forks, missed_meetings; /* in this epoch */
     bool uses_frame;                        /* the machine has taken an address in its frame */
+    bool has_left_frame;                    /* rsp has since risen past one of the objects */
     bool has_arrived;                       /* it is past the meeting at the start of its statement */
     bool is_over;
-    const void *seeks;   /* the loop whose head it passed without meeting the source, or NULL */
-    const Epoch *epochs; /* in an exact walk */
-    const Lap *laps;     /* likewise */
+    const void *seeks;    /* the loop whose head it passed without meeting the source, or NULL */
+    const Epoch *epochs;  /* in an exact walk */
+    uint32_t source_laps; /* how often the source has entered the head of a loop */
+    const Lap *laps;      /* likewise */
 } Path;
 
 typedef VEC(Path *) Paths;

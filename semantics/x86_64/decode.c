@@ -122,6 +122,8 @@ X86Instruction x86_decode(Arena *arena, const Assembly *assembly, uint32_t state
     if (is_read && x86_decode_request(arena, assembly, statement, &result)) return result;
 
     Str whole = x86_mnemonic(arena, text), lock = STR("lock ");
+    /* Win64 marks a tail call so, for its unwinder. */
+    if (str_equal(whole, STR("rex64 jmpq"))) whole = STR("jmpq");
     bool has_lock = str_starts_with(whole, lock);
     if (!is_read) *decoded = (X86Decoded){0};
     bool fits = x86_match_row(has_lock ? str_after(whole, lock.size) : whole, decoded, &is_known);

@@ -66,6 +66,7 @@ typedef struct {
     /* The instruction faults unless this holds. */
     void (*require)(void *context, Term condition);
     Term thread_pointer; /* the base of %fs, which %fs:0 holds too */
+    uint32_t *written;   /* or NULL; gets a bit for each register that is written, changed or not */
     bool has_exact_nans; /* otherwise arithmetic gives the NaN of fp_some_nan */
 } X86World;
 

@@ -18,6 +18,7 @@ static void write_register(const X86Step *s, X86Register reg, uint32_t low, Term
     else if (end < whole)
         value = term_concat(t, read_register(s, reg, end, whole - end), value);
     s->state->registers[reg] = value;
+    if (s->world->written) *s->world->written |= UINT32_C(1) << reg;
 }
 
 Term x86_get(const X86Step *s, X86Register reg, uint32_t width) { return read_register(s, reg, 0, width); }

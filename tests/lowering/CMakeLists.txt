@@ -1,0 +1,1 @@
+lockstep_tests(lowering lockstep_lowering ir_test_helpers)
