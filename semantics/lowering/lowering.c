@@ -78,25 +78,35 @@ static const MachineExample *try_inputs(Arena *results, Subject *subject, uint32
     return example;
 }
 
+/* Some time is kept back from each stage, so that a hard proof cannot hide an easy counterexample. */
+static void keep_back(Subject *subject, double deadline, double share) {
+    subject->deadline = deadline - share * check_allowance(subject->options);
+}
+
 static Verdict prove_or_refute(Arena *results, Subject *subject) {
     const CheckOptions *options = subject->options;
+    const double deadline = subject->deadline;
     Walk *w = walk_new(subject->arena, subject, frame_of(subject));
+    keep_back(subject, deadline, 0.3);
     if (options->rung_is_off[RUNG_INDUCTION]) w->obstacle = "the induction rung is off";
     if (!w->obstacle) proof_walk(w);
     subject->stats->terms = terms_count(w->terms);
     if (!w->obstacle && !first_unpaid(w, TRY_FIRMLY)) return proved(results, w, OUTCOME_VALID);
+    keep_back(subject, deadline, 0.2);
     const MachineExample *example = try_inputs(results, subject, 0, FIRST_TRIALS);
     if (example) return refuted(example);
     const Debt *debt = w->obstacle ? NULL : first_unpaid(w, TRY_HARD);
     if (!w->obstacle && !debt) return proved(results, w, OUTCOME_VALID);
     Verdict verdict = unknown(results, debt ? debt_reason(w->arena, w, debt) : w->obstacle);
+    verdict.met_its_limit = meter_has_passed(subject->meter, deadline - 0.3 * check_allowance(options));
 
+    keep_back(subject, deadline, 0.05);
     uint32_t bound = options->target_unroll ? options->target_unroll : DEFAULT_BOUND;
     Search search = search_paths(results, w, bound, SEARCH_STEPS * (uint64_t)bound);
     if (search.is_complete && !search.was_cut) return proved(results, w, OUTCOME_VALID);
+    keep_back(subject, deadline, 0);
     example = search.example ? search.example : try_inputs(results, subject, FIRST_TRIALS, LATER_TRIALS);
     if (example) return refuted(example);
-    verdict.met_its_limit = meter_has_passed(subject->meter, subject->deadline);
     if (!search.is_complete || !w->has_ended_a_run) return verdict;
     const char *lack = verdict.reason;
     verdict = proved(results, w, OUTCOME_BOUNDED);

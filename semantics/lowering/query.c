@@ -44,17 +44,16 @@ typedef struct {
 } Record;
 
 struct Queries {
+    const Subject *subject;
     Decider decider;
     IntMap records;
 };
 
 Queries *queries_new(Arena *arena, Terms *terms, Subject *subject) {
     Queries *queries = NEW(arena, Queries);
-    queries->decider = (Decider){.arena = arena,
-                                 .terms = terms,
-                                 .options = subject->options,
-                                 .stats = subject->stats,
-                                 .deadline = subject->deadline};
+    queries->subject = subject;
+    queries->decider =
+        (Decider){.arena = arena, .terms = terms, .options = subject->options, .stats = subject->stats};
     return queries;
 }
 
@@ -106,7 +105,9 @@ static Record *record_of(Queries *queries, Term goal) {
     return record;
 }
 
-static void climb_ladder(Decider *d, Record *record, Strength strength) {
+static void climb_ladder(Queries *queries, Record *record, Strength strength) {
+    Decider *d = &queries->decider;
+    d->deadline = queries->subject->deadline;
     while (record->answer.kind == ANSWER_UNKNOWN && record->next_attempt < COUNT_OF(ladder) &&
            ladder[record->next_attempt].strength <= strength && !is_out_of_time(d)) {
         const Attempt *attempt = &ladder[record->next_attempt++];
@@ -122,12 +123,12 @@ static void climb_ladder(Decider *d, Record *record, Strength strength) {
 bool query_is_unsatisfiable(Queries *queries, Term goal, Strength strength) {
     if (term_is_false(queries->decider.terms, goal)) return true;
     Record *record = record_of(queries, goal);
-    climb_ladder(&queries->decider, record, strength);
+    climb_ladder(queries, record, strength);
     return record->answer.kind == ANSWER_UNSATISFIABLE;
 }
 
 Model *query_model(Queries *queries, Term goal, Strength strength) {
     Record record = {.goal = goal};
-    climb_ladder(&queries->decider, &record, strength);
+    climb_ladder(queries, &record, strength);
     return record.answer.model;
 }
