@@ -1,6 +1,6 @@
 /* A code generator may count a loop's laps in another width or direction than the source, which is the same
  * only because no counter wraps. */
-#include "semantics/lowering/join.h"
+#include "semantics/lowering/loop_head.h"
 
 #include "smt/walk.h"
 

@@ -1,9 +1,6 @@
 #include "semantics/lowering/join.h"
 
 #include "semantics/lowering/memory.h"
-#include "semantics/lowering/recipe.h"
-
-enum { CELL_WIDTH = 64, MOST_RESETS = 12 };
 
 typedef enum { KEY_REGISTER, KEY_SLOT, KEY_LANE } KeyKind;
 
@@ -11,11 +8,13 @@ static uint64_t key_of(KeyKind kind, uint32_t high, uint32_t low) {
     return (uint64_t)kind << 62 | pair_key(high, low);
 }
 
+uint64_t register_key(uint32_t reg) { return key_of(KEY_REGISTER, 0, reg); }
+
 static uint64_t lane_key(const Value *value, uint32_t lane, uint32_t bit) {
     return key_of(KEY_LANE, lane << 10 | bit / CELL_WIDTH, value->index);
 }
 
-static uint64_t slot_key(const Walk *w, const Slot *slot) {
+uint64_t slot_key(const Walk *w, const Slot *slot) {
     return key_of(KEY_SLOT, term_width(w->terms, slot->value), (uint32_t)slot->offset);
 }
 
@@ -46,7 +45,7 @@ static void add_value(Meeting *m, Path *const *paths, const Value *value, bool i
     }
 }
 
-static Term slot_in(Walk *w, const Path *path, const Slot *slot) {
+Term path_slot(Walk *w, const Path *path, const Slot *slot) {
     uint32_t size = term_width(w->terms, slot->value) / 8;
     Term value = NO_TERM;
     for (uint32_t done = 0; done < size;) {
@@ -58,13 +57,13 @@ static Term slot_in(Walk *w, const Path *path, const Slot *slot) {
     return value;
 }
 
-static bool overlaps(const Walk *w, Slots slots, const Slot *slot) {
+bool slots_meet(const Walk *w, Slots slots, const Slot *slot) {
     return slots_without(w->arena, w->terms, slots, slot->offset,
                          slot->offset + term_width(w->terms, slot->value) / 8)
                .items != slots.items;
 }
 
-static Meeting meeting_of(Walk *w, Path *const *paths, uint32_t count, Slots slots) {
+Meeting meeting_of(Walk *w, Path *const *paths, uint32_t count, Slots slots) {
     Meeting m = {.walk = w, .facts = NEW_ARRAY(w->arena, const Fact *, count), .way_count = count};
     for (uint32_t way = 0; way < count; way++) m.facts[way] = paths[way]->facts;
     for (uint32_t is_narrow = 0; is_narrow < 2; is_narrow++)
@@ -72,13 +71,12 @@ static Meeting meeting_of(Walk *w, Path *const *paths, uint32_t count, Slots slo
     for (uint32_t reg = 0; reg < X86_REGISTER_COUNT; reg++) {
         FlatLane *ways = NEW_ARRAY(w->arena, FlatLane, count);
         for (uint32_t way = 0; way < count; way++) ways[way].bits = paths[way]->cpu.registers[reg];
-        meeting_add(&m, (Cell){.key = key_of(KEY_REGISTER, 0, reg),
-                               .width = term_width(w->terms, ways[0].bits),
-                               .ways = ways});
+        meeting_add(
+            &m, (Cell){.key = register_key(reg), .width = term_width(w->terms, ways[0].bits), .ways = ways});
     }
     FOR_EACH (slot, &slots) {
         FlatLane *ways = NEW_ARRAY(w->arena, FlatLane, count);
-        for (uint32_t way = 0; way < count; way++) ways[way].bits = slot_in(w, paths[way], slot);
+        for (uint32_t way = 0; way < count; way++) ways[way].bits = path_slot(w, paths[way], slot);
         meeting_add(
             &m, (Cell){.key = slot_key(w, slot), .width = term_width(w->terms, slot->value), .ways = ways});
     }
@@ -119,7 +117,7 @@ static bool is_set_everywhere(const Walk *w, Path *const *paths, uint32_t count,
     return true;
 }
 
-static Path *merged_path(Meeting *m, Path *const *paths, Slots slots) {
+Path *merged_path(Meeting *m, Path *const *paths, Slots slots) {
     Walk *w = m->walk;
     meeting_merge(m);
     Path *path = arena_copy(w->arena, paths[0], 1, sizeof *path);
@@ -129,7 +127,7 @@ static Path *merged_path(Meeting *m, Path *const *paths, Slots slots) {
     path->source = (SourceState){
         .next = path->source.next, .live = live, .values = values, .touches = path->source.touches};
     for (uint32_t reg = 0; reg < X86_REGISTER_COUNT; reg++)
-        path->cpu.registers[reg] = cell_at(m, key_of(KEY_REGISTER, 0, reg))->merged;
+        path->cpu.registers[reg] = cell_at(m, register_key(reg))->merged;
 
     Slot *kept = NEW_ARRAY(w->arena, Slot, slots.count);
     path->slots = (Slots){kept, 0};
@@ -148,7 +146,7 @@ Path *join_paths(Walk *w, const Paths *paths, bool may_refuse) {
     FOR_EACH (path, paths) {
         confluence->common = facts_in_common(confluence->common, (*path)->facts);
         FOR_EACH (slot, &(*path)->slots)
-            if (!overlaps(w, slots, slot))
+            if (!slots_meet(w, slots, slot))
                 slots = slots_with(w->arena, w->terms, slots, slot->offset, slot->value);
     }
     Meeting m = meeting_of(w, paths->items, paths->count, slots);
@@ -169,164 +167,4 @@ Path *join_paths(Walk *w, const Paths *paths, bool may_refuse) {
         merged->uses_frame |= path->uses_frame;
     }
     return merged;
-}
-
-static Slots slots_of_loop(Walk *w, const LoopGuess *guess, const Path *entry) {
-    Slots slots = entry->slots;
-    FOR_EACH (slot, &guess->late_slots)
-        if (!overlaps(w, slots, slot))
-            slots = slots_with(w->arena, w->terms, slots, slot->offset, slot->value);
-    return slots;
-}
-
-static void recall(const LoopGuess *guess, Cell *cell) {
-    const Recipe *recipe = intmap_get_pointer(&guess->recipes, cell->key);
-    if (recipe) cell->recipe = *recipe;
-}
-
-static void remember(Walk *w, LoopGuess *guess, const Cell *cell) {
-    intmap_put_pointer(w->arena, &guess->recipes, cell->key,
-                       arena_copy(w->arena, &cell->recipe, 1, sizeof cell->recipe));
-    FOR_EACH (part, &cell->recipe.parts) {
-        guess->counts_laps |= part->kind == PART_STRIDE;
-        guess->rests_on_entry |= part->kind == PART_STRIDE && !term_is_constant(w->terms, part->stride, NULL);
-    }
-}
-
-static void forget_recipes(LoopGuess *guess) {
-    guess->recipes = (IntMap){0};
-    guess->counts_laps = guess->rests_on_entry = false;
-}
-
-void join_set_entry(Walk *w, LoopGuess *guess, const Path *entry, uint64_t way_in) {
-    if (guess->way_in == way_in) {
-        guess->wasted_bounds = 0;
-        return;
-    }
-    if (guess->rests_on_entry && guess->resets++ < MOST_RESETS) forget_recipes(guess);
-    guess->way_in = way_in;
-    guess->entry = entry;
-    guess->laps = term_variable(w->terms, "laps", ADDRESS_WIDTH, MARK_LATER | MARK_LAPS);
-    guess->bounds.count = 0;
-}
-
-static bool holds_on_entry(Walk *w, LoopGuess *guess, Meeting *m) {
-    FOR_EACH (cell, &m->cells) {
-        recall(guess, cell);
-        if (recipe_holds(m, cell)) continue;
-        if (guess->resets++ < MOST_RESETS) {
-            forget_recipes(guess);
-            return false;
-        }
-        recipe_give_up(m, cell);
-        remember(w, guess, cell);
-    }
-    return true;
-}
-
-Path *join_enter_loop(Walk *w, LoopGuess *guess, LoopHead *head) {
-    Path *entry = arena_copy(w->arena, head->entry, 1, sizeof *entry);
-    Meeting m;
-    Slots slots = slots_of_loop(w, guess, entry);
-    FOR_EACH (slot, &slots)
-        entry->slots = slots_with(w->arena, w->terms, entry->slots, slot->offset, slot_in(w, entry, slot));
-    head->entry = entry;
-    head->slots = slots;
-    do {
-        m = meeting_of(w, &entry, 1, slots);
-        head->settled = NEW_ARRAY(w->arena, FlatLane, m.cells.count);
-        for (uint32_t i = 0; i < m.cells.count; i++) head->settled[i] = m.cells.items[i].ways[0];
-        m.laps = head->laps = guess->counts_laps ? guess->laps : number(w, 0);
-    } while (!holds_on_entry(w, guess, &m));
-    Path *path = merged_path(&m, &entry, slots);
-    path->cpu.flags = (X86Flags){0};
-    path->uses_frame |= guess->uses_frame;
-    if (guess->changes_memory) memory_forget(w, path);
-    while (guess->most_facts && path->facts && path->facts->depth >= guess->most_facts)
-        path->facts = path->facts->older;
-    head->start = arena_copy(w->arena, path, 1, sizeof *path);
-    FOR_EACH (bound, &guess->bounds)
-        if (!bound->has_failed) path_learn(w, path, bound->fact);
-    return path;
-}
-
-static bool confirm_surroundings(LoopGuess *guess, const Path *start, const Path *path) {
-    const Fact *common = facts_in_common(start->facts, path->facts);
-    bool loses_memory = !guess->changes_memory && path->memory != start->memory,
-         starts_frame = path->uses_frame && !start->uses_frame;
-    uint32_t most_facts = (common ? common->depth : 0) + 1;
-    guess->changes_memory |= loses_memory;
-    guess->uses_frame |= starts_frame;
-    if (common != start->facts && (!guess->most_facts || most_facts < guess->most_facts))
-        guess->most_facts = most_facts;
-    return !loses_memory && !starts_frame && common == start->facts;
-}
-
-/* A value that is undef on entry may live in a slot that nothing has set by then. */
-static bool adds_late_slots(Walk *w, LoopGuess *guess, const LoopHead *head, const Meeting *m) {
-    uint32_t count = guess->late_slots.count;
-    FOR_EACH (cell, &m->cells)
-        for (uint32_t way = 1; cell->is_source && cell->ways[0].is_undef && way < m->way_count; way++)
-            FOR_EACH (slot, &head->returns.items[way - 1]->slots) {
-                if (cell->ways[way].is_undef || term_width(w->terms, slot->value) < cell->width ||
-                    !term_same(term_extract(w->terms, slot->value, 0, cell->width), cell->ways[way].bits) ||
-                    overlaps(w, slots_of_loop(w, guess, head->entry), slot))
-                    continue;
-                VEC_PUSH(w->arena, &guess->late_slots, *slot);
-            }
-    return guess->late_slots.count > count;
-}
-
-static bool widens(Walk *w, LoopGuess *guess, uint64_t key, Term before, Term after) {
-    Recipe *recipe = intmap_get_pointer(&guess->recipes, key);
-    if (!recipe || recipe->parts.count < 2 || recipe->revisions > 1 ||
-        term_width(w->terms, before) != CELL_WIDTH || recipe->parts.items[0].kind == PART_FREE ||
-        term_same(before, after) || term_is_constant(w->terms, before, NULL))
-        return false;
-    Term stride = term_sub(w->terms, after, before);
-    if (!term_is_constant(w->terms, stride, NULL)) return false;
-    *recipe = (Recipe){.revisions = recipe->revisions + 1};
-    VEC_PUSH(w->arena, &recipe->parts,
-             (CellPart){.kind = PART_STRIDE, .width = CELL_WIDTH, .stride = stride});
-    return guess->counts_laps = true;
-}
-
-bool join_widen_counters(Walk *w, LoopGuess *guess, const LoopHead *head, const Path *path) {
-    bool has_widened = false;
-    for (X86Register reg = 0; reg < X86_XMM0; reg++)
-        has_widened |= widens(w, guess, key_of(KEY_REGISTER, 0, reg), head->start->cpu.registers[reg],
-                              path->cpu.registers[reg]);
-    FOR_EACH (slot, &head->start->slots)
-        has_widened |= widens(w, guess, slot_key(w, slot), slot->value, slot_in(w, path, slot));
-    return has_widened;
-}
-
-bool join_confirm_loop(Walk *w, LoopGuess *guess, const LoopHead *head) {
-    if (!head->returns.count) return true;
-    Paths ways = {0};
-    bool holds = true;
-    VEC_PUSH(w->arena, &ways, (Path *)head->entry);
-    FOR_EACH (path, &head->returns) {
-        VEC_PUSH(w->arena, &ways, *path);
-        holds &= confirm_surroundings(guess, head->start, *path);
-        holds &= bounds_confirm(w, guess, *path);
-    }
-    Meeting m = meeting_of(w, ways.items, ways.count, head->slots);
-    m.laps = head->laps;
-    m.first_of_loop = guess->laps;
-    for (uint32_t i = 0; i < m.cells.count; i++) m.cells.items[i].ways[0] = head->settled[i];
-    if (adds_late_slots(w, guess, head, &m)) return false;
-    bool has_revised = false;
-    FOR_EACH (cell, &m.cells) {
-        recall(guess, cell);
-        if (recipe_holds(&m, cell)) continue;
-        recipe_find(&m, cell);
-        has_revised = true;
-    }
-    if (!has_revised) return holds;
-    if (!meeting_link_the_rest(&m) && head->entry->statement != w->graph->dispatch &&
-        !w->liveness->heads_loop[head->entry->source.next->block->value.index])
-        guess->is_shunned = true;
-    FOR_EACH (cell, &m.cells) remember(w, guess, cell);
-    return false;
 }

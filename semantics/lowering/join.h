@@ -2,54 +2,18 @@
  * block. */
 #pragma once
 
-#include "semantics/lowering/walk.h"
+#include "semantics/lowering/recipe.h"
 
-/* A fact on the number of laps. */
-typedef struct {
-    Term fact;
-    bool has_failed;
-} Bound;
-
-/* What is supposed of a loop's head. It only ever gets weaker, unless the way into the loop changes. */
-typedef struct {
-    IntMap recipes;      /* by a cell's key */
-    bool is_shunned;     /* the source is further there than the machine, so they should meet later */
-    bool rests_on_entry; /* a stride is a term of it */
-    bool counts_laps, changes_memory, uses_frame;
-    uint32_t most_facts; /* one more than how many of those on entry hold in the loop; 0 for all */
-    uint32_t resets;
-    uint32_t wasted_bounds; /* guesses in a row that went with the way in */
-    /* While the way into the loop stays the same: */
-    uint64_t way_in; /* a hash of the paths that come in */
-    const Path *entry;
-    Term laps;
-    VEC(Bound) bounds;
-
-    VEC(Slot) late_slots; /* that are first set in the loop, and hold what is undef on entry */
-} LoopGuess;
-
-typedef struct {
-    const Path *entry; /* the caller sets this, and adds to `returns` */
-    const Path *start;
-    Term laps;
-    Slots slots;
-    FlatLane *settled; /* each cell on entry, with the choices that were made for its poison */
-    Paths returns;     /* the paths that came round */
-} LoopHead;
+enum { CELL_WIDTH = 64 };
 
 /* The paths are at the start of an epoch, with the same rsp. NULL if `may_refuse`, and the machine would lose
  * track of a value of the source. */
 Path *join_paths(Walk *w, const Paths *paths, bool may_refuse);
-/* The rounds of one loop keep their first entry, so that what is learned in its terms lasts. */
-void join_set_entry(Walk *w, LoopGuess *guess, const Path *entry, uint64_t way_in);
-/* The path that stands for the entry and for every return, if the guess is right. */
-Path *join_enter_loop(Walk *w, LoopGuess *guess, LoopHead *head);
-/* A counter that starts small looks the same in 32 bits as in 64. Gives true if `path`, which has come round
- * though perhaps out of step, shows that one was taken for too narrow, and then mends the guess. */
-bool join_widen_counters(Walk *w, LoopGuess *guess, const LoopHead *head, const Path *path);
-/* Guesses from the tests that `path` has passed how many laps there can be. False if there is nothing new. */
-bool bounds_guess(Walk *w, LoopGuess *guess, const LoopHead *head, const Path *path);
-/* Drops those that a lap more may break. False if there was one. */
-bool bounds_confirm(Walk *w, LoopGuess *guess, const Path *path);
-/* Whether the guess is right. If not, it is weakened. */
-bool join_confirm_loop(Walk *w, LoopGuess *guess, const LoopHead *head);
+
+/* Its parts, for the heads of loops. */
+uint64_t register_key(uint32_t reg);
+uint64_t slot_key(const Walk *w, const Slot *slot);
+Term path_slot(Walk *w, const Path *path, const Slot *slot);
+bool slots_meet(const Walk *w, Slots slots, const Slot *slot);
+Meeting meeting_of(Walk *w, Path *const *paths, uint32_t count, Slots slots);
+Path *merged_path(Meeting *m, Path *const *paths, Slots slots);

@@ -48,8 +48,8 @@ static Verdict check_data(Arena *results, const Lowering *lowering, const Global
 /* A proof reads constants from the module, and takes what the module declares to be defined elsewhere. */
 static Verdict proved(Arena *results, const Walk *w, Outcome outcome) {
     FOR_EACH (global, &w->globals) {
-        const Function *function = as_function(&(*global)->value);
-        bool is_defined = function ? function_is_defined(function) : (*global)->initializer != NULL;
+        bool is_defined = (*global)->initializer || ((*global)->value.kind == VALUE_FUNCTION &&
+                                                     function_is_defined((const Function *)*global));
         if ((is_defined && !(*global)->is_constant) || (*global)->linkage == LINKAGE_AVAILABLE_EXTERNALLY)
             continue;
         DataComparison data = data_compare(w->arena, w->subject->lowering->symbols, *global);

@@ -15,6 +15,13 @@ void memory_know(Walk *w, Touch load);
 /* The byte at an address when the epoch began, in an exact walk. */
 Term memory_initial_byte(Walk *w, uint32_t memory, Term address);
 
+Touch *touch_prepended(Walk *w, Touch touch, const Touch *older);
+Touches stores_over(Walk *w, const Touch *newest, const Touch *oldest, Span span);
+bool proves_each(Walk *w, Term goal);
+Term memory_exact_byte(Walk *w, const Touch *touches, Span byte);
+uint32_t count_volatile(const Touch *touches);
+
+/* agreement.c */
 /* Whether it can be shown now that the machine has done just what the source's `touches` did. */
 bool memory_agrees(Walk *w, const Touch *touches);
 /* Demands that it has done all that the source did. On leaving, the frame does not count. */

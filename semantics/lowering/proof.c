@@ -1,6 +1,6 @@
 #include "semantics/lowering/proof.h"
 
-#include "semantics/lowering/join.h"
+#include "semantics/lowering/loop_head.h"
 #include "semantics/lowering/memory.h"
 
 enum {
@@ -149,11 +149,11 @@ static Path *open_head(Proof *p, Round *round, const Path *entry, uint64_t way_i
     LoopGuess *guess = open->guess = intmap_get_pointer(&p->guesses, key);
     if (!guess)
         intmap_put_pointer(w->arena, &p->guesses, key, guess = open->guess = NEW(w->arena, LoopGuess));
-    join_set_entry(w, guess, entry, way_in);
+    loop_set_entry(w, guess, entry, way_in);
     open->head.entry = guess->entry;
     intmap_put_pointer(w->arena, &round->heads, key, open);
     VEC_PUSH(w->arena, &round->open, open);
-    return join_enter_loop(w, guess, &open->head);
+    return loop_enter(w, guess, &open->head);
 }
 
 /* Merges `first` with those that can meet it, and runs on. False if there is no good place for that. */
@@ -226,14 +226,14 @@ static bool is_confirmed(Proof *p, Round *round, uint32_t head) {
         bool has_widened = false;
         for (const Waiting *waiting = p->waiting[head]; waiting; waiting = waiting->older)
             has_widened |= waiting->path->statement == open->head.start->statement &&
-                           join_widen_counters(w, open->guess, &open->head, waiting->path);
+                           loop_widen_counters(w, open->guess, &open->head, waiting->path);
         if (has_widened) return false;
     }
     take_returns(p, round, head);
     FOR_EACH (item, &round->open) {
         OpenHead *open = *item;
         if (open->confirmed == open->head.returns.count || walk_is_stopped(w)) continue;
-        holds &= join_confirm_loop(w, open->guess, &open->head);
+        holds &= loop_confirm(w, open->guess, &open->head);
         open->confirmed = open->head.returns.count;
     }
     for (const Waiting *waiting = p->waiting[head]; waiting && holds; waiting = waiting->older)

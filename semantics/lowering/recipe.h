@@ -63,3 +63,14 @@ void recipe_give_up(Meeting *m, Cell *cell);
 bool meeting_link_the_rest(Meeting *m);
 /* Sets `merged` in each cell. */
 void meeting_merge(Meeting *m);
+
+/* For the search. */
+Cell *part_leader(const Meeting *m, const Cell *cell, const CellPart *part);
+bool part_has_leader(const CellPart *part);
+Term part_bits(const Meeting *m, Term whole, const CellPart *part);
+Wide meeting_print(const Meeting *m, Term term, uint32_t index);
+bool part_looks_right(const Meeting *m, const Cell *cell, const CellPart *part, const Cell *leader,
+                      uint32_t way);
+bool part_holds(Meeting *m, Cell *cell, const CellPart *part, Insistence insistence);
+void cell_note_followers(Meeting *m, const Cell *cell);
+bool cell_is_unchanged(const Meeting *m, const Cell *cell);

@@ -35,14 +35,14 @@ typedef struct Touch {
     Term value, poison;
     Term excuse; /* of the source's store: where it holds, any bytes will do */
     bool is_store, is_volatile;
+    uint32_t depth;      /* the length of the list */
     uint64_t idle_bytes; /* of a store, a bit for each that it leaves as it was */
     uint64_t align;      /* what the source promises, or the machine needs */
     const Copy *copy;    /* of the stores of a memcpy */
-    uint32_t depth;      /* the length of the list */
     TypeTag tag;
     uint32_t root;           /* see Root */
-    const Instruction *inst; /* of the source */
     uint32_t statement;      /* of the machine */
+    const Instruction *inst; /* of the source */
     const struct Touch *older;
 } Touch;
 

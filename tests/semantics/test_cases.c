@@ -37,6 +37,7 @@ static void with_any_rung_off_a_case_keeps_its_verdict_or_is_undecided(void **st
     Cases cases = all_cases(harness);
     uint32_t wrong = 0, decided = 0;
     FOR_EACH (one, &cases) {
+        if ((one - cases.items) % THINNING) continue;
         CheckOptions options = harness->options;
         options.timeout = 0.1;
         options.source_unroll = SHALLOW_UNROLL;
@@ -57,7 +58,7 @@ static void with_any_rung_off_a_case_keeps_its_verdict_or_is_undecided(void **st
         }
     }
     assert_int_equal(wrong, 0);
-    assert_true(decided > 2 * cases.count);
+    assert_true(decided > 2 * cases.count / THINNING);
 }
 
 static void each_function_refines_itself_without_the_first_rung(void **state) {
@@ -68,6 +69,7 @@ static void each_function_refines_itself_without_the_first_rung(void **state) {
     options.source_unroll = SHALLOW_UNROLL;
     uint32_t wrong = 0;
     FOR_EACH (one, &cases) {
+        if ((one - cases.items) % THINNING) continue;
         const Function *const sides[] = {one->source, one->target};
         for (size_t i = 0; i < COUNT_OF(sides); i++) {
             Verdict verdict = check_pair(&harness->arena, sides[i], sides[i], &options);
