@@ -71,6 +71,7 @@ static int64_t demand_room(Walk *w, uint32_t stack_bytes, bool is_tail) {
     int64_t stack = code_stack(w) + (is_tail ? RETURN_ADDRESS_BYTES : 0);
     if (is_tail) demand_frame_is_left(w);
     if ((stack - RETURN_ADDRESS_BYTES) % STACK_ALIGN) mismatch(w, "that the stack is aligned at the call");
+    if (!is_tail && w->path->has_left_frame) mismatch(w, "that the function's objects are still there");
     bool has_room = is_tail ? stack + stack_bytes <= w->frame->arguments_end
                             : stack + stack_bytes <= (w->path->uses_frame ? frame_lowest(w->frame) : 0);
     if (!has_room) mismatch(w, "that the callee's stack is clear of the caller's");
@@ -125,13 +126,21 @@ static X86Register argument_register(const Walk *w, uint32_t index) {
     return registers[w->subject->lowering->abi][index];
 }
 
-/* The source spelled a short copy out, but the machine calls for it. */
+static Str spelled_out_name(const Instruction *inst) {
+    bool is_sized = inst->opcode == OP_CALL && inst->call->argument_count >= 3 &&
+                    inst_operand(inst, 2)->kind == VALUE_INTEGER;
+    return !is_sized              ? (Str){0}
+           : inst_intrinsic(inst) ? str_of(library_name(inst_intrinsic(inst)))
+                                  : call_callee(inst)->name;
+}
+
+/* The source spelled a short copy or comparison out, but the machine calls for it. */
 static bool was_spelled_out(Walk *w, Str callee) {
     Bits size;
     const Instruction *copy = NULL;
     if (!term_is_constant(w->terms, w->path->cpu.registers[argument_register(w, 2)], &size)) return false;
     for (const Touch *touch = w->path->source.touches; touch; touch = touch->older)
-        if (touch->inst && str_equal(callee, str_of(library_name(inst_intrinsic(touch->inst)))) &&
+        if (touch->inst && str_equal(callee, spelled_out_name(touch->inst)) &&
             bits_clamped(as_constant(inst_operand(touch->inst, 2))->bits) == bits_clamped(size))
             copy = touch->inst;
     if (copy) intmap_put(w->arena, &w->called_copies, copy->value.index, true);

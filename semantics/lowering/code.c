@@ -17,7 +17,8 @@ static int64_t stack_floor(Walk *w) { return code_stack(w) - abi_red_zone(w->sub
 static void check_objects_are_kept(Walk *w, Term address) {
     Marks marks = term_marks(w->terms, address);
     w->path->uses_frame |= marks & MARK_FRAME;
-    if (w->path->uses_frame && marks && stack_floor(w) > frame_lowest(w->frame))
+    if (w->path->uses_frame && (marks || w->is_exact) &&
+        (w->path->has_left_frame || stack_floor(w) > frame_lowest(w->frame)))
         mismatch(w, "that the stack pointer still protects the function's objects");
 }
 
@@ -107,6 +108,7 @@ static Term load(void *context, X86Access access) {
 static void store(void *context, X86Access access, Term value) {
     Walk *w = context;
     int64_t offset;
+    w->path->uses_frame |= w->frame->objects.count && term_marks(w->terms, value) & MARK_FRAME;
     if (ordered_store(w, access, value)) return;
     if (frame_offset(w, access.address, &offset)) {
         store_frame(w, access, offset, value);
@@ -197,10 +199,12 @@ static void jump_indirectly(Walk *w, const X86Instruction *instruction, Term tar
         call_step(w, instruction, target, true);
         return;
     }
-    w->path->goto_target = target;
+    Term wanted = source_defined(w, inst_operand(w->path->source.next, 0)).bits;
+    demand(w, term_eq(w->terms, wanted, target), "that the jump goes to the same address");
     code_jump_unseen(w, w->graph->dispatch);
 }
 
+/* The two sides have the same target by now, so each of the source's is followed on both. */
 static void dispatch(Walk *w) {
     Path *path = w->path;
     source_advance(w, ADVANCE_TO_EVENT);
@@ -208,14 +212,14 @@ static void dispatch(Walk *w) {
     if (inst->opcode != OP_INDIRECTBR) mismatch(w, "that the source jumps to an address too");
     if (path->is_over) return;
     Term target = source_defined(w, inst_operand(inst, 0)).bits;
-    demand(w, term_eq(w->terms, target, path->goto_target), "that the jump goes to the same address");
+
     for (uint32_t i = 1; i < inst->operands.count && !path->is_over; i++) {
         const AsmSymbol *label = label_for(w, as_block(inst_operand(inst, i)));
         if (!label) not_modelled(w, "a computed goto to a block that no label is known for");
         if (!label || (symbol_at(w, target) && !term_same(target, address_of_symbol(w, label)))) continue;
         w->path = path_fork(w);
         w->path->stops = NULL;
-        w->path->goto_target = NO_TERM;
+
         source_enter(w, as_block(inst_operand(inst, i)));
         source_advance(w, ADVANCE_TO_BRANCH);
         code_jump_unseen(w, label->statement);
@@ -237,7 +241,12 @@ static void note_frame(Walk *w, Term old_rsp) {
     if (!term_same(path->cpu.registers[X86_RSP], old_rsp) || w->lowest_store < 0)
         path->slots = slots_without(w->arena, w->terms, path->slots, INT64_MIN, stack_floor(w));
     w->lowest_store = 0;
-    for (X86Register reg = 0; reg < X86_XMM0 && !path->uses_frame && w->frame->objects.count; reg++)
+    int64_t old_stack;
+    if (path->uses_frame && frame_offset(w, old_rsp, &old_stack) && code_stack(w) > old_stack &&
+        stack_floor(w) > frame_lowest(w->frame))
+        path->has_left_frame = true;
+    placing_watch(w);
+    for (X86Register reg = 0; reg < X86_REGISTER_COUNT && !path->uses_frame && w->frame->objects.count; reg++)
         path->uses_frame = reg != X86_RSP && term_marks(w->terms, path->cpu.registers[reg]) & MARK_FRAME;
 }
 

@@ -31,12 +31,18 @@ Frame *frame_of(Subject *subject);
 FrameObject *frame_object(const Frame *frame, const Value *origin);
 /* Whether the byte belongs to a placed object, or to the variadic arguments. */
 bool frame_is_shared(const Frame *frame, int64_t offset);
+/* The registers of the named arguments are not saved, so the object starts so far into va_list's area. */
+static inline uint32_t frame_unsaved_bytes(const Frame *frame) {
+    return 8 * frame->subject->signature.general_registers;
+}
 /* That of the lowest placed object; 0 if there is none. */
 int64_t frame_lowest(const Frame *frame);
 bool frame_is_all_placed(const Frame *frame);
 /* False if the object cannot lie there. A firm place drives out guesses. */
 bool frame_place(Frame *frame, FrameObject *object, int64_t offset, bool is_firm);
 void frame_unplace(Frame *frame, FrameObject *object);
+/* lifetime.c: sets each object's rivals. */
+void frame_find_rivals(Frame *frame);
 bool frame_objects_overlap(const FrameObject *a, const FrameObject *b);
 
 typedef struct {

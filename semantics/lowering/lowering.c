@@ -12,6 +12,8 @@ const Lowering *lowering_new(Arena *arena, const Module *module, const Assembly 
         return NULL;
     }
     lowering->symbols = symbol_map_new(arena, module, assembly);
+    lowering->obstacle =
+        assembly->obstacle ? assembly->obstacle : data_compare_unlisted(arena, lowering->symbols).why;
     FOR_EACH (function, &module->functions) {
         const AsmSymbol *symbol = symbol_of_global(lowering->symbols, &(*function)->global);
         if (symbol && symbol->kind == SYMBOL_CODE)
@@ -30,7 +32,7 @@ static Verdict refuted(const MachineExample *example) {
 
 static Verdict check_data(Arena *results, const Lowering *lowering, const Global *global) {
     const Source *source = lowering->assembly->source;
-    if (lowering->assembly->obstacle) return unknown(results, lowering->assembly->obstacle);
+    if (lowering->obstacle) return unknown(results, lowering->obstacle);
     DataComparison data = data_compare(results, lowering->symbols, global);
     if (data.outcome != DATA_DIFFERS)
         return data.outcome == DATA_AGREES ? (Verdict){.outcome = OUTCOME_VALID} : unknown(results, data.why);
@@ -43,16 +45,21 @@ static Verdict check_data(Arena *results, const Lowering *lowering, const Global
     return refuted(example);
 }
 
-/* A function's proof reads constants from the module, so it rests on the assembly having the same. */
+/* A proof reads constants from the module, and takes what the module declares to be defined elsewhere. */
 static Verdict proved(Arena *results, const Walk *w, Outcome outcome) {
     FOR_EACH (global, &w->globals) {
-        if (!(*global)->is_constant || !global_has_final_initializer(*global)) continue;
+        bool is_defined = (*global)->initializer || ((*global)->value.kind == VALUE_FUNCTION &&
+                                                     function_is_defined((const Function *)*global));
+        if ((is_defined && !(*global)->is_constant) || (*global)->linkage == LINKAGE_AVAILABLE_EXTERNALLY)
+            continue;
         DataComparison data = data_compare(w->arena, w->subject->lowering->symbols, *global);
         if (data.outcome != DATA_AGREES)
             return unknown(results, arena_printf(w->arena, "it uses @%.*s, of which: %s",
                                                  STR_ARG((*global)->value.name), data.why));
     }
     Verdict verdict = {.outcome = outcome};
+    if (w->assumes_volatile_returns)
+        VEC_PUSH(results, &verdict.assumptions, "volatile accesses return, so plain ones may move past them");
     if (w->assumes_unwinding)
         VEC_PUSH(results, &verdict.assumptions, "the Win64 unwind directives are right");
     return verdict;
@@ -71,25 +78,35 @@ static const MachineExample *try_inputs(Arena *results, Subject *subject, uint32
     return example;
 }
 
+/* Some time is kept back from each stage, so that a hard proof cannot hide an easy counterexample. */
+static void keep_back(Subject *subject, double deadline, double share) {
+    subject->deadline = deadline - share * check_allowance(subject->options);
+}
+
 static Verdict prove_or_refute(Arena *results, Subject *subject) {
     const CheckOptions *options = subject->options;
+    const double deadline = subject->deadline;
     Walk *w = walk_new(subject->arena, subject, frame_of(subject));
+    keep_back(subject, deadline, 0.3);
     if (options->rung_is_off[RUNG_INDUCTION]) w->obstacle = "the induction rung is off";
     if (!w->obstacle) proof_walk(w);
     subject->stats->terms = terms_count(w->terms);
     if (!w->obstacle && !first_unpaid(w, TRY_FIRMLY)) return proved(results, w, OUTCOME_VALID);
+    keep_back(subject, deadline, 0.2);
     const MachineExample *example = try_inputs(results, subject, 0, FIRST_TRIALS);
     if (example) return refuted(example);
     const Debt *debt = w->obstacle ? NULL : first_unpaid(w, TRY_HARD);
     if (!w->obstacle && !debt) return proved(results, w, OUTCOME_VALID);
     Verdict verdict = unknown(results, debt ? debt_reason(w->arena, w, debt) : w->obstacle);
+    verdict.met_its_limit = meter_has_passed(subject->meter, deadline - 0.3 * check_allowance(options));
 
+    keep_back(subject, deadline, 0.05);
     uint32_t bound = options->target_unroll ? options->target_unroll : DEFAULT_BOUND;
     Search search = search_paths(results, w, bound, SEARCH_STEPS * (uint64_t)bound);
     if (search.is_complete && !search.was_cut) return proved(results, w, OUTCOME_VALID);
+    keep_back(subject, deadline, 0);
     example = search.example ? search.example : try_inputs(results, subject, FIRST_TRIALS, LATER_TRIALS);
     if (example) return refuted(example);
-    verdict.met_its_limit = meter_has_passed(subject->meter, subject->deadline);
     if (!search.is_complete || !w->has_ended_a_run) return verdict;
     const char *lack = verdict.reason;
     verdict = proved(results, w, OUTCOME_BOUNDED);

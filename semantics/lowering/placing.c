@@ -73,12 +73,13 @@ static bool place_by_value(Walk *w, const Touch *stores, FrameObject *object, co
     if (place_by_value(w, stores->older, object, touch, is_whole)) return true;
     if (is_whole && stores->span.size != touch->span.size) return false;
     uint32_t size = touch->span.size < stores->span.size ? touch->span.size : stores->span.size;
-    Fingerprint wanted =
-        fingerprint_of(w->logic, touch_bytes(w, touch, (Span){touch->span.base, touch->span.offset, size}));
+    Term bytes = touch_bytes(w, touch, (Span){touch->span.base, touch->span.offset, size});
+    Fingerprint wanted = fingerprint_of(w->logic, bytes);
     for (int64_t at = stores->span.offset; at + size <= span_end(stores->span); at += size) {
         Span part = {stores->span.base, at, size};
         Fingerprint print = fingerprint_of(w->logic, touch_bytes(w, stores, part));
-        if (memcmp(&print, &wanted, sizeof print) == 0 &&
+        if ((is_whole ? memcmp(&print, &wanted, sizeof print) == 0
+                      : term_same(bytes, touch_bytes(w, stores, part))) &&
             place_to_match(w, object, span_start(w, touch->span), span_start(w, part), false))
             return true;
     }
@@ -109,7 +110,8 @@ static bool place_by_touches(Walk *w, const Path *path, const Touch *touch) {
                 return true;
     }
     return place_by_value(w, path->slot_stores, object, touch, true) ||
-           place_by_value(w, path->slot_stores, object, touch, false);
+           place_by_value(w, path->slot_stores, object, touch, false) ||
+           place_by_value(w, w->argument_stores, object, touch, false);
 }
 
 void placing_survey(Walk *w, const Path *path) {
@@ -120,4 +122,21 @@ void placing_guess(Walk *w, const Path *path, Term source) {
     FrameObject *object = w->starts_over ? NULL : unplaced_in(w, source);
     for (X86Register reg = 0; object && reg < X86_XMM0; reg++)
         if (reg != X86_RSP && place_to_match(w, object, source, path->cpu.registers[reg], false)) return;
+}
+
+void placing_watch(Walk *w) {
+    for (X86Register reg = 0; reg < X86_XMM0 && !frame_is_all_placed(w->frame); reg++) {
+        Term address = w->path->cpu.registers[reg];
+        int64_t offset;
+        bool is_new = reg != X86_RSP && frame_offset(w, address, &offset);
+        FOR_EACH (known, &w->frame_addresses) is_new &= !term_same(*known, address);
+        if (is_new) VEC_PUSH(w->arena, &w->frame_addresses, address);
+    }
+}
+
+void placing_guess_any(Walk *w, Term goal) {
+    FrameObject *object = w->starts_over ? NULL : unplaced_in(w, goal);
+    for (uint32_t i = w->frame_addresses.count; object && i-- > 0;)
+        if (place_to_match(w, object, address_of_object(w, object), w->frame_addresses.items[i], false))
+            return;
 }

@@ -1,6 +1,6 @@
 #include "semantics/lowering/proof.h"
 
-#include "semantics/lowering/join.h"
+#include "semantics/lowering/loop_head.h"
 #include "semantics/lowering/memory.h"
 
 enum {
@@ -70,7 +70,9 @@ static Arrival arrive(Walk *w, const Path *path) {
         seen = w->path->stops;
         if (arrival.stops.count || !source_advance(w, ADVANCE_FURTHER)) break;
     }
-    arrival.is_taken = w->path->is_over;
+    arrival.is_taken =
+        w->path->is_over ||
+        (!arrival.stops.count && proves(w->logic, w->path->facts, term_bool(w->terms, false), TRY_LIGHTLY));
     return arrival;
 }
 
@@ -99,7 +101,8 @@ static void run(Proof *p, Path *path) {
 }
 
 static bool have_one_stack(const Path *a, const Path *b) {
-    return term_same(a->cpu.registers[X86_RSP], b->cpu.registers[X86_RSP]);
+    return term_same(a->cpu.registers[X86_RSP], b->cpu.registers[X86_RSP]) &&
+           a->has_left_frame == b->has_left_frame;
 }
 
 static bool can_meet(const Arrival *first, const Arrival *other, const Block *block) {
@@ -139,7 +142,6 @@ static bool returns_to_head(Walk *w, Round *round, Arrival *arrival) {
     return false;
 }
 
-/* The rounds of one loop keep their entry, so that what is learned in its terms lasts. */
 static Path *open_head(Proof *p, Round *round, const Path *entry, uint64_t way_in) {
     Walk *w = p->walk;
     uint64_t key = place_key(entry, entry->source.next->block);
@@ -147,16 +149,11 @@ static Path *open_head(Proof *p, Round *round, const Path *entry, uint64_t way_i
     LoopGuess *guess = open->guess = intmap_get_pointer(&p->guesses, key);
     if (!guess)
         intmap_put_pointer(w->arena, &p->guesses, key, guess = open->guess = NEW(w->arena, LoopGuess));
-    if (guess->way_in != way_in) {
-        guess->way_in = way_in;
-        guess->entry = entry;
-        guess->laps = term_variable(w->terms, "laps", ADDRESS_WIDTH, MARK_LATER | MARK_LAPS);
-        guess->bounds.count = 0;
-    }
+    loop_set_entry(w, guess, entry, way_in);
     open->head.entry = guess->entry;
     intmap_put_pointer(w->arena, &round->heads, key, open);
     VEC_PUSH(w->arena, &round->open, open);
-    return join_enter_loop(w, guess, &open->head);
+    return loop_enter(w, guess, &open->head);
 }
 
 /* Merges `first` with those that can meet it, and runs on. False if there is no good place for that. */
@@ -167,7 +164,9 @@ static bool meet(Proof *p, Round *round, Arrivals *arrivals, const Arrival *firs
     Paths paths = {0};
     FOR_EACH (other, arrivals)
         if (can_meet(first, other, block)) VEC_PUSH(w->arena, &paths, brought_to(w, other, block));
-    Path *path = join_paths(w, &paths, !is_loop && arrivals->count < MOST_REFUSED);
+    Path *path = join_paths(w, &paths,
+                            !is_loop && arrivals->count < MOST_REFUSED &&
+                                first->path->statement != w->graph->dispatch);
     if (!path) return false;
     uint64_t way_in = 0;
     FOR_EACH (other, arrivals) {
@@ -227,14 +226,14 @@ static bool is_confirmed(Proof *p, Round *round, uint32_t head) {
         bool has_widened = false;
         for (const Waiting *waiting = p->waiting[head]; waiting; waiting = waiting->older)
             has_widened |= waiting->path->statement == open->head.start->statement &&
-                           join_widen_counters(w, open->guess, &open->head, waiting->path);
+                           loop_widen_counters(w, open->guess, &open->head, waiting->path);
         if (has_widened) return false;
     }
     take_returns(p, round, head);
     FOR_EACH (item, &round->open) {
         OpenHead *open = *item;
         if (open->confirmed == open->head.returns.count || walk_is_stopped(w)) continue;
-        holds &= join_confirm_loop(w, open->guess, &open->head);
+        holds &= loop_confirm(w, open->guess, &open->head);
         open->confirmed = open->head.returns.count;
     }
     for (const Waiting *waiting = p->waiting[head]; waiting && holds; waiting = waiting->older)
