@@ -50,10 +50,10 @@ static const char probe[] = "\t.text\n\t.globl probe\nprobe:\n\tpushq %rbx\n\tmo
 
 static void each_fault_miscompiles_its_case(void **state) {
 #define AS_SPELLING(name, spelling, effect) spelling,
-    static const char *const spellings[] = {BACKEND_FAULTS(AS_SPELLING)};
+    static const char *const spellings[] = {X86_FAULTS(AS_SPELLING)};
     static const struct {
         int64_t a, b, result;
-    } runs[BACKEND_FAULT_COUNT] = {
+    } runs[X86_FAULT_COUNT] = {
         [BACKEND_FAULT_DROP_EXTENSION] = {100, 100, -56}, [BACKEND_FAULT_SIGNED_CONDITION] = {1, -1, 1},
         [BACKEND_FAULT_CLOBBER_CALLEE_SAVED] = {1, 2, 3}, [BACKEND_FAULT_SHARE_SPILL_SLOT] = {1, 2, 1},
         [BACKEND_FAULT_CLOBBER_FLAGS] = {1, 2, 1},        [BACKEND_FAULT_MISALIGN_STACK] = {1, 2, 2},
@@ -61,7 +61,7 @@ static void each_fault_miscompiles_its_case(void **state) {
     };
     Arena *arena = *state;
     Text all = {.arena = arena};
-    for (uint32_t i = 0; i < 2 * BACKEND_FAULT_COUNT; i++) {
+    for (uint32_t i = 0; i < 2 * X86_FAULT_COUNT; i++) {
         const char *ir = file_text(arena, arena_printf(arena, "cases/x86-64/fault-%s.ll", spellings[i / 2]));
         ir = filled_in(arena, ir, "@f(", arena_printf(arena, "@f%u(", i));
         const char *assembly = must_generate(arena, ir, (Variant){RELOCATION_PIC, .faults = i % 2 << i / 2});
@@ -71,7 +71,7 @@ static void each_fault_miscompiles_its_case(void **state) {
     void *library = compile_and_load(arena, text_str(&all), true);
     int64_t (*call)(int64_t, int64_t, void (*)(void));
     find_function(library, "probe", &call);
-    for (uint32_t i = 0; i < 2 * BACKEND_FAULT_COUNT; i++) {
+    for (uint32_t i = 0; i < 2 * X86_FAULT_COUNT; i++) {
         void (*function)(void);
         find_function(library, arena_printf(arena, "f%u", i), &function);
         bool is_right = call(runs[i / 2].a, runs[i / 2].b, function) == runs[i / 2].result;

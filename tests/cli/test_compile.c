@@ -61,7 +61,7 @@ static void json_has_each_pass_and_then_the_lowering(void **state) {
 
 static void each_fault_of_the_generator_is_caught_and_nothing_is_written(void **state) {
 #define AS_SPELLING(name, spelling, effect) spelling,
-    static const char *const faults[] = {BACKEND_FAULTS(AS_SPELLING)};
+    static const char *const faults[] = {X86_FAULTS(AS_SPELLING)};
     Arena *arena = test_arena(state);
     Ran listed = COMPILE("--inject=list");
     ASSERT_RAN(listed, 0, "cgp-keep-nneg");
