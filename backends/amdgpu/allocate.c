@@ -41,11 +41,20 @@ static void link_blocks(Bank *b, MirBlock *from, MirBlock *to) {
 
 static void outline_lane(Bank *b) {
     const GcnCode *code = b->code;
-    for (uint32_t i = 0; i < code->lane_successors.count; i++) mir_add_block(&b->outline);
-    MirBlock **blocks = b->outline.blocks.items;
+    MirBlock **heads = NEW_ARRAY(code->arena, MirBlock *, code->lane_successors.count);
+    MirBlock **tails = NEW_ARRAY(code->arena, MirBlock *, code->lane_successors.count);
+    FOR_EACH (inst, &code->list) {
+        MirBlock **tail = &tails[(*inst)->station];
+        if (!*tail) *tail = heads[(*inst)->station] = mir_add_block(&b->outline);
+        outline_instruction(b, *tail, *inst);
+        if (!(*inst)->bounds_retry) continue;
+        MirBlock *next = mir_add_block(&b->outline);
+        if (gcn_jumps(*inst)) link_blocks(b, *tail, *tail);
+        link_blocks(b, *tail, next);
+        *tail = next;
+    }
     for (uint32_t i = 0; i < code->lane_successors.count; i++)
-        FOR_EACH (to, &code->lane_successors.items[i]) link_blocks(b, blocks[i], blocks[*to]);
-    FOR_EACH (inst, &code->list) outline_instruction(b, blocks[(*inst)->station], *inst);
+        FOR_EACH (to, &code->lane_successors.items[i]) link_blocks(b, tails[i], heads[*to]);
 }
 
 static void outline_wave(Bank *b) {

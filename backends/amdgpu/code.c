@@ -23,8 +23,10 @@ GcnInst *gcn_emit(GcnCode *code, GcnUnit unit, const char *name, uint32_t writte
     return inst;
 }
 
-void gcn_control(GcnCode *code, GcnUnit unit, const char *name, uint32_t label) {
-    gcn_emit(code, unit, name, 0, (Words){0})->label = label;
+GcnInst *gcn_control(GcnCode *code, GcnUnit unit, const char *name, uint32_t label) {
+    GcnInst *inst = gcn_emit(code, unit, name, 0, (Words){0});
+    inst->label = label;
+    return inst;
 }
 
 void gcn_drain(GcnCode *code) { gcn_control(code, UNIT_DRAIN, NULL, 0); }

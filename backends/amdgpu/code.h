@@ -39,6 +39,7 @@ typedef struct {
     uint32_t written; /* how many of the first operands */
     uint32_t label, station;
     bool has_effect, is_copy;
+    bool bounds_retry;                            /* the label or the branch of a loop within one station */
     bool serves_next;                             /* through scc, vcc or the mode */
     bool reads_vcc;                               /* without naming it */
     uint8_t vector_wait, other_wait, idle_states; /* before it: vmcnt, lgkmcnt, and s_nop */
@@ -100,7 +101,7 @@ Word gcn_register(GcnCode *code, WordKind bank, uint32_t count);
 /* As it stands. One that writes no register has an effect. */
 GcnInst *gcn_emit(GcnCode *code, GcnUnit unit, const char *name, uint32_t written, Words operands);
 #define GCN_EMIT(code, unit, name, written, ...) gcn_emit(code, unit, name, written, (Words){{__VA_ARGS__}})
-void gcn_control(GcnCode *code, GcnUnit unit, const char *name, uint32_t label);
+GcnInst *gcn_control(GcnCode *code, GcnUnit unit, const char *name, uint32_t label);
 void gcn_drain(GcnCode *code);
 /* Makes the instructions from `start` on stay if the last one does. */
 void gcn_bind(GcnCode *code, uint32_t start);

@@ -22,18 +22,12 @@ static Numbers incoming_of(GcnSelector *s, const Instruction *phi) {
     return *incoming;
 }
 
-static void copy_number(GcnCode *code, Number to, Number from) {
-    from = gcn_unmasked(code, from);
-    gcn_copy(code, to.low, from.low);
-    if (to.width > 32) gcn_copy(code, to.high, from.high);
-}
-
 static Numbers lower_phi(GcnSelector *s, const Instruction *phi) {
     Numbers incoming = incoming_of(s, phi), result = {0};
     FOR_EACH (number, &incoming) {
         Number own = number_in(gcn_register(&s->code, number->low.kind, number->width > 32 ? 2 : 1));
         own.width = number->width;
-        copy_number(&s->code, own, *number);
+        gcn_copy_number(&s->code, own, *number);
         VEC_PUSH(s->code.arena, &result, own);
     }
     return result;
@@ -48,7 +42,7 @@ static void feed_phis(GcnSelector *s, const Block *block) {
         for (const Instruction *phi = target->first; phi->opcode == OP_PHI; phi = phi->next) {
             Numbers incoming = incoming_of(s, phi), value = gcn_value(s, phi_value_from(phi, block));
             for (uint32_t i = 0; i < incoming.count && !s->has_failed; i++)
-                copy_number(&s->code, incoming.items[i], value.items[i]);
+                gcn_copy_number(&s->code, incoming.items[i], value.items[i]);
         }
     }
 }

@@ -103,8 +103,8 @@ static Number round_away(GcnCode *code, Number a) {
     return GCN_FLOAT(code, "add", whole, with_sign_of(code, step, a));
 }
 
-static Number lower_intrinsic(GcnCode *code, Intrinsic intrinsic, const Number *x, uint32_t width,
-                              bool flushes) {
+Number gcn_float_intrinsic(GcnCode *code, Intrinsic intrinsic, const Number *x, uint32_t width,
+                           bool flushes) {
     switch (intrinsic) {
     case INTRINSIC_FABS: return magnitude(code, x[0]);
     case INTRINSIC_COPYSIGN: return with_sign_of(code, magnitude(code, x[0]), x[1]);
@@ -161,6 +161,6 @@ Number gcn_float_operation(GcnCode *code, const Instruction *inst, const Number 
     case OP_FPTOSI: return to_integer(code, a, width, inst->opcode == OP_FPTOSI);
     case OP_UITOFP:
     case OP_SITOFP: return from_integer(code, a, width, inst->opcode == OP_SITOFP);
-    default: return lower_intrinsic(code, inst_intrinsic(inst), operands, width, flushes);
+    default: return gcn_float_intrinsic(code, inst_intrinsic(inst), operands, width, flushes);
     }
 }

@@ -49,6 +49,12 @@ Word gcn_in_scalar(GcnCode *code, Word word) {
     return gcn_compute(code, UNIT_VECTOR, "v_readfirstlane_b32", WORD_SCALAR, 1, (Words){{word}});
 }
 
+void gcn_copy_number(GcnCode *code, Number to, Number from) {
+    from = gcn_unmasked(code, from);
+    gcn_copy(code, to.low, from.low);
+    if (to.width > 32) gcn_copy(code, to.high, from.high);
+}
+
 /* WORD_ABSENT if it takes an instruction. */
 static Word simplified(GcnCode *code, Opcode opcode, Word a, Word b) {
     if (word_is(a, 0) && word_operations[opcode].is_shift) return a;

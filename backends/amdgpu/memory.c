@@ -1,16 +1,9 @@
-/* Loads, stores, atomics and fences, with the waits and cache controls of the memory model for GFX6 to GFX9.
+/* Loads, stores and fences, with the waits and cache controls of the memory model for GFX6 to GFX9.
  */
 #include "backends/amdgpu/selector.h"
 #include "passes/analysis/effects.h"
 
 enum { MOST_BULK_BYTES = 1 << 14, MOST_MOVED_BYTES = 128, CHUNK_BYTES = 16 };
-
-typedef struct {
-    Number address;
-    uint32_t space;
-    uint64_t align;
-    bool is_volatile, bypasses_cache;
-} Place;
 
 Word *gcn_scalar_load(GcnSelector *s, Number address, uint64_t offset, uint32_t count) {
     static const char *const names[] = {[1] = "s_load_dword", [2] = "s_load_dwordx2", [4] = "s_load_dwordx4"};
@@ -29,25 +22,24 @@ Word *gcn_scalar_load(GcnSelector *s, Number address, uint64_t offset, uint32_t 
     return words;
 }
 
-static Place place_of(GcnSelector *s, const Instruction *inst, uint32_t position, uint64_t align,
-                      bool is_volatile) {
+static AccessPlace place_of(GcnSelector *s, const Instruction *inst, uint32_t position, uint64_t align,
+                            bool is_volatile) {
     uint32_t space = inst_operand(inst, position)->type->address_space;
-    Place place = {gcn_operand(s, inst, position), space, align, is_volatile, is_volatile};
+    AccessPlace place = {gcn_operand(s, inst, position), space, align, is_volatile, is_volatile};
     if (space == SPACE_REGION || space > SPACE_CONSTANT_32)
         gcn_refuse(s, "an access in address space %u", space);
     if (space == SPACE_CONSTANT_32) place.address = gcn_cast_space(s, place.address, space, SPACE_CONSTANT);
     return place;
 }
 
-static Place moved_by(GcnSelector *s, Place place, uint64_t offset) {
+static AccessPlace moved_by(GcnSelector *s, AccessPlace place, uint64_t offset) {
     place.address = gcn_with_constant(&s->code, OP_ADD, place.address, offset);
     while (offset % place.align) place.align /= 2;
     return place;
 }
 
-/* One instruction. Its `stem` follows the prefix for the address space. */
-static void emit_access(GcnSelector *s, Place place, uint32_t offset, const char *stem, Word result,
-                        Words data) {
+void gcn_emit_access(GcnSelector *s, AccessPlace place, uint32_t offset, const char *stem, Word result,
+                     Words data) {
     GcnCode *code = &s->code;
     bool is_lds = place.space == SPACE_GROUP, is_scratch = place.space == SPACE_PRIVATE;
     bool is_flat = !is_lds && !is_scratch && (place.space == SPACE_FLAT || code->chip == CHIP_KAVERI);
@@ -83,7 +75,7 @@ static void emit_access(GcnSelector *s, Place place, uint32_t offset, const char
 
 /* The most bytes that one instruction can move from there. Scratch is interleaved among the lanes by words,
  * and the flat instructions of kaveri do not allow for that. */
-static uint32_t piece_size(const GcnSelector *s, Place place, uint32_t offset, uint32_t left) {
+static uint32_t piece_size(const GcnSelector *s, AccessPlace place, uint32_t offset, uint32_t left) {
     uint64_t align = place.align;
     while (offset % align) align /= 2;
     if (align < 4 || left < 4) return align > 1 && left > 1 ? 2 : 1;
@@ -107,14 +99,14 @@ static const struct {
     [16] = {"load_dwordx4", "store_dwordx4", "read_b128", "write_b128"},
 };
 
-static Word *load_bytes(GcnSelector *s, Place place, uint32_t bytes) {
+Word *gcn_load_bytes(GcnSelector *s, AccessPlace place, uint32_t bytes) {
     GcnCode *code = &s->code;
     Word *words = NEW_ARRAY(code->arena, Word, bytes / 4 + 1);
     for (uint32_t done = 0, size; done < bytes; done += size) {
         size = piece_size(s, place, done, bytes - done);
         Word piece = gcn_register(code, WORD_VECTOR, (size + 3) / 4), *word = &words[done / 4];
-        emit_access(s, place, done, place.space == SPACE_GROUP ? stems[size].read : stems[size].load, piece,
-                    (Words){0});
+        gcn_emit_access(s, place, done, place.space == SPACE_GROUP ? stems[size].read : stems[size].load,
+                        piece, (Words){0});
         if (size < 4) code->words.items[piece.number].bits = 8 * size;
         if (done % 4)
             *word = gcn_word_operation(code, OP_OR, *word,
@@ -125,82 +117,29 @@ static Word *load_bytes(GcnSelector *s, Place place, uint32_t bytes) {
     return words;
 }
 
-static void store_bytes(GcnSelector *s, Place place, const Word *words, uint32_t bytes) {
+void gcn_store_bytes(GcnSelector *s, AccessPlace place, const Word *words, uint32_t bytes) {
     for (uint32_t done = 0, size; done < bytes; done += size) {
         size = piece_size(s, place, done, bytes - done);
         Word piece = size < 4 ? gcn_in_vector(&s->code, gcn_word_operation(&s->code, OP_LSHR, words[done / 4],
                                                                            word_constant(done % 4 * 8)))
                               : gcn_gather(&s->code, WORD_VECTOR, &words[done / 4], size / 4);
-        emit_access(s, place, done, place.space == SPACE_GROUP ? stems[size].write : stems[size].store,
-                    (Word){0}, (Words){{piece}});
+        gcn_emit_access(s, place, done, place.space == SPACE_GROUP ? stems[size].write : stems[size].store,
+                        (Word){0}, (Words){{piece}});
     }
 }
 
-static Numbers lower_load(GcnSelector *s, const Instruction *load, Place place, uint32_t bytes) {
+static Numbers lower_load(GcnSelector *s, const Instruction *load, AccessPlace place, uint32_t bytes) {
     if (s->plan.is_divergent[load->value.index])
-        return gcn_unpack(s, load->value.type, load_bytes(s, place, bytes), 0);
+        return gcn_unpack(s, load->value.type, gcn_load_bytes(s, place, bytes), 0);
     uint64_t offset;
     uint32_t skipped = gcn_is_in_launch_data(s->layout, accessed_pointer(load), &offset) ? offset % 4 : 0;
     Number start = gcn_with_constant(&s->code, OP_SUB, place.address, skipped);
     return gcn_unpack(s, load->value.type, gcn_scalar_load(s, start, 0, (skipped + bytes + 3) / 4), skipped);
 }
 
-static const struct {
-    const char *stem, *lds_stem;
-    char lds_type;
-} updates[RMW_COUNT + 1] = {
-    [RMW_XCHG] = {"swap", "wrxchg", 'b'},
-    [RMW_ADD] = {"add", "add", 'u'},
-    [RMW_SUB] = {"sub", "sub", 'u'},
-    [RMW_AND] = {"and", "and", 'b'},
-    [RMW_OR] = {"or", "or", 'b'},
-    [RMW_XOR] = {"xor", "xor", 'b'},
-    [RMW_MAX] = {"smax", "max", 'i'},
-    [RMW_MIN] = {"smin", "min", 'i'},
-    [RMW_UMAX] = {"umax", "max", 'u'},
-    [RMW_UMIN] = {"umin", "min", 'u'},
-    [RMW_UINC_WRAP] = {"inc", "inc", 'u'},
-    [RMW_UDEC_WRAP] = {"dec", "dec", 'u'},
-    [RMW_COUNT] = {"cmpswap", "cmpst", 'b'}, /* for cmpxchg */
-};
-
-static Numbers lower_update(GcnSelector *s, const Instruction *inst, Place place, uint32_t bytes) {
-    GcnCode *code = &s->code;
-    bool compares = inst->opcode == OP_CMPXCHG, is_lds = place.space == SPACE_GROUP;
-    RmwOperation operation = compares ? RMW_COUNT : inst->rmw_operation;
-    const Type *type = inst_operand(inst, 1)->type;
-    if (!updates[operation].stem) gcn_refuse(s, "an atomic '%s'", rmw_spelling(operation));
-    if (bytes != 4 && bytes != 8) gcn_refuse(s, "an atomic update of %u bits", 8 * bytes);
-    if (place.space == SPACE_PRIVATE) gcn_refuse(s, "an atomic update of private memory");
-    if (s->has_failed) return (Numbers){0};
-    uint32_t count = bytes / 4;
-    Word given[4]; /* the new value, and then the expected one */
-    for (uint32_t i = 0; i <= compares; i++)
-        memcpy(given + i * count, gcn_pack(s, type, gcn_value(s, inst_operand(inst, 1 + compares - i))),
-               count * sizeof(Word));
-    Words data = {{gcn_gather(code, WORD_VECTOR, given, compares && !is_lds ? 2 * count : count)}};
-    if (compares && is_lds)
-        data = (Words){{gcn_gather(code, WORD_VECTOR, given + count, count), data.items[0]}};
-    bool returns = s->plan.is_used[inst->value.index] || (is_lds && operation == RMW_XCHG);
-    Word old = returns ? gcn_register(code, WORD_VECTOR, count) : (Word){0};
-    const char *stem =
-        is_lds ? arena_printf(code->arena, "%s%s_%c%u", updates[operation].lds_stem, returns ? "_rtn" : "",
-                              updates[operation].lds_type, 8 * bytes)
-               : arena_printf(code->arena, "atomic_%s%s", updates[operation].stem, count == 2 ? "_x2" : "");
-    place.bypasses_cache = true; /* the same bit asks for the old value */
-    emit_access(s, place, 0, stem, old, data);
-    if (!returns) return (Numbers){0};
-    Numbers result = gcn_unpack(s, type, (Word[]){word_part(old, 0), word_part(old, 1)}, 0);
-    if (compares) {
-        Number is_swapped = gcn_compare(code, PREDICATE_EQ, result.items[0], gcn_operand(s, inst, 1));
-        VEC_PUSH(code->arena, &result, is_swapped);
-    }
-    return result;
-}
-
 static Numbers lower_unordered(GcnSelector *s, const Instruction *inst, bool bypasses_cache) {
     const Value *value = inst->opcode == OP_LOAD ? &inst->value : inst_operand(inst, !pointer_position(inst));
-    Place place = place_of(s, inst, pointer_position(inst), inst->align, inst->flags & FLAG_VOLATILE);
+    AccessPlace place = place_of(s, inst, pointer_position(inst), inst->align, inst->flags & FLAG_VOLATILE);
     place.bypasses_cache |= bypasses_cache;
     gcn_leaves(s, value->type);
     uint32_t bytes = s->has_failed ? 0 : (uint32_t)layout_store_size(s->layout, value->type);
@@ -211,8 +150,8 @@ static Numbers lower_unordered(GcnSelector *s, const Instruction *inst, bool byp
         inst->opcode <= OP_STORE)
         gcn_refuse(s, "a flat atomic access of 64 bits in a kernel with private memory");
     if (inst->opcode == OP_LOAD) return lower_load(s, inst, place, bytes);
-    if (inst->opcode != OP_STORE) return lower_update(s, inst, place, bytes);
-    store_bytes(s, place, gcn_pack(s, value->type, gcn_value(s, value)), bytes);
+    if (inst->opcode != OP_STORE) return gcn_lower_update(s, inst, place, bytes);
+    gcn_store_bytes(s, place, gcn_pack(s, value->type, gcn_value(s, value)), bytes);
     return (Numbers){0};
 }
 
@@ -241,7 +180,7 @@ Numbers gcn_lower_access(GcnSelector *s, const Instruction *inst) {
     return result;
 }
 
-static Place bulk_place(GcnSelector *s, const Instruction *call, uint32_t position) {
+static AccessPlace bulk_place(GcnSelector *s, const Instruction *call, uint32_t position) {
     const Attr *align = argument_attr(call, position, ATTR_ALIGN);
     return place_of(s, call, position, align ? align->number : 1, !word_is(gcn_operand(s, call, 3).low, 0));
 }
@@ -254,7 +193,7 @@ void gcn_lower_bulk(GcnSelector *s, const Instruction *call) {
     if (!number_is_constant(size) || number_bits(size) > limit)
         gcn_refuse(s, "@%.*s with a size that is no constant of at most %u", STR_ARG(call_callee(call)->name),
                    limit);
-    Place to = bulk_place(s, call, 0), from = fills ? to : bulk_place(s, call, 1);
+    AccessPlace to = bulk_place(s, call, 0), from = fills ? to : bulk_place(s, call, 1);
     Word filler = {0};
     if (fills)
         filler = gcn_in_vector(&s->code, gcn_word_operation(&s->code, OP_MUL, gcn_operand(s, call, 1).low,
@@ -263,7 +202,7 @@ void gcn_lower_bulk(GcnSelector *s, const Instruction *call) {
     uint32_t bytes = size.low.number, step = may_overlap ? bytes : CHUNK_BYTES;
     for (uint32_t done = 0; done < bytes && !s->has_failed; done += step) {
         if (step > bytes - done) step = bytes - done;
-        const Word *words = fills ? fillers : load_bytes(s, moved_by(s, from, done), step);
-        store_bytes(s, moved_by(s, to, done), words, step);
+        const Word *words = fills ? fillers : gcn_load_bytes(s, moved_by(s, from, done), step);
+        gcn_store_bytes(s, moved_by(s, to, done), words, step);
     }
 }

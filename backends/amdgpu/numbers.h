@@ -39,6 +39,7 @@ static inline bool number_is_scalar(Number a) {
 Word gcn_whole(GcnCode *code, Number a);
 /* For a value that all lanes share. */
 Word gcn_in_scalar(GcnCode *code, Word word);
+void gcn_copy_number(GcnCode *code, Number to, Number from);
 Word gcn_word_operation(GcnCode *code, Opcode opcode, Word a, Word b);
 /* Any opcode of FORM_BINARY. */
 Number gcn_binary(GcnCode *code, Opcode opcode, Number a, Number b);
@@ -69,6 +70,7 @@ Number gcn_integer_intrinsic(GcnCode *code, Intrinsic intrinsic, const Number *a
 /* Whether an arithmetic intrinsic overflows, and its result. */
 Number gcn_overflow(GcnCode *code, Intrinsic intrinsic, Number a, Number b, Number *result);
 Number gcn_float_operation(GcnCode *code, const Instruction *inst, const Number *operands, bool flushes);
+Number gcn_float_intrinsic(GcnCode *code, Intrinsic intrinsic, const Number *x, uint32_t width, bool flushes);
 Number gcn_float_divide(GcnCode *code, Number a, Number b, bool flushes);
 Number gcn_square_root(GcnCode *code, Number a, bool flushes);
 /* The instruction `stem`, with the suffix for the first operand's width. */

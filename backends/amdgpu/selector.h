@@ -88,8 +88,22 @@ Number gcn_cast_space(GcnSelector *s, Number pointer, uint32_t from, uint32_t to
 /* The high word of flat addresses in group or private memory. */
 Word gcn_aperture(GcnSelector *s, GcnSpace space);
 
-/* ---- memory.c ---- */
+/* ---- memory.c and atomics.c ---- */
 
+typedef struct {
+    Number address;
+    uint32_t space;
+    uint64_t align;
+    bool is_volatile, bypasses_cache;
+} AccessPlace;
+
+/* One instruction. Its `stem` follows the prefix for the address space. */
+void gcn_emit_access(GcnSelector *s, AccessPlace place, uint32_t offset, const char *stem, Word result,
+                     Words data);
+Word *gcn_load_bytes(GcnSelector *s, AccessPlace place, uint32_t bytes);
+void gcn_store_bytes(GcnSelector *s, AccessPlace place, const Word *words, uint32_t bytes);
+/* An atomicrmw or a cmpxchg, without its ordering. */
+Numbers gcn_lower_update(GcnSelector *s, const Instruction *inst, AccessPlace place, uint32_t bytes);
 Word *gcn_scalar_load(GcnSelector *s, Number address, uint64_t offset, uint32_t count);
 /* A load, a store, an atomicrmw, a cmpxchg or a fence. */
 Numbers gcn_lower_access(GcnSelector *s, const Instruction *inst);
