@@ -1,0 +1,1 @@
+lockstep_library(amdgpu lockstep_assembly lockstep_encoder)
