@@ -66,7 +66,7 @@ const Command check_command = {
     .summary = "prove that one function refines another, or show why not",
     .usage = "  lockstep check PAIR.ll [FLAGS]\n"
              "  lockstep check BEFORE.ll AFTER.ll [FLAGS]\n"
-             "  lockstep check IN.ll OUT.s [--target=x86-64] [FLAGS]\n",
+             "  lockstep check IN.ll OUT.s [--target=x86-64|gfx900|kaveri] [FLAGS]\n",
     .details =
         "With one file, checks that @tgt refines @src, and that each @tgtX refines @srcX. With two,\n"
         "checks each function that both define. A file may be bitcode, or - for standard input.\n"

@@ -79,16 +79,18 @@ const Command compile_command = {
     .name = "compile",
     .bit = FOR_COMPILE,
     .summary = "compile IR or C to machine code, and check each pass and the lowering",
-    .usage = "  lockstep compile IN [--target=x86-64] [-O0|-O1|-O2] [-c|-S] [-o OUT] [FLAGS]\n",
+    .usage = "  lockstep compile IN [--target=NAME] [-O0|-O1|-O2] [-c|-S] [-o OUT] [FLAGS]\n",
     .details =
         "IN is IR, bitcode, - for standard input, or C or C++, which goes through clang with flags such as\n"
         "-I, -D, -std= and -W. -fPIC, -fPIE (the default) and -fno-pic choose the relocation model. A "
         "pass's\n"
         "change that is not proved is undone. A function whose lowering is not proved is lowered more\n"
-        "plainly, or else named in a warning. After a miscompile, nothing is written.\n",
+        "plainly, or else named in a warning. After a miscompile, nothing is written.\n"
+        "For gfx900 and kaveri, IN holds kernels, in IR or OpenCL, and every callee is inlined.\n",
     .examples = "  lockstep compile f.ll --target=x86-64 -O2 -o f.s\n"
                 "  lockstep compile -O2 -Iinclude -c parse.c --require=proof\n"
                 "  lockstep compile f.ll --inject=signed-condition\n"
+                "  lockstep compile scale.cl --target=gfx900 -O2 -o scale.s\n"
                 "  make CC='lockstep compile' CFLAGS=-O2 parse.o\n",
     .run = compile,
 };

@@ -135,6 +135,5 @@ bool compile_request_read(Arena *arena, Options *options, CompileRequest *reques
     if (r.level == NO_LEVEL) r.level = own_passes_are_named(options) ? HIGHEST_LEVEL : 0;
     VEC_PUSH(arena, &r.clang->flags, arena_printf(arena, "-O%u", r.level));
     compile->pass_work = options->pass_work;
-    return own_passes_before_lowering(arena, options, r.level, &compile->opt, &compile->generate.faults,
-                                      diag);
+    return own_passes_before_lowering(arena, options, r.level, compile, diag);
 }

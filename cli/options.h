@@ -31,7 +31,8 @@ typedef struct {
     Words forwarded;      /* to the stock opt, or to be read as the choice of lockstep's own passes */
     Words compiler_flags; /* those of compile that C compilers have, with their values */
     const char *target, *clang;
-    uint32_t pass_work; /* as in a Compile */
+    const char *grid, *group; /* of a kernel that is run */
+    uint32_t pass_work;       /* as in a Compile */
     bool wants_object, wants_assembly;
     Words faults;
     CheckSettings settings;

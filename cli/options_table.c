@@ -126,8 +126,8 @@ static bool ignore(const Use *use) { return use != NULL; }
 
 /* clang-format off */
 const Option option_table[] = {
-    {"target", "NAME", FOR_CHECK, set_text, AT(target), "the second file is assembly for this machine: x86-64"},
-    {"target", "NAME", FOR_COMPILE, set_text, AT(target), "the machine: x86-64, which is the default"},
+    {"target", "NAME", FOR_CHECK, set_text, AT(target), "the second file is assembly for this machine: x86-64, gfx900 or kaveri"},
+    {"target", "NAME", FOR_COMPILE, set_text, AT(target), "the machine: x86-64, which is the default, gfx900 or kaveri"},
     {"output", "FILE", FOR_COMPILE, set_text, AT(output), "written only on exit 0 (default: IN's name, with .s or .o)", .letter = 'o'},
     {"object", NULL, FOR_COMPILE, set_switch, AT(wants_object), "write an object file, through the system's assembler", .letter = 'c'},
     {"assembly", NULL, FOR_COMPILE, set_switch, AT(wants_assembly), "write assembly, which is the default unless OUT ends in .o", .letter = 'S'},
@@ -169,6 +169,9 @@ const Option option_table[] = {
     {"data-layout", "LAYOUT", FOR_OPT, forward, LLVM_STYLE, .may_be_empty = true},
     {"disable-output", NULL, FOR_OPT, ignore, .letter = 'S', LLVM_STYLE},
     {"fn", "NAME", FOR_RUN, set_text, AT(function), "the function; not needed if only one is defined"},
+    {"target", "NAME", FOR_RUN, set_text, AT(target), "the file is a kernel's assembly for gfx900 or kaveri"},
+    {"grid", "X[,Y,Z]", FOR_RUN, set_text, AT(grid), "the work-items of a kernel's launch (default: one group)"},
+    {"group", "X[,Y,Z]", FOR_RUN, set_text, AT(group), "the work-items of each group (default: the whole grid)"},
     {"trace", NULL, FOR_RUN, set_switch, AT(traces), "show every step with its value"},
     {"max-steps", "N", FOR_RUN, set_count, AT(max_steps), "give up after N instructions (default 10000000)", 1, UINT32_MAX},
     {"print", NULL, FOR_VERIFY, set_switch, AT(prints_module), "write the module back, in LLVM 22's syntax"},

@@ -144,9 +144,15 @@ bool own_passes_are_named(const Options *options) {
     return false;
 }
 
-bool own_passes_before_lowering(Arena *arena, const Options *options, uint32_t level, OwnOpt *opt,
-                                BackendFaults *generator_faults, Diag *diag) {
-    if (!read_choices(arena, options, opt, generator_faults, diag)) return false;
+bool own_passes_before_lowering(Arena *arena, const Options *options, uint32_t level, Compile *compile,
+                                Diag *diag) {
+    OwnOpt *opt = &compile->opt;
+    const Target *target = compile->target;
+    if (!read_choices(arena, options, opt, &compile->generate.faults, diag)) return false;
+    for (BackendFault fault = 0; fault < BACKEND_FAULT_COUNT; fault++)
+        if ((compile->generate.faults & ~target->faults) >> fault & 1)
+            return diag_fail(diag, "%s is no fault of the generator for %s", generator_fault_info[fault].name,
+                             target->name);
     if (own_passes_are_named(options)) {
         warn_of_idle_faults(arena, opt);
         return true;
@@ -157,6 +163,9 @@ bool own_passes_before_lowering(Arena *arena, const Options *options, uint32_t l
             VEC_PUSH(arena, &opt->pipeline, pass_named(str_of(fault_info[fault].pass)));
     /* sroa would promote the same allocas, but they would all go back to memory if its step were undone. */
     return add_passes(arena, level ? "mem2reg" : "", &opt->pipeline, diag) &&
+           add_passes(arena, target->passes ? target->passes : "", &opt->pipeline, diag) &&
            add_passes(arena, pipeline_of_level(level), &opt->pipeline, diag) &&
+           add_passes(arena, level && target->processor ? "infer-address-spaces,dce" : "", &opt->pipeline,
+                      diag) &&
            add_passes(arena, "codegenprepare", &opt->pipeline, diag);
 }

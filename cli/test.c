@@ -21,7 +21,7 @@ static bool choose_passes(Arena *arena, const Words *flags, LitOwnPasses *passes
 static bool choose_lowering(Arena *arena, const Words *flags, Compile *compile, Diag *diag) {
     Options *options = NEW(arena, Options);
     return options_parse(arena, FOR_COMPILE, words_argv(arena, flags), options, diag) &&
-           own_passes_before_lowering(arena, options, 0, &compile->opt, &compile->generate.faults, diag);
+           own_passes_before_lowering(arena, options, 0, compile, diag);
 }
 
 static Status test(Arena *arena, Options *options, Diag *diag) {

@@ -78,3 +78,12 @@ AttrSet attrs_merged(Arena *arena, AttrSet a, AttrSet b) {
     }
     return both;
 }
+
+bool attr_describes_launch(const Attr *attr) {
+    static const char *const starts[] = {"amdgpu-no-", "amdgpu-flat-work-group-size",
+                                         "amdgpu-max-num-workgroups", "amdgpu-waves-per-eu",
+                                         "uniform-work-group-size"};
+    for (size_t i = 0; attr->kind == ATTR_STRING && i < COUNT_OF(starts); i++)
+        if (str_starts_with(attr->key, str_of(starts[i]))) return true;
+    return false;
+}

@@ -13,6 +13,7 @@ const Pass all_passes[] = {
     {"indvars", "computes last values, and merges and widens counters", .run = run_indvars},
     {"infer-address-spaces", "makes a GPU's flat accesses in the space that they reach", .run = run_infer_address_spaces},
     {"inline", "inlines small callees, and those with one call", .step = step_inline},
+    {"inline-all", "inlines every callee that it can, as a GPU's generator needs", .step = step_inline_all},
     {"instcombine", "rewrites instructions by a table of rules", .run = combine_instructions},
     {"instsimplify", "replaces instructions by values that are already there", .run = run_instsimplify},
     {"lcssa", "leads values out of loops through phis", .run = run_lcssa},

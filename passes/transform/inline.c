@@ -25,6 +25,7 @@ typedef struct {
 
 typedef struct {
     ModuleStep *step;
+    bool takes_all; /* for a machine that makes no calls */
     IntMap references;
     Summary *summaries; /* by a global's index */
 } Plan;
@@ -93,6 +94,7 @@ static bool is_recursive(const Plan *plan, const Function *function) {
 static bool is_worth_it(const Plan *plan, const Instruction *call, uint32_t caller_cost) {
     const Function *callee = direct_callee(call);
     const AttrSet *caller = &call->block->function->global.attrs;
+    if (plan->takes_all) return true;
     if (call_attr(call, ATTR_NOINLINE)) return false;
     if (call_attr(call, ATTR_ALWAYSINLINE)) return true;
     bool is_cold = call_attr(call, ATTR_COLD) || call_attr(call, ATTR_NORETURN) ||
@@ -114,7 +116,7 @@ static void choose_calls(const Plan *plan, const Function *function) {
     Summary *summary = summary_of(plan, function);
     uint32_t cost = summary->cost;
     if (!set_has(&plan->references, function) || !may_change(plan->step, function) ||
-        attrs_have(&function->global.attrs, ATTR_OPTNONE))
+        (!plan->takes_all && attrs_have(&function->global.attrs, ATTR_OPTNONE)))
         return;
     FOR_EACH (call, &summary->calls) {
         if (!is_worth_it(plan, *call, cost) || !can_inline(*call, plan->step->addressed) ||
@@ -125,9 +127,9 @@ static void choose_calls(const Plan *plan, const Function *function) {
     }
 }
 
-static Plan plan_for(ModuleStep *step) {
+static Plan plan_for(ModuleStep *step, bool takes_all) {
     const Module *module = step->module;
-    Plan plan = {step, count_references(step->arena, module),
+    Plan plan = {step, takes_all, count_references(step->arena, module),
                  NEW_ARRAY(step->arena, Summary, module->globals.count)};
     FOR_EACH (function, &module->functions) {
         Summary *summary = summary_of(&plan, *function);
@@ -147,9 +149,9 @@ static bool is_ready(const Plan *plan, const Summary *summary) {
     return summary->chosen.count;
 }
 
-bool step_inline(ModuleStep *step) {
+static bool inline_chosen(ModuleStep *step, bool takes_all) {
     if (step->number >= MAX_STEPS) return remove_unneeded_globals(step->arena, step->module, true);
-    Plan plan = plan_for(step);
+    Plan plan = plan_for(step, takes_all);
     /* Inlining may declare intrinsics, which adds to the module's functions. */
     for (uint32_t i = 0, count = step->module->functions.count; i < count; i++) {
         Function *function = step->module->functions.items[i];
@@ -161,3 +163,6 @@ bool step_inline(ModuleStep *step) {
     }
     return step->changed.count || remove_unneeded_globals(step->arena, step->module, true);
 }
+
+bool step_inline(ModuleStep *step) { return inline_chosen(step, false); }
+bool step_inline_all(ModuleStep *step) { return inline_chosen(step, true); }

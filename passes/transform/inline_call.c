@@ -24,6 +24,7 @@ static bool has_settings_of(const Function *function, const Function *other) {
         for (size_t i = 0; i < COUNT_OF(kinds); i++) matters |= attr->kind == kinds[i];
         for (size_t i = 0; i < COUNT_OF(free_keys); i++)
             matters &= !str_equal(attr->key, str_of(free_keys[i]));
+        matters &= !attr_describes_launch(attr);
         const Attr *own = attr->kind == ATTR_STRING ? attrs_find_string(&function->global.attrs, attr->key)
                                                     : attrs_find(&function->global.attrs, attr->kind);
         if (matters && !(own && attrs_match(own, attr))) return false;

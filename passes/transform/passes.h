@@ -42,3 +42,4 @@ void finish_function(ModuleStep *step, Editor *ed);
 /* Each gives whether it changed anything, and is then run again. */
 bool step_globaldce(ModuleStep *step);
 bool step_inline(ModuleStep *step);
+bool step_inline_all(ModuleStep *step);

@@ -1,5 +1,6 @@
 #include "semantics/interpreter/atomic.h"
 
+#include "semantics/interpreter/company.h"
 #include "semantics/interpreter/float.h"
 #include "semantics/interpreter/memory.h"
 #include "semantics/interpreter/operand.h"
@@ -137,7 +138,7 @@ static bool find_target(Machine *m, Content *operands, Target *target) {
     target->pointer = m->step.address = operands[stores].lanes[0];
     target->has_memory =
         target->shape->size && pointer_is_dereferenceable(m, target->pointer, target->shape->size);
-    if (!(inst->flags & FLAG_VOLATILE) &&
+    if ((!(inst->flags & FLAG_VOLATILE) || m->options->company) &&
         !check_bounds(m, target->verb, target->pointer, target->shape->size))
         return false;
     if (!target->has_memory && target->pointer.object)
@@ -166,7 +167,9 @@ bool execute_event_access(Machine *m, const Instruction *inst, Content *result) 
         return undefined(m, NULL, "%s that synchronizes in a nosync function", target.verb);
     if (!make_event(m, &event, result)) return false;
     switch (inst->opcode) {
-    case OP_FENCE: return true;
+    case OP_FENCE:
+        if (m->options->company) m->options->company->fence(m->options->company->context, inst);
+        return true;
     case OP_STORE: m->step.result = datum_of(operands[0]); return put_value(m, &target, operands[0]);
     case OP_CMPXCHG: return exchange(m, &target, operands, result);
     case OP_ATOMICRMW:

@@ -8,6 +8,7 @@
 #include "semantics/interpreter/operand.h"
 #include "semantics/interpreter/outside.h"
 #include "semantics/interpreter/promise.h"
+#include "semantics/interpreter/sharing.h"
 #include "semantics/interpreter/space.h"
 #include "semantics/structure/annotation.h"
 
@@ -182,6 +183,7 @@ static bool make_call(Machine *m, const Instruction *inst, Content *result) {
     outsider.is_known = call.library || call.intrinsic;
     call.arguments = pass_arguments(m, &call.contract, has_body);
     Model model = has_body || is_unknown ? NULL : find_model(&call);
+    if (m->options->company && !has_body && !(model && call.intrinsic)) model = ask_company;
     if (!call.arguments) {
         if (!has_body) doubt_redeclared(m, callee);
         return false;

@@ -98,7 +98,12 @@ static Content compute(Machine *m, const Instruction *inst, Recipe recipe) {
     recipe.shape = shape_of(m, inst->value.type);
     if (!recipe.shape || !is_modelled(m, inst->value.type)) return (Content){0};
     note_licence(m, inst);
-    return content_compute(m, &recipe);
+    Content result = content_compute(m, &recipe);
+    if (m->options->company && m->run.licence && !result.recipe) {
+        doubt_content(m, result, m->run.licence);
+        m->run.licence = NULL;
+    }
+    return result;
 }
 
 static Content compute_row(Machine *m, const Instruction *inst, const FloatRow *row, Content *operands,

@@ -15,6 +15,10 @@ Bits step_choose(const FloatStep *step, FloatChoice kind, Bits usual) {
     Machine *m = step->use->m;
     Recipe *recipe = step->use->recipe;
     if ((step->use->is_probe && step->use->met_undef) || m->has_stopped) return usual;
+    if (m->options->company) {
+        doubt_value(m, "unsupported: a float that may be one of several");
+        return usual;
+    }
     if (!recipe->settled) {
         recipe->settled_count = FLOAT_CHOICE_COUNT * widest_operand(recipe);
         recipe->settled = NEW_ARRAY(&m->heap, Bits, recipe->settled_count);
@@ -55,6 +59,8 @@ static Str denormal_mode(const FloatStep *step, const FloatFormat *format, bool 
 static Bits flushed(const FloatStep *step, const FloatFormat *format, Bits bits, bool is_input) {
     if (!(step_class(step, format, bits) & CLASS_SUBNORMAL)) return bits;
     Str mode = denormal_mode(step, format, is_input);
+    if (step->use->m->options->company && !str_equal(mode, STR("ieee")))
+        doubt_value(step->use->m, "unsupported: a denormal that may be flushed");
     bool keeps_sign = str_equal(mode, STR("preserve-sign"));
     if (keeps_sign || str_equal(mode, STR("positive-zero")))
         return float_with_sign(step->arena, bits_from_u64(step->arena, bits.width, 0),

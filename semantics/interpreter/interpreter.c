@@ -4,6 +4,7 @@
 #include "semantics/interpreter/atomic.h"
 #include "semantics/interpreter/call.h"
 #include "semantics/interpreter/collect.h"
+#include "semantics/interpreter/company.h"
 #include "semantics/interpreter/control.h"
 #include "semantics/interpreter/frame.h"
 #include "semantics/interpreter/machine.h"
@@ -60,36 +61,69 @@ static void collect_and_weigh(Machine *m) {
         stop(m, END_OUT_OF_STEPS, "the run takes too long");
 }
 
-Run interpret(Arena *arena, const Function *function, const Scenario *scenario, const RunOptions *options) {
+static void start(Machine *m, Arena *arena, const Function *function, const Scenario *scenario,
+                  const RunOptions *options) {
     const Module *module = function->global.module;
-    Machine m = {.results = arena,
-                 .results_before = arena->reserved,
-                 .collect_at = FIRST_COLLECTION,
-                 .module = module,
-                 .layout = &module->layout,
-                 .pointer_width = layout_pointer(&module->layout, 0).width,
-                 .scenario = scenario,
-                 .options = options,
-                 .run.function = function,
-                 .max_steps = options->max_steps ? options->max_steps : DEFAULT_MAX_STEPS,
-                 .current = &function->global.value};
-    Consensus own = {.arena = &m.fixed};
-    m.consensus = options->consensus ? options->consensus : &own;
-    m.epochs = (Epochs){1, 1};
-    m.heeds_promises = !scenario->starts_program;
-    if (options->traces) m.run.block_entries = NEW_ARRAY(arena, uint64_t, function->blocks.count);
-    objects_start(&m);
-    outside_start(&m);
-    if (memory_start(&m)) enter_first_function(&m, function);
-    while (!m.has_stopped) {
-        const Instruction *inst = top_frame(&m)->next;
-        top_frame(&m)->next = inst->next;
-        start_step(&m, inst);
-        if (m.heap.reserved > m.collect_at) collect_and_weigh(&m);
-        if (spend(&m, 1)) execute(&m, inst);
+    *m = (Machine){.results = arena,
+                   .results_before = arena->reserved,
+                   .collect_at = FIRST_COLLECTION,
+                   .module = module,
+                   .layout = &module->layout,
+                   .pointer_width = layout_pointer(&module->layout, 0).width,
+                   .scenario = scenario,
+                   .options = options,
+                   .run.function = function,
+                   .max_steps = options->max_steps ? options->max_steps : DEFAULT_MAX_STEPS,
+                   .current = &function->global.value};
+    m->own_consensus.arena = &m->fixed;
+    m->consensus = options->consensus ? options->consensus : &m->own_consensus;
+    m->epochs = (Epochs){1, 1};
+    m->heeds_promises = !scenario->starts_program;
+    if (options->traces) m->run.block_entries = NEW_ARRAY(arena, uint64_t, function->blocks.count);
+    objects_start(m);
+    outside_start(m);
+    if (memory_start(m)) enter_first_function(m, function);
+}
+
+static void advance(Machine *m) {
+    for (m->waits_at = NULL; !m->has_stopped && !m->waits_at;) {
+        const Instruction *inst = top_frame(m)->next;
+        top_frame(m)->next = inst->next;
+        start_step(m, inst);
+        if (m->heap.reserved > m->collect_at) collect_and_weigh(m);
+        if (spend(m, 1)) execute(m, inst);
     }
-    export_run(&m);
-    arena_free(&m.heap);
-    arena_free(&m.fixed);
-    return m.run;
+}
+
+static Run finish(Machine *m) {
+    export_run(m);
+    arena_free(&m->heap);
+    arena_free(&m->fixed);
+    return m->run;
+}
+
+Run interpret(Arena *arena, const Function *function, const Scenario *scenario, const RunOptions *options) {
+    Machine m;
+    start(&m, arena, function, scenario, options);
+    advance(&m);
+    return finish(&m);
+}
+
+Thread *thread_start(Arena *arena, const Function *function, const Scenario *scenario,
+                     const RunOptions *options) {
+    Machine *m = NEW(arena, Machine);
+    start(m, arena, function, scenario, options);
+    return m;
+}
+
+const Instruction *thread_advance(Thread *thread, uint64_t *steps) {
+    thread->max_steps = thread->run.steps + *steps;
+    advance(thread);
+    *steps = thread->max_steps - thread->run.steps;
+    return thread->has_stopped ? NULL : thread->waits_at;
+}
+
+Run thread_finish(Thread *thread) {
+    stop(thread, END_NEVER, "it waits for ever");
+    return finish(thread);
 }

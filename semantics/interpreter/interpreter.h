@@ -28,6 +28,7 @@ typedef struct {
 
 enum { DEFAULT_MAX_STEPS = 10000000, MAX_TRACED_STEPS = 10000, MAX_RECORDED_CHOICES = 1 << 16 };
 
+typedef struct Company Company;
 typedef struct Run Run;
 typedef struct Happening Happening;
 
@@ -57,6 +58,7 @@ typedef struct {
     /* Or NULL. The calls, of no intrinsic, that the outside world answers whatever is known of the callee.
      * They take their deeds by site, as closed calls do. */
     bool (*is_unknown)(const Instruction *call);
+    const Company *company; /* of a thread; see company.h */
 } RunOptions;
 
 typedef enum {

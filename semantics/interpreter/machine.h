@@ -1,5 +1,5 @@
 /* semantics/interpreter/machine.h: the state of a run, and the ways in which one ends. Like every header here
- * but interpreter.h and scenario.h, it is for this folder alone.
+ * but interpreter.h, company.h and scenario.h, it is for this folder alone.
  * A function that returns false or NULL has stopped the machine. Only the first stop counts, so work that is
  * under way may finish with meaningless values. */
 #pragma once
@@ -46,6 +46,7 @@ struct Machine {
     const RunOptions *options;
     Run run;
     bool has_stopped;
+    const Instruction *waits_at; /* of a thread, or NULL */
     uint64_t max_steps;
     uint64_t weighed_at;  /* the steps that the run's toil accounts for */
     const Value *current; /* the instruction that is running, or the argument that is being passed */
@@ -61,7 +62,7 @@ struct Machine {
     IntMap deeds;        /* by event, or by a hash of a site and a turn */
     IntMap watches;      /* by depth and function */
     VEC(Basis) bases;    /* basis N is at index N - 1 */
-    Consensus *consensus;
+    Consensus *consensus, own_consensus;
     uint32_t event_count;
     uint32_t leader_position; /* of the target: no earlier happening of the leader is its next event */
     uint64_t interactions;    /* events so far, with those that a program's run does not record */

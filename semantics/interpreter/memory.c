@@ -5,6 +5,7 @@
 #include "semantics/interpreter/operand.h"
 #include "semantics/interpreter/promise.h"
 #include "semantics/interpreter/reach.h"
+#include "semantics/interpreter/sharing.h"
 #include "semantics/interpreter/space.h"
 #include "semantics/interpreter/touch.h"
 
@@ -93,6 +94,7 @@ Cell *load_cells(Machine *m, const char *verb, Lane pointer, uint64_t size, Writ
     if (allowed == ACCESS_NONE) is_forbidden(m, verb, pointer);
     if (m->has_stopped || !make_touch(m, touch_of(m, pointer, size, TOUCH_READ))) return NULL;
     Cell *cells = read_cells(m, pointer, size, reader == WRITER_PLAIN);
+    if (!share_load(m, pointer, cells, size)) return NULL;
     for (uint64_t i = 0; (pointer.basis || !(allowed & ACCESS_READ)) && i < size; i++)
         if (reads_as_poison(m, pointer, allowed, pointer_offset(m, pointer) + i))
             cells[i] =
@@ -119,7 +121,7 @@ bool store_cells(Machine *m, const char *verb, Lane pointer, const Cell *cells, 
     for (uint64_t i = 0; i < size; i++)
         if (cells[i].basis && !check_stored(m, cells[i].basis, pointer.object)) return false;
     write_cells(m, pointer, cells, size, writer);
-    return !m->has_stopped;
+    return !m->has_stopped && share_store(m, pointer, cells, size);
 }
 
 bool fill_cells(Machine *m, const char *verb, Lane pointer, Cell cell, uint64_t size, Writer writer) {
@@ -165,7 +167,8 @@ bool execute_store(Machine *m, const Instruction *inst, Content *result) {
     if (!start_access(m, inst, shape, &pointer) ||
         !store_cells(m, "store", pointer, cells_from_content(m, shape, content), shape->size, WRITER_PLAIN))
         return false;
-    if (shape->size && m->run.saw_stack_address && !is_target(m) && !is_kept_private(m, pointer.object))
+    if (shape->size && m->run.saw_stack_address && !is_target(m) && !m->options->company &&
+        !is_kept_private(m, pointer.object))
         escape_addresses(m, datum_of(content));
     return true;
 }

@@ -97,6 +97,9 @@ void objects_start(Machine *m) {
         Allocation allocation = {
             .object = *object, .origin = global ? &global->value : NULL, .is_dead = object->is_freed};
         if (global) allocation.object.is_read_only |= global->is_constant || as_function(&global->value);
+        if (global && object->is_movable)
+            allocation.align =
+                global->align ? global->align : layout_abi_align(m->layout, global->value_type);
         if (object->makers[0] || object->makers[1])
             allocation = (Allocation){.object = *object, .storage = STORAGE_UNMADE, .is_dead = true};
         add_object(m, allocation);
@@ -119,6 +122,7 @@ static bool point_to(Machine *m, ObjectId id, Lane *pointer) {
 }
 
 static bool place_for_good(Machine *m, Allocation allocation, uint64_t align, Lane *pointer) {
+    allocation.align = align;
     allocation.object.address =
         find_room(m, allocation.origin, &m->objects.next_global, allocation.object.size, align);
     return allocation.object.address && point_to(m, add_object(m, allocation), pointer);
@@ -268,14 +272,19 @@ bool pointer_is_dereferenceable(const Machine *m, Lane pointer, uint64_t size) {
     return !size || (pointer_is_within(m, pointer, size) && !object_at(m, pointer.object)->is_dead);
 }
 
-bool pointer_is_placed_by_run(const Machine *m, Lane pointer) {
-    return pointer.object != NO_OBJECT && object_is_made(object_at(m, pointer.object));
+bool object_is_movable(const Machine *m, ObjectId id) {
+    if (id == NO_OBJECT) return false;
+    const Allocation *object = object_at(m, id);
+    return object_is_made(object) || object->object.is_movable ||
+           (m->options->company && id > m->scenario->objects.count);
 }
+
+bool pointer_is_placed_by_run(const Machine *m, Lane pointer) { return object_is_movable(m, pointer.object); }
 
 void address_is_seen(Machine *m, ObjectId id) {
     if (id == NO_OBJECT) return;
     if (object_at(m, id)->storage == STORAGE_LABEL) unsupported(m, "a use of a block's address as data");
-    if (!object_is_made(object_at(m, id))) return;
+    if (!object_is_movable(m, id)) return;
     m->run.saw_stack_address = true;
     /* The target may lie wherever shows a fault. */
     if (is_source(m)) doubt_value(m, placement_doubt);

@@ -86,6 +86,8 @@ int64_t pointer_signed_offset(const Machine *m, Lane pointer);
 /* Whether the `size` bytes at the pointer lie in its object, live or not. With 0, its end counts too. */
 bool pointer_is_within(const Machine *m, Lane pointer, uint64_t size);
 bool pointer_is_dereferenceable(const Machine *m, Lane pointer, uint64_t size);
+/* Whether its address is the compiler's choice. False for NO_OBJECT. */
+bool object_is_movable(const Machine *m, ObjectId id);
 /* Whether the run chose where its object lies. */
 bool pointer_is_placed_by_run(const Machine *m, Lane pointer);
 /* Says that the outcome depends on the object's address. */

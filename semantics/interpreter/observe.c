@@ -118,6 +118,7 @@ static void look(Machine *m, Content result, Observation *seen) {
 }
 
 void observe_return(Machine *m, Content result) {
+    if (m->options->company) return;
     look(m, result, &m->run.seen);
     for (uint32_t i = 0; result.recipe && i < result.count; i++) {
         if (i == 0) m->step.result.lanes = arena_copy(&m->heap, result.lanes, result.count, sizeof(Lane));

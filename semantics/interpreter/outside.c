@@ -139,8 +139,9 @@ static Content content_of_result(Machine *m, const Happening *happening) {
 
 bool make_event(Machine *m, const Event *event, Content *loaded) {
     *loaded = (Content){0};
-    m->interactions += m->scenario->starts_program;
-    if (m->scenario->starts_program) return true;
+    bool is_unrecorded = m->scenario->starts_program || m->options->company;
+    m->interactions += is_unrecorded;
+    if (is_unrecorded) return true;
     Happening happening = new_happening(
         m,
         (Scene){.other = event->is_optional ? ACCESS_NONE : event->other, .is_optional = event->is_optional},

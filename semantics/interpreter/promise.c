@@ -182,7 +182,7 @@ static bool is_checked(const Attachment *attachment) {
                                           "invariant.load",
                                           "callees",
                                           "llvm.access.group",
-                                          "fpmath"};
+                                          "fpmath", "amdgpu.no.fine.grained.memory", "amdgpu.no.remote.memory"};
     for (size_t i = 0; i < COUNT_OF(checked); i++)
         if (str_equal(attachment->kind, str_of(checked[i]))) return true;
     if (str_equal(attachment->kind, STR("llvm.loop")))

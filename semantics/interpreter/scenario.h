@@ -78,6 +78,8 @@ typedef struct {
      * first such object that is still unused, if its address is aligned and free. */
     const Value *makers[2];
     const Pattern *pattern; /* for the bytes that the scenario's `memory` lacks, or NULL */
+    bool is_shared,
+        is_movable; /* for a thread: its company has the bytes; the compiler chooses the address */
 } Object;
 
 /* What a callee does that attributes may forbid. */

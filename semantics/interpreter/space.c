@@ -1,8 +1,9 @@
 #include "semantics/interpreter/space.h"
 
+#include "semantics/interpreter/company.h"
 #include "semantics/interpreter/machine.h"
 
-enum { AMDGPU_GLOBAL = 1, AMDGPU_GROUP = 3, AMDGPU_CONSTANT = 4, AMDGPU_PRIVATE = 5 };
+enum { AMDGPU_GLOBAL = 1, AMDGPU_GROUP = 3, AMDGPU_CONSTANT = 4, AMDGPU_PRIVATE = 5, AMDGPU_CONSTANT_32 = 6 };
 /* Above the addresses that a run gives its flat objects. */
 enum { DEFAULT_APERTURE = 0x10000 };
 
@@ -10,14 +11,19 @@ static bool is_amdgpu(const Machine *m) {
     return str_starts_with(m->module->triple, STR("amdgcn")) && m->pointer_width == 64;
 }
 
-static bool has_aperture(const Machine *m, uint32_t space) {
+bool space_has_aperture(const Machine *m, uint32_t space) {
     return (space == AMDGPU_GROUP || space == AMDGPU_PRIVATE) && is_amdgpu(m) &&
            layout_pointer(m->layout, space).width == 32;
 }
 
+static bool is_short_constant(const Machine *m, uint32_t space) {
+    return space == AMDGPU_CONSTANT_32 && m->options->company && is_amdgpu(m);
+}
+
 static bool has_known_place(const Machine *m, uint32_t space) {
+    if (is_short_constant(m, space)) return true;
     bool is_flat = !space || space == AMDGPU_GLOBAL || space == AMDGPU_CONSTANT;
-    return has_aperture(m, space) ||
+    return space_has_aperture(m, space) ||
            (is_flat && is_amdgpu(m) && layout_pointer(m->layout, space).width == 64);
 }
 
@@ -30,7 +36,8 @@ static uint64_t aperture(const Machine *m, bool is_private) {
 
 Window space_window(const Machine *m, uint32_t space) {
     uint32_t width = space ? layout_pointer(m->layout, space).width : m->pointer_width;
-    uint64_t first = has_aperture(m, space) ? aperture(m, space == AMDGPU_PRIVATE) << 32 : 0;
+    uint64_t first = space_has_aperture(m, space) ? aperture(m, space == AMDGPU_PRIVATE) << 32 : 0;
+    if (is_short_constant(m, space)) first = (uint64_t)m->options->company->constant_high_half << 32;
     return (Window){first, width >= 64 ? UINT64_MAX : first + (UINT64_C(1) << width) - 1, width};
 }
 
@@ -42,7 +49,7 @@ bool strays_into_aperture(const Machine *m, Lane pointer, uint64_t size) {
     if (pointer.space != AMDGPU_GLOBAL && pointer.space != AMDGPU_CONSTANT) return false;
     for (uint32_t space = AMDGPU_GROUP; space <= AMDGPU_PRIVATE; space++) {
         Window window = space_window(m, space);
-        if (has_aperture(m, space) && pointer.bits.word <= window.last &&
+        if (space_has_aperture(m, space) && pointer.bits.word <= window.last &&
             pointer.bits.word + size > window.first)
             return true;
     }
@@ -62,6 +69,18 @@ void mark_spaces(Machine *m, const Type *type, Content content) {
         content.lanes[i].space = shape->lanes[i].space;
 }
 
+static bool is_null_of_its_space(const Machine *m, Lane pointer) {
+    return space_has_aperture(m, pointer.space) ? bits_is_all_ones(pointer.bits) : bits_is_zero(pointer.bits);
+}
+
+static bool is_faithful_cast(const Machine *m, Lane from, Lane to) {
+    if (from.space && to.space && (space_has_aperture(m, from.space) || space_has_aperture(m, to.space)))
+        return false;
+    if (is_null_of_its_space(m, from)) return !is_short_constant(m, from.space);
+    return flat_address(m, from) == flat_address(m, to) && !strays_into_aperture(m, from, 1) &&
+           !strays_into_aperture(m, to, 1);
+}
+
 Lane kernel_space_cast(Use *use, const Lane *in) {
     Machine *m = use->m;
     Lane from = in[0];
@@ -72,9 +91,11 @@ Lane kernel_space_cast(Use *use, const Lane *in) {
     uint64_t address = flat_address(m, from);
     if (!pointer_is_within(m, from, 0) || !window_holds(space_window(m, space), address, 0))
         address_is_seen(m, from.object);
-    if (has_aperture(m, from.space) && bits_is_all_ones(from.bits)) address = 0;
-    if (has_aperture(m, space) && !address) address = UINT64_MAX;
+    if (space_has_aperture(m, from.space) && bits_is_all_ones(from.bits)) address = 0;
+    if (space_has_aperture(m, space) && !address) address = UINT64_MAX;
     Lane to = pointer_in_space(m, space, address, from.object);
+    if (m->options->company && !is_faithful_cast(m, from, to))
+        doubt_value(m, "unsupported: a cast to a space that lacks the address");
     to.basis = from.basis;
     return to;
 }

@@ -10,6 +10,7 @@ typedef struct {
     uint32_t width;
 } Window;
 
+bool space_has_aperture(const Machine *m, uint32_t space);
 Window space_window(const Machine *m, uint32_t space);
 static inline bool window_holds(Window window, uint64_t address, uint64_t size) {
     return address >= window.first && address <= window.last && size <= window.last - address;

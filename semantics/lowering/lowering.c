@@ -1,3 +1,4 @@
+#include "semantics/lowering/gpu_check.h"
 #include "semantics/lowering/proof.h"
 #include "semantics/lowering/search.h"
 #include "semantics/lowering/trial.h"
@@ -5,9 +6,14 @@
 enum { FIRST_TRIALS = 32, LATER_TRIALS = 224, DEFAULT_BOUND = 2, SEARCH_STEPS = 20000 };
 
 const Lowering *lowering_new(Arena *arena, const Module *module, const Assembly *assembly, Diag *diag) {
+    return lowering_for(arena, MACHINE_X86_64, module, assembly, diag);
+}
+
+const Lowering *lowering_for(Arena *arena, MachineKind machine, const Module *module,
+                             const Assembly *assembly, Diag *diag) {
     Lowering *lowering = NEW(arena, Lowering);
-    *lowering = (Lowering){.module = module, .assembly = assembly};
-    if (!abi_of_triple(module->triple, &lowering->abi)) {
+    *lowering = (Lowering){.module = module, .assembly = assembly, .machine = machine};
+    if (machine == MACHINE_X86_64 && !abi_of_triple(module->triple, &lowering->abi)) {
         diag_fail(diag, "'%s' is for %.*s, not for x86-64", module->source->path, STR_ARG(module->triple));
         return NULL;
     }
@@ -116,6 +122,7 @@ static Verdict prove_or_refute(Arena *results, Subject *subject) {
 }
 
 static Verdict check_function(Arena *results, Subject *subject) {
+    if (subject->lowering->machine != MACHINE_X86_64) return gpu_check_function(results, subject);
     const Function *function = subject->function;
     const AsmSymbol *symbol = symbol_of_global(subject->lowering->symbols, &function->global);
     if (!symbol || symbol->kind != SYMBOL_CODE || symbol->statement == NO_STATEMENT) {

@@ -9,6 +9,7 @@ struct Lowering {
     const Module *module;
     const Assembly *assembly;
     const SymbolMap *symbols;
+    MachineKind machine;
     X86Abi abi;
     const char *obstacle;    /* or NULL: why nothing in the file can be proved */
     IntMap function_entries; /* the statements at which functions start */

@@ -16,13 +16,26 @@ static bool head_is_unmodelled(const Function *function) {
     return is;
 }
 
+/* AMDGPU's constant memory does not change while a kernel runs, so the promise adds nothing there. */
+static bool is_idle_invariance(const Instruction *inst, const Attachment *attachment) {
+    enum { AMDGPU_CONSTANT = 4 };
+    return inst->opcode == OP_LOAD && str_equal(attachment->kind, STR("invariant.load")) &&
+           inst_operand(inst, 0)->type->address_space == AMDGPU_CONSTANT &&
+           str_starts_with(inst->block->function->global.module->triple, STR("amdgcn"));
+}
+
 /* The target may keep only those that speak of one instruction, and that are compared with the source's. */
 static bool is_understood(const Instruction *inst, const Attachment *attachment, Side side) {
     static const char *const local_kinds[] = {
         "tbaa",    "tbaa.struct", "range",           "nonnull",
         "noundef", "align",       "dereferenceable", "dereferenceable_or_null"};
+    static const char *const atomic_kinds[] = {"amdgpu.no.fine.grained.memory", "amdgpu.no.remote.memory", "mmra", "noalias.addrspace"};
+    bool is_atomic = inst->opcode == OP_ATOMICRMW || inst->opcode == OP_CMPXCHG || inst->opcode == OP_FENCE;
+    for (size_t i = 0; is_atomic && i < COUNT_OF(atomic_kinds); i++)
+        if (str_equal(attachment->kind, str_of(atomic_kinds[i]))) return true;
     Role role = attachment_role(attachment);
-    if (role == ROLE_HINT || role == ROLE_PROGRESS_PROMISE || (side == SIDE_SOURCE && role_is_promise(role)))
+    if (role == ROLE_HINT || role == ROLE_PROGRESS_PROMISE ||
+        (side == SIDE_SOURCE && role_is_promise(role)) || is_idle_invariance(inst, attachment))
         return true;
     for (size_t i = 0;
          (inst->opcode == OP_LOAD || inst->opcode == OP_STORE || inst->call) && i < COUNT_OF(local_kinds);

@@ -44,12 +44,23 @@ void return_to_caller(Walk *walk, Path *path) {
     enter_block(walk, path, SIDE_SOURCE, as_block(inst_operand(call, call_first_block(call))));
 }
 
+/* These mean the same in a GPU's kernel and in its callees. */
+static bool is_of_the_launch(const Instruction *call) {
+    static const char *const starts[] = {"llvm.amdgcn.workitem.id.", "llvm.amdgcn.workgroup.id.",
+                                         "llvm.amdgcn.dispatch.ptr", "llvm.amdgcn.implicitarg.ptr",
+                                         "llvm.amdgcn.s.barrier",    "llvm.amdgcn.is."};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (str_starts_with(call_callee(call)->name, str_of(starts[i]))) return true;
+    return false;
+}
+
 /* An intrinsic that is not known may speak of the frame that it stands in. */
 static bool depends_on_its_frame(const Function *callee) {
     FOR_EACH (block, &callee->blocks)
         FOR_EACH_INSTRUCTION (inst, *block)
-            if (inst_intrinsic(inst) == INTRINSIC_OTHER || inst->flags & FLAG_MUSTTAIL ||
-                inst->opcode == OP_INDIRECTBR || (inst->opcode == OP_ALLOCA && !is_fixed_alloca(inst)))
+            if ((inst_intrinsic(inst) == INTRINSIC_OTHER && !is_of_the_launch(inst)) ||
+                inst->flags & FLAG_MUSTTAIL || inst->opcode == OP_INDIRECTBR ||
+                (inst->opcode == OP_ALLOCA && !is_fixed_alloca(inst)))
                 return true;
     return callee->collector.size;
 }
@@ -68,11 +79,15 @@ static bool can_unwind_as_in_caller(const Function *callee, const Function *top,
 static bool means_the_same_in(const Function *callee, const Function *caller) {
     FOR_EACH (attr, &callee->global.attrs)
         if ((attr_role(attr) == ROLE_SETTING || attr_role(attr) == ROLE_PROCESSOR) &&
-            !has_alike(&caller->global.attrs, attr))
+            !attr_describes_launch(attr) && !has_alike(&caller->global.attrs, attr))
+            return false;
+    FOR_EACH (attr, &caller->global.attrs)
+        if (attr_role(attr) == ROLE_SETTING && !attr_describes_launch(attr) &&
+            !has_alike(&callee->global.attrs, attr))
             return false;
     FOR_EACH (argument, &callee->arguments)
         if (attrs_have(&(*argument)->attrs, ATTR_BYVAL)) return false;
-    return !changed_setting(&callee->global.attrs, &caller->global.attrs, ROLE_SETTING);
+    return true;
 }
 
 /* NULL if it cannot be looked into. */

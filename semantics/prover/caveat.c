@@ -20,11 +20,26 @@ const char *processor_change(Arena *arena, const Function *source, const Functio
     return change_of(arena, changed_setting(&source->global.attrs, &target->global.attrs, ROLE_PROCESSOR));
 }
 
+static bool requires_same_group(const Function *source, const Function *target) {
+    const Metadata *before = attachments_find(&source->global.metadata, STR("reqd_work_group_size")),
+                   *after = attachments_find(&target->global.metadata, STR("reqd_work_group_size"));
+    if (!before || !after || before->fields.count != after->fields.count) return before == after;
+    for (uint32_t i = 0; i < before->fields.count; i++) {
+        const Metadata *a = before->fields.items[i].node, *b = after->fields.items[i].node;
+        if (!a || !b || !a->value || !b->value || a->value->kind != VALUE_INTEGER ||
+            b->value->kind != VALUE_INTEGER ||
+            !bits_equal(as_constant(a->value)->bits, as_constant(b->value)->bits))
+            return false;
+    }
+    return true;
+}
+
 const char *interface_change(Arena *arena, const Function *source, const Function *target) {
     if (!types_match(source->global.value_type, target->global.value_type))
         return "the two functions have different types";
     if (!str_equal(source->convention, target->convention) && !keeps_its_convention_to_itself(target))
         return "the two functions have different calling conventions";
+    if (!requires_same_group(source, target)) return "unsupported: a change of !reqd_work_group_size";
     const char *change = setting_change(arena, &source->global.attrs, &target->global.attrs);
     if (!change) change = setting_change(arena, &source->result_attrs, &target->result_attrs);
     for (uint32_t i = 0; !change && i < source->arguments.count; i++)

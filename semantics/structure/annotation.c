@@ -72,6 +72,9 @@ static const NamedRole metadata_roles[] = {
     {"heapallocsite", ROLE_HINT}, {"irr_loop", ROLE_HINT}, {"make.implicit", ROLE_HINT},
     {"memprof", ROLE_HINT}, {"nontemporal", ROLE_HINT}, {"nosanitize", ROLE_HINT}, {"prof", ROLE_HINT},
     {"section_prefix", ROLE_HINT}, {"srcloc", ROLE_HINT}, {"unpredictable", ROLE_HINT},
+    {"kernel_arg_access_qual", ROLE_HINT}, {"kernel_arg_addr_space", ROLE_HINT}, {"kernel_arg_base_type", ROLE_HINT},
+    {"kernel_arg_name", ROLE_HINT}, {"kernel_arg_type", ROLE_HINT}, {"kernel_arg_type_qual", ROLE_HINT},
+    {"vec_type_hint", ROLE_HINT}, {"work_group_size_hint", ROLE_HINT}, {"reqd_work_group_size", ROLE_SETTING},
 
     {"align", ROLE_MODELLED_PROMISE}, {"dereferenceable", ROLE_MODELLED_PROMISE},
     {"dereferenceable_or_null", ROLE_MODELLED_PROMISE}, {"nonnull", ROLE_MODELLED_PROMISE},
@@ -82,7 +85,8 @@ static const NamedRole metadata_roles[] = {
     {"invariant.load", ROLE_MODELLED_PROMISE}, {"llvm.access.group", ROLE_OTHER_PROMISE},
     {"llvm.mem.parallel_loop_access", ROLE_OTHER_PROMISE}, {"noalias", ROLE_MODELLED_PROMISE},
     {"noalias.addrspace", ROLE_OTHER_PROMISE}, {"nofree", ROLE_OTHER_PROMISE}, {"tbaa", ROLE_MODELLED_PROMISE},
-    {"tbaa.struct", ROLE_MODELLED_PROMISE},
+    {"tbaa.struct", ROLE_MODELLED_PROMISE}, {"amdgpu.no.fine.grained.memory", ROLE_OTHER_PROMISE},
+    {"amdgpu.no.remote.memory", ROLE_OTHER_PROMISE}, {"mmra", ROLE_OTHER_PROMISE},
 };
 /* clang-format on */
 

@@ -88,7 +88,7 @@ static void the_target_comes_from_the_flag_or_the_triple(void **state) {
     ASSERT_RAN(LOCKSTEP("check", "f.ll", "f.s"), 2, "as in --target=x86-64");
     ASSERT_RAN(LOCKSTEP("check", "f.ll", "f.s", "--target=x86-64"), 0, "1 valid");
     ASSERT_RAN(LOCKSTEP("check", "f.ll", "f.s", "--target=x86_64"), 2, "did you mean 'x86-64'?");
-    ASSERT_RAN(LOCKSTEP("check", "f.ll", "f.s", "--target=gfx900"), 2, "not supported yet");
+    ASSERT_RAN(LOCKSTEP("check", "f.ll", "f.s", "--target=gfx90"), 2, "did you mean 'gfx900'");
     ASSERT_RAN(LOCKSTEP("check", "f.s", "f.ll"), 2, "the module and then the assembly");
     ASSERT_RAN(LOCKSTEP("check", "f.ll", "f.s", "--bidirectional"), 2, "not for assembly");
     write_file("f.ll", "target triple = \"aarch64-linux-gnu\"\n" ZERO);

@@ -167,7 +167,7 @@ static void what_cannot_be_lowered_is_shown_in_the_users_file(void **state) {
 static void bad_usage_says_what_to_do(void **state) {
     write_file("f.ll", DOUBLES);
     write_file("f.c", "int f(void) { return missing; }\n");
-    ASSERT_RAN(COMPILE("f.ll", "--target=kaveri"), 2, "not supported yet");
+    ASSERT_RAN(COMPILE("f.ll", "--target=kavery"), 2, "did you mean 'kaveri'");
     ASSERT_RAN(COMPILE("f.ll", "--inject=clobber-flag"), 2, "did you mean 'clobber-flags'?");
     ASSERT_RAN(LOCKSTEP("opt", "f.ll", "-O1", "--inject=clobber-flags"), 2, "for lockstep compile");
     ASSERT_RAN(COMPILE("f.ll", "--requre=proof"), 2, "did you mean '--require'?");

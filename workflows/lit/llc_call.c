@@ -8,7 +8,7 @@
 /* clang-format off */
 /* They choose among right ways to lower a module, or only change comments. */
 static const char *const harmless[] = {
-    "O", "O0", "O1", "O2", "O3", "mcpu", "mtune", "verify-*", "asm-verbose", "show-mc-encoding", "fast-isel*",
+    "O", "O0", "O1", "O2", "O3", "mtune", "verify-*", "asm-verbose", "show-mc-encoding", "fast-isel*",
     "global-isel*", "frame-pointer", "function-sections", "data-sections", "unique-section-names", "regalloc",
     "optimize-regalloc", "enable-misched", "enable-shrink-wrap", "disable-peephole", "disable-cgp*", "disable-lsr",
     "disable-block-placement", "disable-branch-fold", "disable-tail-calls", "post-RA-scheduler", "pre-RA-sched",
@@ -25,8 +25,9 @@ static const struct {
 
 /* What the flags ask for. */
 typedef struct {
-    const char *triple; /* or NULL */
-    bool names_other_machine, writes_no_assembly;
+    const char *triple, *processor; /* or NULL */
+    const Target *target;           /* NULL if they name no machine */
+    bool names_gpu, names_other_machine, writes_no_assembly;
     RelocationModel relocation;
     Words faults;      /* as flags */
     const char *other; /* or NULL: a flag that may change what the code has to do */
@@ -39,12 +40,23 @@ static bool only_adds_features(const char *features) {
     return features[0] != '-' && !strstr(features, ",-") && !strstr(features, "soft-float");
 }
 
+/* A GPU's other features change what its instructions mean. */
+static bool only_tunes_gpu(Str features) {
+    static const char *const tunings[] = {"promote-alloca", "load-store-opt", "code-object-v3",
+                                          "flat-for-global", NULL};
+    while (scan_while(&features, ",+-"), features.size)
+        if (!name_is_among(scan_until(&features, ","), tunings)) return false;
+    return true;
+}
+
 static bool take_flag(Arena *arena, Str name, const char *value, LlcFlags *flags) {
     if (is(name, "mtriple")) {
         flags->triple = value[0] ? value : NULL;
-        flags->names_other_machine |= value[0] && !target_of_triple(arena, str_of(value));
+    } else if (is(name, "mcpu")) {
+        flags->processor = value;
     } else if (is(name, "march")) {
-        flags->names_other_machine |= !target_named(value, &(Diag){.arena = arena});
+        flags->names_other_machine |=
+            strcmp(value, "amdgcn") != 0 && strcmp(value, target_default()->name) != 0;
     } else if (is(name, "relocation-model")) {
         size_t i = 0;
         while (i < COUNT_OF(relocations) && strcmp(value, relocations[i].name) != 0) i++;
@@ -57,7 +69,8 @@ static bool take_flag(Arena *arena, Str name, const char *value, LlcFlags *flags
         return false;
     } else {
         return name_is_among(name, harmless) || is(name, "filetype") ||
-               (is(name, "mattr") && only_adds_features(value)) ||
+               (is(name, "mattr") &&
+                (flags->names_gpu ? only_tunes_gpu(str_of(value)) : only_adds_features(value))) ||
                (is(name, "code-model") && strcmp(value, "small") == 0);
     }
     return true;
@@ -65,6 +78,9 @@ static bool take_flag(Arena *arena, Str name, const char *value, LlcFlags *flags
 
 static LlcFlags read_flags(Arena *arena, const Words *words) {
     LlcFlags flags = {.relocation = RELOCATION_STATIC};
+    FOR_EACH (word, words)
+        flags.names_gpu |=
+            strstr(*word, "=amdgcn") || strstr(*word, "mcpu=gfx") || strstr(*word, "mcpu=kaveri");
     FOR_EACH (word, words) {
         Str rest = str_of(*word);
         scan_while(&rest, "-");
@@ -72,6 +88,10 @@ static LlcFlags read_flags(Arena *arena, const Words *words) {
         scan_take(&rest, "=");
         if (!take_flag(arena, name, rest.data, &flags) && !flags.other) flags.other = *word;
     }
+    if (!flags.triple && !flags.names_gpu) return flags;
+    flags.target = target_of_triple(arena, str_of(flags.triple ? flags.triple : "amdgcn-amd-amdhsa"),
+                                    flags.processor ? flags.processor : "");
+    flags.names_other_machine |= !flags.target;
     return flags;
 }
 
@@ -89,8 +109,9 @@ bool llc_call_is_checked(Arena *arena, const OptCall *call) {
 /* FileCheck has seen the first lowering, so that is the one to check. */
 static bool plan(Arena *arena, const LitContext *context, const OptCall *call, Compile *compile, Diag *diag) {
     LlcFlags flags = read_flags(arena, &call->flags);
-    *compile = (Compile){
-        .target = target_default(), .generate.relocation = flags.relocation, .keeps_first_lowering = true};
+    *compile = (Compile){.target = flags.target ? flags.target : target_default(),
+                         .generate.relocation = flags.relocation,
+                         .keeps_first_lowering = true};
     if (flags.other)
         return diag_fail(
             diag, "lockstep's own llc has no flag '%s'; to run LLVM's, name its opt, as in --with=opt-22",
@@ -126,7 +147,7 @@ static bool check_stock(const LitContext *context, const OptCall *call, const ch
                        .pairing = pairing,
                        .options = &checker->settings->options};
     if (!lowered.module) return false;
-    lowered.target = target_of_triple(arena, lowered.module->triple);
+    lowered.target = target_of_triple(arena, lowered.module->triple, flags.processor ? flags.processor : "");
     if (!lowered.target) return true;
     if (flags.other) return diag_fail(diag, "%s may change what the assembly has to do", flags.other);
     Words command = {0};

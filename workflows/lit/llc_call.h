@@ -4,7 +4,7 @@
 
 #include "workflows/lit/opt_call.h"
 
-/* Whether no -mtriple or -march among the words names a machine that lockstep does not know. */
+/* Whether no -mtriple, -march or -mcpu among the words names a machine that lockstep does not know. */
 bool llc_target_is_known(Arena *arena, const Words *words);
 /* Whether the command may write assembly that can be checked. */
 bool llc_call_is_checked(Arena *arena, const OptCall *call);

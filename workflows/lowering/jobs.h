@@ -20,7 +20,8 @@ typedef struct {
  * functions, one more for each variable and alias that is not valid, which is quick to find. The jobs live in
  * `arena`. False after an error. */
 bool lowering_jobs(Arena *arena, const Lowered *lowered, Jobs *jobs, Diag *diag);
-/* For `lockstep check`. The target's name may be NULL, and the module's triple then chooses. If the module
- * defines no function, each variable gets a job. False after an error, which finding nothing is. */
+/* For `lockstep check`. The target's name may be NULL, and .amdgcn_target or the module's triple then
+ * chooses. If the module defines no function, each variable gets a job. False after an error, which finding
+ * nothing is. */
 bool lowering_jobs_of_files(Arena *arena, const Words *paths, const char *target_name, const Pairing *pairing,
                             const CheckOptions *options, Jobs *jobs, Diag *diag);

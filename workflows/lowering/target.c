@@ -1,12 +1,30 @@
 #include "workflows/lowering/target.h"
 
+#include "backends/amdgpu/generate.h"
 #include "ir/read.h"
-#include "workflows/scan.h"
+#include "workflows/filecheck/scan.h"
 #include "workflows/suggest.h"
 
 #include <fnmatch.h>
 
 #define X86_64 "@(x86_64|amd64)"
+
+#define OF_X86_64 (((BackendFaults)1 << X86_FAULT_COUNT) - 1)
+
+#define AMDGPU(chip, cpu)                                                                     \
+    .name = #chip, .triple = "amdgcn-amd-amdhsa", .checked = "amdgcn-*-amdhsa?(-*)",          \
+    .generated = "amdgcn-*-amdhsa?(-*)", .system = "AMDGPU under amdhsa", .processor = (cpu), \
+    .passes = "inline-all,globaldce", .dialect = DIALECT_AMDGPU, .faults = ~OF_X86_64,     \
+    .generate = generate_for_##chip,                                                          \
+    .assembler = {"llvm-mc", "-triple=amdgcn-amd-amdhsa", "-mcpu=" #chip, "-filetype=obj"}
+
+static bool generate_for_gfx900(const Module *module, const GenerateOptions *options, Text *out, Diag *diag) {
+    return amdgpu_generate(module, &(AmdgpuOptions){CHIP_GFX900, options->faults, options->plain}, out, diag);
+}
+
+static bool generate_for_kaveri(const Module *module, const GenerateOptions *options, Text *out, Diag *diag) {
+    return amdgpu_generate(module, &(AmdgpuOptions){CHIP_KAVERI, options->faults, options->plain}, out, diag);
+}
 
 static const Target targets[] = {
     {.name = "x86-64",
@@ -14,11 +32,13 @@ static const Target targets[] = {
      .checked = X86_64 "?(-*)",
      .generated = X86_64 "@(*(-|-unknown|-pc)|*-linux!(*x32))",
      .system = "x86-64 Linux",
+     .machine = MACHINE_X86_64,
      .dialect = DIALECT_ATT,
+     .faults = OF_X86_64,
      .generate = x86_generate,
      .assembler = {"as", "--64"}},
-    {.name = "gfx900"},
-    {.name = "kaveri"},
+    {AMDGPU(gfx900, "gfx900"), .machine = MACHINE_GFX900},
+    {AMDGPU(kaveri, "gfx700"), .machine = MACHINE_KAVERI},
 };
 
 const Target *target_default(void) { return &targets[0]; }
@@ -27,28 +47,44 @@ static bool fits(Arena *arena, Str triple, const char *pattern) {
     return fnmatch(pattern, str_copy(arena, triple).data, FNM_EXTMATCH) == 0;
 }
 
-const Target *target_of_triple(Arena *arena, Str triple) {
+const Target *target_of_triple(Arena *arena, Str triple, const char *processor) {
     for (const Target *target = targets; target < targets + COUNT_OF(targets); target++)
-        if (target->generate && fits(arena, triple, target->checked)) return target;
+        if (fits(arena, triple, target->checked) &&
+            (!target->processor || !processor || strcmp(processor, target->name) == 0 ||
+             strcmp(processor, target->processor) == 0))
+            return target;
     return NULL;
+}
+
+bool target_of_assembly(Str text, const char *label, const Target **target, Diag *diag) {
+    while (scan_while(&text, " \t\r\n"), text.size && !scan_take(&text, ".amdgcn_target"))
+        scan_until(&text, "\n");
+    if (!text.size) return true;
+    scan_while(&text, " \t\"");
+    Str id = scan_until(&text, ":+\"\n");
+    const char *dash = memrchr(id.data, '-', id.size);
+    const char *processor =
+        dash ? str_copy(diag->arena, (Str){dash + 1, (size_t)(id.data + id.size - dash - 1)}).data : "";
+    const Target *named = target_of_triple(diag->arena, id, processor);
+    if (!named || (*target && *target != named))
+        return diag_fail(diag, "'%s' is for %.*s, not for %s", label, STR_ARG(id),
+                         *target ? (*target)->name : "gfx900 or kaveri under amdhsa");
+    *target = named;
+    return true;
 }
 
 const Target *target_named(const char *name, Diag *diag) {
     Suggestion suggestion = {.word = str_of(name)};
     Text supported = {.arena = diag->arena};
-    bool is_planned = false;
     for (const Target *target = targets; target < targets + COUNT_OF(targets); target++) {
-        bool is_named = strcmp(name, target->name) == 0;
-        if (is_named && target->generate) return target;
-        is_planned |= is_named;
+        if (strcmp(name, target->name) == 0 || (target->processor && strcmp(name, target->processor) == 0))
+            return target;
         suggestion_consider(&suggestion, target->name);
-        if (target->generate) text_printf(&supported, "%s%s", supported.size ? ", " : "", target->name);
+        text_printf(&supported, "%s%s", supported.size ? ", " : "", target->name);
     }
-    const Target *meant = target_of_triple(diag->arena, str_of(name));
+    const Target *meant = target_of_triple(diag->arena, str_of(name), NULL);
     const char *guess = meant ? meant->name : suggestion.best;
-    if (is_planned)
-        diag_fail(diag, "the target '%s' is not supported yet; --target takes %s", name, supported.data);
-    else if (guess)
+    if (guess)
         diag_fail(diag, "unknown target '%s'; did you mean '%s'?", name, guess);
     else
         diag_fail(diag, "unknown target '%s'; --target takes %s", name, supported.data);

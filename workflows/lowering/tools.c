@@ -8,7 +8,7 @@
 
 bool names_c_source(const char *path) {
     static const char *const endings[] = {".c",   ".i", ".cc",  ".cp", ".cpp", ".cxx",
-                                          ".c++", ".C", ".CPP", ".ii", NULL};
+                                          ".c++", ".C", ".CPP", ".ii", ".cl",  NULL};
     const char *dot = strrchr(path, '.');
     return dot && name_is_among(str_of(dot), endings);
 }
@@ -37,6 +37,10 @@ const Module *clang_read(Arena *arena, const Clang *clang, const Target *target,
                           path[0] == '-' && path[1] ? arena_printf(arena, "./%s", path) : path};
     Words command = {0};
     add_words(arena, &command, first, COUNT_OF(first));
+    /* A GPU's callees must be inlined at any level, and there is no library to link them with. */
+    const char *for_gpu[] = {arena_printf(arena, "-mcpu=%s", target->name), "-nogpulib", "-Xclang",
+                             "-disable-O0-optnone"};
+    if (target->processor) add_words(arena, &command, for_gpu, COUNT_OF(for_gpu));
     add_words(arena, &command, clang->flags.items, clang->flags.count);
     add_words(arena, &command, last, COUNT_OF(last));
     Said said;
@@ -57,10 +61,14 @@ bool assemble(Arena *arena, const Target *target, Str assembly, Str *object, Dia
     if (!folder.path)
         return diag_fail(diag, "cannot make a temporary folder: %s; set TMPDIR", strerror(errno));
     const char *path = arena_printf(arena, "%s/output.o", folder.path);
-    const char *words[] = {target->assembler[0], target->assembler[1], "-o", path};
+    const char *newest = target->processor ? llvm_program_newest(arena, target->assembler[0]) : NULL;
+    Words words = {0};
+    VEC_PUSH(arena, &words, newest ? newest : target->assembler[0]);
+    for (size_t i = 1; i < COUNT_OF(target->assembler) && target->assembler[i]; i++)
+        VEC_PUSH(arena, &words, target->assembler[i]);
+    add_words(arena, &words, (const char *[]){"-o", path}, 2);
     Str ignored;
-    bool ok = tool_run(arena, &(Words){.items = words, .count = COUNT_OF(words)}, assembly, &ignored, diag) &&
-              file_read(arena, path, object, diag);
+    bool ok = tool_run(arena, &words, assembly, &ignored, diag) && file_read(arena, path, object, diag);
     temporary_folder_remove(arena, &folder);
     return ok;
 }

@@ -9,7 +9,7 @@ typedef struct {
     Words flags;         /* with the level, and without the input and the output */
 } Clang;
 
-/* Whether clang takes a file of that name to be C or C++. */
+/* Whether clang takes a file of that name to be C, C++ or OpenCL. */
 bool names_c_source(const char *path);
 /* The IR that clang makes before its own passes run. Its warnings go to standard error, if they are wanted.
  * NULL after an error. */
