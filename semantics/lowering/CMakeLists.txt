@@ -1,1 +1,1 @@
-lockstep_library(lowering lockstep_x86_64 lockstep_flat lockstep_prover)
+lockstep_library(lowering lockstep_x86_64 lockstep_amdgpu lockstep_flat lockstep_prover)

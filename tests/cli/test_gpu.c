@@ -27,9 +27,8 @@ static void a_kernel_runs_over_its_grid(void **state) {
     write_file("add.ll", ADD_BY("add"));
     write_file("bytes", "AAAA");
     COMPILE("add.ll", "--target=kaveri");
-    ASSERT_RAN(LOCKSTEP("run", "add.s", "--grid=3", "[i32 1, 2, -9, 4 x 7]", "5"), 0,
-               "data i32: 6, 7, -4, 4 x 7");
-    ASSERT_RAN(LOCKSTEP("run", "add.s", "[i32 from bytes]", "-1094795584"), 0, "data i32: 1");
+    ASSERT_RAN(LOCKSTEP("run", "add.s", "--grid=3", "[i32 1, 2, -9, 4 x 7]", "5"), 0, "i32: 6, 7, -4, 4 x 7");
+    ASSERT_RAN(LOCKSTEP("run", "add.s", "[i32 from bytes]", "-1094795584"), 0, "i32: 1");
     const json_t *json =
         json_lines(state, LOCKSTEP("run", "add.s", "--group=70", "--grid=140", "[i32 0..69]", "1", "--json"));
     ASSERT_JSON(json, "0.ending", "finished");
