@@ -102,7 +102,7 @@ static const LiveRange *range_of(const Bank *b, uint32_t word) {
 static bool try_place(Bank *b, uint32_t first, uint32_t place) {
     VirtualWord *words = &b->code->words.items[first];
     uint32_t count = words->count, align = b->bank == WORD_SCALAR ? count : 1;
-    if (place >= b->limit || place + count > b->limit || place % align) return false;
+    if (place >= b->limit || place + count > b->limit || place & (align - 1)) return false;
     for (uint32_t i = 0; i < count; i++)
         if (!occupancy_admits(b->taken[place + i], range_of(b, first + i))) return false;
     for (uint32_t i = 0; i < count; i++) {

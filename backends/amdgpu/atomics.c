@@ -10,24 +10,24 @@ static const struct {
     Opcode opcode;       /* what computes it, */
     Intrinsic intrinsic; /* or this */
 } updates[RMW_COUNT + 1] = {
-    [RMW_XCHG] = {"swap", "wrxchg", 'b'},
-    [RMW_ADD] = {"add", "add", 'u', OP_ADD},
-    [RMW_SUB] = {"sub", "sub", 'u', OP_SUB},
-    [RMW_AND] = {"and", "and", 'b', OP_AND},
-    [RMW_OR] = {"or", "or", 'b', OP_OR},
-    [RMW_XOR] = {"xor", "xor", 'b', OP_XOR},
+    [RMW_XCHG] = {"swap", "wrxchg", .lds_type = 'b'},
+    [RMW_ADD] = {"add", "add", 'u', .opcode = OP_ADD},
+    [RMW_SUB] = {"sub", "sub", 'u', .opcode = OP_SUB},
+    [RMW_AND] = {"and", "and", 'b', .opcode = OP_AND},
+    [RMW_OR] = {"or", "or", 'b', .opcode = OP_OR},
+    [RMW_XOR] = {"xor", "xor", 'b', .opcode = OP_XOR},
     [RMW_MAX] = {"smax", "max", 'i', .intrinsic = INTRINSIC_SMAX},
     [RMW_MIN] = {"smin", "min", 'i', .intrinsic = INTRINSIC_SMIN},
     [RMW_UMAX] = {"umax", "max", 'u', .intrinsic = INTRINSIC_UMAX},
     [RMW_UMIN] = {"umin", "min", 'u', .intrinsic = INTRINSIC_UMIN},
-    [RMW_UINC_WRAP] = {"inc", "inc", 'u'},
-    [RMW_UDEC_WRAP] = {"dec", "dec", 'u'},
+    [RMW_UINC_WRAP] = {"inc", "inc", .lds_type = 'u'},
+    [RMW_UDEC_WRAP] = {"dec", "dec", .lds_type = 'u'},
     [RMW_USUB_SAT] = {.intrinsic = INTRINSIC_USUB_SAT},
     [RMW_FMAX] = {.intrinsic = INTRINSIC_MAXNUM},
     [RMW_FMIN] = {.intrinsic = INTRINSIC_MINNUM},
     [RMW_FMAXIMUM] = {.intrinsic = INTRINSIC_MAXIMUM},
     [RMW_FMINIMUM] = {.intrinsic = INTRINSIC_MINIMUM},
-    [RMW_COMPARE] = {"cmpswap", "cmpst", 'b'},
+    [RMW_COMPARE] = {"cmpswap", "cmpst", .lds_type = 'b'},
 };
 
 typedef struct {

@@ -77,15 +77,15 @@ static Numbers lower_reduction(GcnSelector *s, const Instruction *call) {
     static const struct {
         Opcode opcode;
         Intrinsic intrinsic;
-    } steps[] = {[INTRINSIC_REDUCE_ADD] = {OP_ADD},
-                 [INTRINSIC_REDUCE_MUL] = {OP_MUL},
-                 [INTRINSIC_REDUCE_AND] = {OP_AND},
-                 [INTRINSIC_REDUCE_OR] = {OP_OR},
-                 [INTRINSIC_REDUCE_XOR] = {OP_XOR},
-                 [INTRINSIC_REDUCE_SMAX] = {OP_CALL, INTRINSIC_SMAX},
-                 [INTRINSIC_REDUCE_SMIN] = {OP_CALL, INTRINSIC_SMIN},
-                 [INTRINSIC_REDUCE_UMAX] = {OP_CALL, INTRINSIC_UMAX},
-                 [INTRINSIC_REDUCE_UMIN] = {OP_CALL, INTRINSIC_UMIN}};
+    } steps[] = {[INTRINSIC_REDUCE_ADD] = {.opcode = OP_ADD},
+                 [INTRINSIC_REDUCE_MUL] = {.opcode = OP_MUL},
+                 [INTRINSIC_REDUCE_AND] = {.opcode = OP_AND},
+                 [INTRINSIC_REDUCE_OR] = {.opcode = OP_OR},
+                 [INTRINSIC_REDUCE_XOR] = {.opcode = OP_XOR},
+                 [INTRINSIC_REDUCE_SMAX] = {.intrinsic = INTRINSIC_SMAX},
+                 [INTRINSIC_REDUCE_SMIN] = {.intrinsic = INTRINSIC_SMIN},
+                 [INTRINSIC_REDUCE_UMAX] = {.intrinsic = INTRINSIC_UMAX},
+                 [INTRINSIC_REDUCE_UMIN] = {.intrinsic = INTRINSIC_UMIN}};
     Intrinsic reduction = inst_intrinsic(call);
     Numbers vector = gcn_value(s, inst_operand(call, 0));
     if (!vector.count) return vector;

@@ -131,4 +131,6 @@ void gcn_compact(GcnCode *code);
 WordKind gcn_allocate(GcnCode *code, uint32_t vector_limit);
 void gcn_insert_waits(GcnCode *code);
 void gcn_pad_hazards(GcnCode *code);
+/* Whether each jump is sure to reach its label. */
+bool gcn_jumps_reach(const GcnCode *code);
 void gcn_print(const GcnCode *code, uint32_t function, Text *out);

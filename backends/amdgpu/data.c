@@ -26,12 +26,10 @@ static Value *settled_cast(Arena *arena, const Layout *layout, const Instruction
 }
 
 static bool settle_all(Arena *arena, const Layout *layout, Values *values) {
-    Values before = *values;
-    *values = (Values){0};
-    FOR_EACH (item, &before) {
-        Value *value = settled(arena, layout, *item);
-        if (!value) return false;
-        VEC_PUSH(arena, values, value);
+    if (values->count) values->items = arena_copy(arena, values->items, values->count, sizeof *values->items);
+    for (uint32_t i = 0; i < values->count; i++) {
+        values->items[i] = settled(arena, layout, values->items[i]);
+        if (!values->items[i]) return false;
     }
     return true;
 }

@@ -67,7 +67,7 @@ static bool inline_call(Flattener *f, const Frame *caller, Instruction *call, co
                    NEW_ARRAY(f->arena, Value *, callee->value_count),
                    .sequel = new_piece(f, *block),
                    .result = call};
-    for (uint32_t i = 0; i < callee->arguments.count; i++) {
+    for (uint32_t i = 0; i < callee->arguments.count && i < call->operands.count; i++) {
         if (argument_attr(call, i, ATTR_BYVAL)) return refuse(f, call, "a byval argument");
         frame.values[i] = call->operands.items[i];
     }

@@ -45,8 +45,8 @@ static void print_kernel(KernelWriter *w, const GcnSelector *s) {
 }
 
 static bool generate_kernel(KernelWriter *w, Arena *arena, const Function *kernel, bool is_plain) {
-    GcnSelector s = {.code = {arena, w->options->chip, w->options->faults},
-                     .plan = {arena, gcn_flatten(arena, kernel, w->diag)},
+    GcnSelector s = {.code = {arena, w->options->chip, .faults = w->options->faults},
+                     .plan = {arena, .function = gcn_flatten(arena, kernel, w->diag)},
                      .source = kernel,
                      .layout = &w->module->layout,
                      .diag = w->diag,
@@ -61,11 +61,11 @@ static bool generate_kernel(KernelWriter *w, Arena *arena, const Function *kerne
     gcn_enter(&s);
     gcn_lower_stations(&s);
     if (s.has_failed) return false;
+    s.where = kernel->global.value.where;
     gcn_finish_entry(&s);
     WordKind lacking = gcn_allocate(&s.code, vector_limit(kernel));
     if (lacking == WORD_SCALAR && !is_plain) return generate_kernel(w, arena, kernel, true);
     if (lacking) {
-        s.where = kernel->global.value.where;
         gcn_refuse(&s, "a kernel that needs more than %u %s registers",
                    lacking == WORD_SCALAR ? GCN_SCALAR_LIMIT : vector_limit(kernel),
                    lacking == WORD_SCALAR ? "scalar" : "vector");
@@ -74,8 +74,11 @@ static bool generate_kernel(KernelWriter *w, Arena *arena, const Function *kerne
     gcn_straighten_jumps(&s.code);
     gcn_insert_waits(&s.code);
     gcn_pad_hazards(&s.code);
-    print_kernel(w, &s);
-    return true;
+    if (gcn_jumps_reach(&s.code))
+        print_kernel(w, &s);
+    else
+        gcn_refuse(&s, "a branch over so much code");
+    return !s.has_failed;
 }
 
 static bool has_amdgpu_layout(const Layout *layout) {

@@ -5,14 +5,10 @@ static const struct {
     const char *scalar, *vector;
     bool is_shift; /* whose vector form takes the amount first */
 } word_operations[OP_COUNT] = {
-    [OP_ADD] = {"s_add_i32", "v_add_u32"},
-    [OP_SUB] = {"s_sub_i32", "v_sub_u32"},
-    [OP_MUL] = {"s_mul_i32", "v_mul_lo_u32"},
-    [OP_AND] = {"s_and_b32", "v_and_b32"},
-    [OP_OR] = {"s_or_b32", "v_or_b32"},
-    [OP_XOR] = {"s_xor_b32", "v_xor_b32"},
-    [OP_SHL] = {"s_lshl_b32", "v_lshlrev_b32", true},
-    [OP_LSHR] = {"s_lshr_b32", "v_lshrrev_b32", true},
+    [OP_ADD] = {"s_add_i32", "v_add_u32", false},      [OP_SUB] = {"s_sub_i32", "v_sub_u32", false},
+    [OP_MUL] = {"s_mul_i32", "v_mul_lo_u32", false},   [OP_AND] = {"s_and_b32", "v_and_b32", false},
+    [OP_OR] = {"s_or_b32", "v_or_b32", false},         [OP_XOR] = {"s_xor_b32", "v_xor_b32", false},
+    [OP_SHL] = {"s_lshl_b32", "v_lshlrev_b32", true},  [OP_LSHR] = {"s_lshr_b32", "v_lshrrev_b32", true},
     [OP_ASHR] = {"s_ashr_i32", "v_ashrrev_i32", true},
 };
 

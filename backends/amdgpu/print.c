@@ -1,6 +1,8 @@
 /* Instructions as llvm-mc reads them. It picks the shortest encoding of each. */
 #include "backends/amdgpu/code.h"
 
+#include <stdlib.h>
+
 static void print_word(Text *out, Word word) {
     char bank = word.kind == WORD_SCALAR ? 's' : 'v';
     if (word.is_negated) text_add_char(out, '-');
@@ -24,6 +26,22 @@ static void print_waits(Text *out, const GcnInst *inst) {
         text_add_char(out, '\n');
     }
     if (inst->idle_states) text_printf(out, "\ts_nop %d\n", inst->idle_states - 1);
+}
+
+bool gcn_jumps_reach(const GcnCode *code) {
+    /* In words. An instruction takes at most two, and its s_waitcnt and s_nop one each. */
+    int64_t *places = NEW_ARRAY(code->arena, int64_t, code->label_count);
+    for (uint32_t pass = 0; pass < 2; pass++) {
+        int64_t place = 0;
+        FOR_EACH (item, &code->list) {
+            const GcnInst *inst = *item;
+            if (inst->unit == UNIT_LABEL) places[inst->label] = place;
+            place += 2 + (inst->vector_wait != GCN_NO_WAIT || inst->other_wait != GCN_NO_WAIT) +
+                     (inst->idle_states > 0);
+            if (pass && gcn_jumps(inst) && llabs(places[inst->label] - place) > INT16_MAX) return false;
+        }
+    }
+    return true;
 }
 
 void gcn_print(const GcnCode *code, uint32_t function, Text *out) {

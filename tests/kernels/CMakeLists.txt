@@ -1,0 +1,1 @@
+lockstep_tests(kernels lockstep_amdgpu backends_test_helpers)
