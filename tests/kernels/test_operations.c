@@ -98,7 +98,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    Text functions, kernels;
+    Text functions;
     VEC(Operation) operations;
 } Batch;
 
@@ -117,9 +117,6 @@ static void add_operation(Batch *batch, const char *body, uint32_t width, bool i
                      "bitcast i64");
     text_printf(&batch->functions, "define i64 @%s(i64 %%x, i64 %%y, i64 %%z) {\n%sret i64 %%result\n}\n",
                 name, text);
-    const char *kernel = filled_in(arena, kernel_frame, "NAME", name);
-    text_printf(&batch->kernels, "%s%s", filled_in(arena, kernel, "ID", "workitem"),
-                filled_in(arena, kernel, "ID", "workgroup"));
     VEC_PUSH(arena, &batch->operations, (Operation){name, body, width, is_float});
 }
 
@@ -165,8 +162,14 @@ static void compare(const Program *program, const Operation *operation, void *li
     }
 }
 
+/* The chips differ in their carries, wide shifts and high products. They take turns at the rest. */
+static bool runs_on(const Batch *batch, uint32_t index, AmdgpuChip chip) {
+    const Operation *operation = &batch->operations.items[index];
+    return (operation->width == 64 && !operation->is_float) || index % 2 == chip;
+}
+
 static void each_operation_agrees_with_this_cpu(void **state) {
-    Batch batch = {*state, {.arena = *state}, {.arena = *state}, {0}};
+    Batch batch = {*state, {.arena = *state}, {0}};
     static const uint32_t odd_widths[] = {8, 16, 24, 40};
     for (size_t i = 0; i < COUNT_OF(integer_operations); i++)
         add_operation(&batch, integer_operations[i], odd_widths[i % COUNT_OF(odd_widths)], false);
@@ -178,12 +181,20 @@ static void each_operation_agrees_with_this_cpu(void **state) {
         add_operation(&batch, CALL("bswap", "T %a"), width, false);
     }
     void *library = compile_and_load(*state, text_str(&batch.functions), false);
-    text_add(&batch.kernels, text_str(&batch.functions));
     Random random = {1};
     for (AmdgpuChip chip = CHIP_KAVERI; chip <= CHIP_GFX900; chip++) {
-        Program program = must_compile(*state, text_str(&batch.kernels).data, chip, BY_GENERATOR);
+        Text ir = {.arena = *state};
+        text_add(&ir, text_str(&batch.functions));
+        for (uint32_t i = 0; i < batch.operations.count; i++) {
+            if (!runs_on(&batch, i, chip)) continue;
+            const char *kernel = filled_in(*state, kernel_frame, "NAME", batch.operations.items[i].name);
+            text_printf(&ir, "%s%s", filled_in(*state, kernel, "ID", "workitem"),
+                        filled_in(*state, kernel, "ID", "workgroup"));
+        }
+        Program program = must_compile(*state, text_str(&ir).data, chip, BY_GENERATOR);
         must_assemble_and_link(&program);
-        FOR_EACH (operation, &batch.operations) compare(&program, operation, library, &random);
+        for (uint32_t i = 0; i < batch.operations.count; i++)
+            if (runs_on(&batch, i, chip)) compare(&program, &batch.operations.items[i], library, &random);
     }
     dlclose(library);
 }
