@@ -39,6 +39,16 @@ static bool is_observed(Run *run, const GpuInstruction *instruction) {
            host->on_barrier(host->context, &place);
 }
 
+static void show_registers(Run *run, GpuRole first, GpuRole end) {
+    const GpuHost *host = run->host;
+    if (!host->on_register) return;
+    GpuPlace place = run_place(run, NO_LANE);
+    for (const GpuOperand *operand = &run->d->operands[first]; operand < run->d->operands + end; operand++)
+        for (uint32_t reg = operand->first; operand->kind == ARG_REGISTER && reg < operand->first + operand->count; reg++)
+            host->on_register(host->context, &place, gpu_register_name(run->results, reg),
+                              *wave_register(run->wave, reg, host->shown_lane), first < IN_A);
+}
+
 static bool takes_branch(Run *run, const GpuInstruction *instruction) {
     if (instruction->control != GPU_BRANCHES) return instruction->control == GPU_JUMPS;
     return (run_read(run, &run->d->operands[IN_FLAG], 0) == 0) == run->d->branches_on_zero;
@@ -59,7 +69,9 @@ static bool advance(Run *run, Wave *wave) {
         arena_reset(&run->terms_arena);
         run->terms = terms_new(&run->terms_arena, false);
     }
+    show_registers(run, IN_A, ROLE_COUNT);
     if (!run_step(run)) return false;
+    show_registers(run, OUT_RESULT, IN_A);
     wave->has_ended = instruction->control == GPU_ENDS;
     wave->is_at_barrier = instruction->control == GPU_WAITS_AT_BARRIER;
     wave->at = run->d->successors[takes_branch(run, instruction)];

@@ -60,6 +60,10 @@ typedef struct {
     bool (*on_access)(void *context, const GpuGridAccess *access);
     bool (*on_barrier)(void *context, const GpuPlace *place);             /* as a wave arrives */
     bool (*on_step)(void *context, const GpuPlace *place, uint64_t exec); /* before the instruction */
+    /* Or NULL. Is told what each register operand holds in `shown_lane`: before the instruction, or after it if
+     * it is a result. The name lives in the run's arena. */
+    void (*on_register)(void *context, const GpuPlace *place, const char *name, uint32_t value, bool is_result);
+    uint32_t shown_lane;
 } GpuHost;
 
 typedef enum {

@@ -2,7 +2,7 @@
 
 #include "semantics/lowering/gpu_trial_record.h"
 
-enum { EARLY_LAUNCHES = 8, SPARE_STEPS = 2000, STEPS_FOR_AN_ITEM = 300, LATER_FACTOR = 8 };
+enum { SPARE_STEPS = 2000, STEPS_FOR_AN_ITEM = 300, LATER_FACTOR = 8 };
 enum { MACHINE_STEPS_IN_A_STEP = 64 };
 
 static bool casts_from(const Function *function, uint32_t space) {

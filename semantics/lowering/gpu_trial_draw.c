@@ -134,16 +134,19 @@ static ObjectId buffer_for_argument(Drawing *d, uint32_t space) {
 static uint64_t draw_stray_address(Drawing *d, uint32_t space) {
     Random *random = &d->launch->random;
     bool is_segment = space == IN_GROUP || space == IN_PRIVATE;
-    uint64_t offset = random_one_in(random, 2) ? 0 : 16 * (uint64_t)random_below(random, 256);
-    if (!d->is_nonnull && random_one_in(random, is_segment ? 2 : 3)) return is_segment ? UINT64_MAX : 0;
+    /* Arguments take the kinds in turn, so that the first launches have each. */
+    uint64_t kind = d->argument ? d->launch->grid.seed / 2 % 4 : random_below(random, 4);
+    uint64_t offset = kind == 1 || random_one_in(random, 2) ? 0 : 16 * (uint64_t)random_below(random, 256);
+    if (!d->is_nonnull && (kind == 0 || (kind == 3 && is_segment))) return is_segment ? UINT64_MAX : 0;
     if (space != IN_FLAT) return is_segment ? offset : 0;
-    return (random_one_in(random, 2) ? GRID_GROUP_APERTURE : GRID_PRIVATE_APERTURE) + offset;
+    return (kind == 2 || (kind == 3 && random_one_in(random, 2)) ? GRID_PRIVATE_APERTURE : GRID_GROUP_APERTURE) + offset;
 }
 
 static Lane draw_pointer(Drawing *d, uint32_t space, uint32_t width) {
     Launch *launch = d->launch;
     bool is_global = space == IN_GLOBAL || space == IN_CONSTANT || space == IN_CONSTANT_32;
-    if (space == IN_PRIVATE || (launch->is_wild && random_below(&launch->random, 12) < (is_global ? 1 : 9)))
+    uint32_t strays_in_12 = launch->grid.seed < EARLY_LAUNCHES && d->argument ? (is_global ? 0 : 12) : (is_global ? 1 : 8);
+    if (space == IN_PRIVATE || (launch->is_wild && random_below(&launch->random, 12) < strays_in_12))
         return (Lane){.bits = bits_from_u64(NULL, width, draw_stray_address(d, space))};
     bool is_disguised = false;
     if (space == IN_FLAT) {

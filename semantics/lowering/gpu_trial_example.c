@@ -119,6 +119,6 @@ const MachineExample *launch_example(Arena *results, Launch *launch, Discord dis
     add_inputs(results, launch, example);
     add_launch(results, launch, example);
     add_memory(results, launch, example);
-    launch_run_machine(launch, discord.item, results, example);
+    launch_run_machine(launch, &discord, results, example);
     return example;
 }

@@ -12,7 +12,9 @@ enum { SLACK_BYTES = 64, TRACED_STEPS = 24, WORD_BYTES = 4, WIDEST_SHOWN = 16 };
 typedef struct {
     Launch *launch;
     bool is_in_doubt;
-    const WorkItem *watched;
+    uint64_t steps;
+    const Discord *shown; /* or NULL */
+    bool is_watching;     /* the running wave is that of the discord */
     Arena *results;
     MachineExample *example;
 } Witness;
@@ -131,12 +133,13 @@ static bool see_access(void *context, const GpuGridAccess *access) {
     for (uint32_t i = 0; access->is_store && access->reach == REACH_GLOBAL && i < access->size; i++) {
         Spot *spot = launch_spot(launch, access->address + i);
         spot->machine_stores++;
+        spot->machine_step = w->steps;
         spot->machine_item = first->number;
         spot->machine_statement = access->place.statement;
     }
-    if (w->watched && w->watched >= first && w->watched < first + count && w->example->trace.count)
+    if (w->is_watching && access->is_store && w->shown->item >= first && w->shown->item < first + count)
         w->example->trace.items[w->example->trace.count - 1].effect =
-            arena_printf(w->results, access->is_store ? "stores %s to %s" : "loads %s from %s",
+            arena_printf(w->results, "stores %s to %s",
                          show_bytes(launch->arena, access->bytes, access->size),
                          show_place(launch, access->reach, access->address));
     return true;
@@ -146,17 +149,34 @@ static bool see_step(void *context, const GpuPlace *place, uint64_t exec) {
     Witness *w = context;
     WorkItem *first = item_at(w->launch, place);
     first->last_statement = place->statement;
-    if (!w->watched || w->watched < first || w->watched >= first + lanes_of_wave(w->launch, place))
-        return true;
+    w->steps++;
+    if (!w->shown) return true;
+    if (w->shown->step && w->steps > w->shown->step) return false;
+    w->is_watching = w->shown->item >= first && w->shown->item < first + lanes_of_wave(w->launch, place);
+    if (!w->is_watching) return true;
     MachineExample *example = w->example;
     if (example->trace.count == TRACED_STEPS) {
         memmove(example->trace.items, example->trace.items + 1, --example->trace.count * sizeof(MachineStep));
         example->untraced++;
     }
     MachineStep step = launch_step(w->launch, place->statement);
-    if (!(exec >> (w->watched - first) & 1)) step.effect = "the lane is off";
+    if (!(exec >> (w->shown->item - first) & 1)) step.effect = "the lane is off";
     VEC_PUSH(w->results, &example->trace, step);
+    example->final_registers.count = 0;
+    VEC_PUSH(w->results, &example->final_registers, (MachineFact){"exec", NULL, arena_printf(w->results, "0x%" PRIx64, exec)});
     return true;
+}
+
+static void see_register(void *context, const GpuPlace *place, const char *name, uint32_t value, bool is_result) {
+    Witness *w = context;
+    (void)place;
+    if (!w->is_watching) return;
+    MachineStep *step = &w->example->trace.items[w->example->trace.count - 1];
+    if (is_result)
+        step->effect = arena_printf(w->results, "%s%s%s = 0x%x", step->effect ? step->effect : "", step->effect ? ", " : "", name, value);
+    else
+        VEC_PUSH(w->results, &w->example->final_registers,
+                 (MachineFact){str_copy(w->results, str_of(name)).data, NULL, arena_printf(w->results, "0x%x", value)});
 }
 
 static uint32_t end_of(const Launch *launch, const WorkItem *item) {
@@ -190,7 +210,7 @@ static Discord discord_of_spot(Launch *launch, const SpotRow *row, uint32_t inde
             : arena_printf(arena, "stores %s to %s where the source leaves %s", value, place, wanted);
     uint32_t store = spot->machine_stores ? spot->machine_statement : NO_STATEMENT;
     return (Discord){KIND_MEMORY, what, item, false, spot->machine_stores ? store : end_of(launch, item),
-                     store};
+                     store, spot->machine_stores ? spot->machine_step : 0};
 }
 
 static Discord compare(Launch *launch) {
@@ -218,7 +238,7 @@ static Discord compare(Launch *launch) {
                          item,
                          false,
                          end_of(launch, item),
-                         NO_STATEMENT};
+                         NO_STATEMENT, 0};
     }
     return (Discord){0};
 }
@@ -235,14 +255,18 @@ static void reset(Launch *launch) {
     }
 }
 
-Discord launch_run_machine(Launch *launch, const WorkItem *watched, Arena *results, MachineExample *example) {
-    Witness witness = {launch, false, watched, results, example};
+Discord launch_run_machine(Launch *launch, const Discord *shown, Arena *results, MachineExample *example) {
+    Witness witness = {.launch = launch, .shown = shown, .results = results, .example = example};
     GpuHost host = {&witness,           read_global, write_global, find_address, .on_access = see_access,
                     .on_step = see_step};
+    if (shown) {
+        host.on_register = see_register;
+        host.shown_lane = (shown->item->number - 1) % launch->group_items % WAVE_LANES;
+    }
     reset(launch);
     GpuOutcome outcome = gpu_grid_run(launch->arena, launch->kernel, &launch->grid, &host);
     launch->subject->meter->steps += outcome.steps;
-    if (witness.is_in_doubt || (outcome.is_approximate && outcome.ending != GRID_UNWAITED) ||
+    if (shown || witness.is_in_doubt || (outcome.is_approximate && outcome.ending != GRID_UNWAITED) ||
         outcome.ending == GRID_OUT_OF_STEPS || outcome.ending == GRID_UNSUPPORTED)
         return (Discord){0};
     if (outcome.ending == GRID_FINISHED) return compare(launch);
@@ -251,5 +275,5 @@ Discord launch_run_machine(Launch *launch, const WorkItem *watched, Arena *resul
                      item_at(launch, &outcome.place),
                      outcome.place.lane == NO_LANE,
                      outcome.place.statement,
-                     NO_STATEMENT};
+                     NO_STATEMENT, 0};
 }

@@ -8,6 +8,9 @@
 /* AMDGPU's address spaces, as the IR numbers them. */
 enum { IN_FLAT, IN_GLOBAL, IN_GROUP = 3, IN_CONSTANT, IN_PRIVATE, IN_CONSTANT_32 };
 
+/* So many are small and short. */
+enum { EARLY_LAUNCHES = 8 };
+
 typedef enum {
     AREA_GLOBAL,   /* a buffer or a variable, whose contents are drawn as they are read */
     AREA_CONSTANT, /* a variable that holds its initializer */
@@ -43,6 +46,7 @@ typedef struct {
     uint32_t tally;               /* which kind of those */
     uint32_t volatile_stores, machine_stores;
     uint32_t machine_item, machine_statement; /* of the last store */
+    uint64_t machine_step;
 } Spot;
 
 enum { ROW_BYTES = 32 };
@@ -107,6 +111,7 @@ typedef struct {
     const WorkItem *item;
     bool is_of_wave;
     uint32_t statement, culprit; /* either may be NO_STATEMENT */
+    uint64_t step; /* of the grid, at which it shows; 0 for the end */
 } Discord;
 
 static inline Area *launch_area(const Launch *launch, ObjectId id) { return &launch->areas.items[id - 1]; }
@@ -140,8 +145,8 @@ bool launch_access(void *context, const SharedAccess *access);
  * barrier. */
 bool launch_run_source(Launch *launch);
 
-/* gpu_trial_machine.c. The last steps of the wave of `watched`, if that is given, go to the example. */
-Discord launch_run_machine(Launch *launch, const WorkItem *watched, Arena *results, MachineExample *example);
+/* gpu_trial_machine.c. If it runs again for a discord, the steps that lead there go to the example. */
+Discord launch_run_machine(Launch *launch, const Discord *shown, Arena *results, MachineExample *example);
 
 /* gpu_trial_example.c */
 const char *launch_show_address(const Launch *launch, uint64_t address);

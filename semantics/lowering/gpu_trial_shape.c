@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { LARGEST_GROUP = 1024, MOST_ITEMS = 1024, EARLY_SHAPES = 8 };
+enum { LARGEST_GROUP = 1024, MOST_ITEMS = 1024 };
 
 typedef struct {
     uint32_t size[3], groups[3];
@@ -62,7 +62,7 @@ bool launch_choose_shape(Launch *launch, uint32_t number) {
                                                                       : items;
     if (!allowed || allowed > LARGEST_GROUP || (required && allowed != items)) return false;
     if (allowed != items) memcpy(shape.size, (uint32_t[]){(uint32_t)allowed, 1, 1}, sizeof shape.size);
-    bool is_costly = allowed * volume(shape.groups) > (number < EARLY_SHAPES ? WAVE_LANES : MOST_ITEMS);
+    bool is_costly = allowed * volume(shape.groups) > (number < EARLY_LAUNCHES ? WAVE_LANES : MOST_ITEMS);
     for (uint32_t i = 0; i < 3; i++)
         if (is_costly || shape.groups[i] > most_groups[i]) shape.groups[i] = 1;
 

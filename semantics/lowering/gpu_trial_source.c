@@ -20,12 +20,13 @@ typedef struct {
     const char *denial; /* the attribute by which a kernel promises not to ask, or NULL */
 } Service;
 
+/* A kernel has the ids along x whatever its attributes say. */
 /* clang-format off */
 static const Service services[] = {
-    {"workitem.id.x", ASKS_ITEM, 0, "amdgpu-no-workitem-id-x"},
+    {"workitem.id.x", ASKS_ITEM, 0, NULL},
     {"workitem.id.y", ASKS_ITEM, 1, "amdgpu-no-workitem-id-y"},
     {"workitem.id.z", ASKS_ITEM, 2, "amdgpu-no-workitem-id-z"},
-    {"workgroup.id.x", ASKS_GROUP, 0, "amdgpu-no-workgroup-id-x"},
+    {"workgroup.id.x", ASKS_GROUP, 0, NULL},
     {"workgroup.id.y", ASKS_GROUP, 1, "amdgpu-no-workgroup-id-y"},
     {"workgroup.id.z", ASKS_GROUP, 2, "amdgpu-no-workgroup-id-z"},
     {"dispatch.ptr", ASKS_PACKET, 0, "amdgpu-no-dispatch-ptr"},
