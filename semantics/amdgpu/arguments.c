@@ -11,6 +11,7 @@ static const GpuPacketField common_fields[] = {
     AXES(PACKET_DISPATCH, 12, 4, FACT_GRID_SIZE, ""), {PACKET_DISPATCH, 24, 4, FACT_PRIVATE_BYTES, ""},
     {PACKET_DISPATCH, 28, 4, FACT_GROUP_BYTES, ""},   {PACKET_DISPATCH, 40, 8, FACT_ARGUMENTS, ""},
     {PACKET_QUEUE, 64, 4, FACT_GROUP_APERTURE, ""},   {PACKET_QUEUE, 68, 4, FACT_PRIVATE_APERTURE, ""},
+    {PACKET_DISPATCH, 10, 2, FACT_RESERVED, ""},
 };
 
 static const GpuPacketField fields_before_version_5[] = {

@@ -23,6 +23,7 @@ typedef enum {
     FACT_PRIVATE_APERTURE,
     FACT_QUEUE,
     FACT_ARGUMENTS,
+    FACT_RESERVED, /* zero, as LLVM takes it to be when it loads the last side of the group as a word */
     FACT_COUNT,
 } GpuFact;
 

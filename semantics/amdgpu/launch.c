@@ -114,6 +114,7 @@ GpuLaunch *gpu_launch_new(Arena *arena, Terms *terms, const GpuKernel *kernel, c
     Maker maker = {launch, kernel, terms, axiom, context}, *m = &maker;
     Term *preloads = launch->preloads;
     make_apertures(m);
+    launch->facts[FACT_RESERVED] = term_u64(terms, 16, 0);
     for (uint32_t axis = 0; axis < 3; axis++) make_axis(m, axis);
     preloads[SET_ARGUMENT_POINTER] = launch->facts[FACT_ARGUMENTS] = pointer(m, "arguments", 4);
     preloads[SET_QUEUE_POINTER] = launch->facts[FACT_QUEUE] = pointer(m, "queue", 6);

@@ -10,7 +10,7 @@ typedef struct {
     uint8_t sure; /* the bits of the data that any right lowering has too */
 } SharedByte;
 
-/* An access to a shared object, or a volatile one to any. An atomic update is a load and then a store. */
+/* An access to a shared object, or one to any that is volatile or has metadata. An atomic update is a load and then a store. */
 typedef struct {
     const Instruction *inst;
     ObjectId object;  /* past the scenario's if it is the thread's own */
@@ -25,7 +25,7 @@ typedef enum { REPLY_REFUSES, REPLY_GOES_ON, REPLY_WAITS } CompanyReply;
 struct Company {
     void *context;
     uint32_t constant_high_half; /* of the addresses in AMDGPU's 32-bit constant space */
-    /* False ends the run as unsupported. */
+    /* False ends the run as unsupported. It must check !amdgpu.noclobber and !noalias.addrspace. */
     bool (*access)(void *context, const SharedAccess *access);
     void (*fence)(void *context, const Instruction *fence);
     /* For each callee but a body or a known intrinsic. `argument` is the first, if that is one defined

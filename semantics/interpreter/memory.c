@@ -92,7 +92,7 @@ Cell *load_cells(Machine *m, const char *verb, Lane pointer, uint64_t size, Writ
     if (!check_bounds(m, verb, pointer, size) || !afford_bytes(m, size)) return NULL;
     Access allowed = access_allowed_here(m, pointer);
     /* The memory attribute does not speak of constant memory, such as a kernel's hidden arguments. */
-    if (m->options->company && !pointer.basis && object_at(m, pointer.object)->object.is_read_only) allowed = ACCESS_READ;
+    if (m->options->company && object_at(m, pointer.object)->object.is_read_only) allowed = ACCESS_READ;
     if (allowed == ACCESS_NONE) is_forbidden(m, verb, pointer);
     if (m->has_stopped || !make_touch(m, touch_of(m, pointer, size, TOUCH_READ))) return NULL;
     Cell *cells = read_cells(m, pointer, size, reader == WRITER_PLAIN);

@@ -190,9 +190,13 @@ static bool is_checked(const Attachment *attachment) {
     return attachment_role(attachment) == ROLE_HINT;
 }
 
+static bool is_for_company(const Attachment *attachment) {
+    return str_equal(attachment->kind, STR("amdgpu.noclobber")) || str_equal(attachment->kind, STR("noalias.addrspace"));
+}
+
 void doubt_unchecked_metadata(Machine *m, const Instruction *inst) {
     FOR_EACH (attachment, &inst->metadata)
-        if (!is_checked(attachment))
+        if (!is_checked(attachment) && !(m->options->company && is_for_company(attachment)))
             doubt_source(m, arena_printf(&m->heap, "the source's !%.*s", STR_ARG(attachment->kind)));
 }
 

@@ -130,15 +130,30 @@ static void add_duty(Launch *launch, const SharedAccess *access, bool is_movable
                     NEW_ARRAY(launch->arena, bool, access->size)});
 }
 
+/* Whether its !noalias.addrspace names the space in which it lands. */
+static bool lands_where_it_may_not(const SharedAccess *access) {
+    const Metadata *ranges = attachments_find(&access->inst->metadata, STR("noalias.addrspace"));
+    uint64_t space = is_in_aperture(access->address, GRID_GROUP_APERTURE)     ? IN_GROUP
+                     : is_in_aperture(access->address, GRID_PRIVATE_APERTURE) ? IN_PRIVATE
+                                                                              : IN_GLOBAL;
+    for (uint32_t i = 0; ranges && i + 1 < ranges->fields.count; i += 2) {
+        uint64_t low, high;
+        if (!launch_number_in(ranges, i, &low) || !launch_number_in(ranges, i + 1, &high) || space - low < high - low) return true;
+    }
+    return false;
+}
+
 bool launch_access(void *context, const SharedAccess *access) {
     Launch *launch = context;
     const Instruction *inst = access->inst;
     if (inst->opcode == OP_ATOMICRMW && type_is_float(type_scalar(inst->value.type))) return false;
     if (inst->opcode == OP_CMPXCHG && inst->flags & FLAG_WEAK) return false;
+    if (lands_where_it_may_not(access)) return false;
+    bool is_unclobbered = attachments_find(&inst->metadata, STR("amdgpu.noclobber")) != NULL;
     if (access->object > launch->areas.count) {
         if (is_duty(access) && is_in_aperture(access->address, GRID_PRIVATE_APERTURE))
             add_duty(launch, access, true);
-        return true;
+        return !is_unclobbered;
     }
     const Area *area = launch_area(launch, access->object);
     if (area->kind == AREA_CONSTANT) return true;
@@ -154,6 +169,7 @@ bool launch_access(void *context, const SharedAccess *access) {
         Spot *spot = launch_spot(launch, access->address + i);
         if (area->kind != AREA_GLOBAL && spot->owner != launch->running_group)
             *spot = (Spot){.source.byte.poison = UINT8_MAX, .owner = launch->running_group};
+        if (is_unclobbered && (spot->written.item || spot->tallied.item)) return false;
         spot->is_touched = true;
         spot->volatile_stores += access->is_store && is_duty(access);
         spot->has_plain_store |= access->is_store && !is_duty(access);

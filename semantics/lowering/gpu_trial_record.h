@@ -125,6 +125,14 @@ static inline const Attr *kernel_attr(const Launch *launch, const char *name) {
     return attrs_find_string(&launch->subject->function->global.attrs, str_of(name));
 }
 
+/* False unless that field of the metadata is an integer. */
+static inline bool launch_number_in(const Metadata *tuple, uint32_t index, uint64_t *number) {
+    const Metadata *field = index < tuple->fields.count ? tuple->fields.items[index].node : NULL;
+    if (!field || !field->value || field->value->kind != VALUE_INTEGER) return false;
+    *number = bits_clamped(as_constant(field->value)->bits);
+    return true;
+}
+
 /* gpu_trial_shape.c. False if the kernel's attributes allow no launch. */
 bool launch_choose_shape(Launch *launch, uint32_t number);
 

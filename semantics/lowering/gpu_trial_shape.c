@@ -32,10 +32,8 @@ static void read_numbers(const Launch *launch, const char *name, uint64_t *numbe
 /* False if it is malformed. */
 static bool read_required_size(const Metadata *node, uint32_t size[3]) {
     for (uint32_t i = 0; i < 3; i++) {
-        const Metadata *field = i < node->fields.count ? node->fields.items[i].node : NULL;
-        if (!field || !field->value || field->value->kind != VALUE_INTEGER) return false;
-        uint64_t number = bits_clamped(as_constant(field->value)->bits);
-        if (!number || number > LARGEST_GROUP) return false;
+        uint64_t number;
+        if (!launch_number_in(node, i, &number) || !number || number > LARGEST_GROUP) return false;
         size[i] = (uint32_t)number;
     }
     return true;

@@ -17,6 +17,9 @@
 #define ADD_TO_ALL(operation) "%old = atomicrmw " operation " ptr addrspace(1) %out, i32 %id monotonic\n"
 #define FLOATS(operation) \
     "%x = load float, ptr addrspace(1) %p\n" operation "\nstore float %y, ptr addrspace(1) %p\n"
+/* llc moves it to LDS, and finds each work-item's part by the dispatch packet. */
+#define IN_AN_ALLOCA "%s = alloca [3 x {i8, i32}], addrspace(5)\n%k = and i32 %id, 1\n%e = getelementptr inbounds [3 x {i8, i32}], ptr addrspace(5) %s, i32 0, i32 %k, i32 1\n" \
+    "store i32 0, ptr addrspace(5) %s\nstore i32 %id, ptr addrspace(5) %e\n%v = load i32, ptr addrspace(5) %s\n" STORE("%v")
 #define AT_ITEM_65 "%c = icmp eq i32 %id, 65\n%v = zext i1 %c to i32\n"
 
 typedef struct {
@@ -41,6 +44,7 @@ static const Row rows[] = {
 
     {EXCHANGE(BARRIER), EXCHANGE(BARRIER), NULL},
     {EXCHANGE(""), EXCHANGE(""), NULL},
+    {IN_AN_ALLOCA, IN_AN_ALLOCA, NULL},
     {ADD_TO_ALL("add"), ADD_TO_ALL("add"), NULL},
     {ADD_TO_ALL("xchg"), ADD_TO_ALL("xchg"), NULL},
     {"store i32 %id, ptr addrspace(1) %out\n", "store i32 %id, ptr addrspace(1) %out\n", NULL},
