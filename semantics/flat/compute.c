@@ -38,6 +38,7 @@ static LaneMaker lane_maker(const Computation *c) {
     case OP_FREEZE: return frozen;
     case OP_ICMP: return flat_icmp;
     case OP_GETELEMENTPTR: return flat_offset;
+    case OP_ADDRSPACECAST: return flat_space_cast;
     case OP_BITCAST: return NULL;
     default: break;
     }
@@ -72,26 +73,29 @@ FlatValue flat_compute(Flat *flat, const Instruction *inst) {
     return call ? flat_promised(flat, result, &call->result_attrs) : result;
 }
 
-static bool keeps_denormals(const Attr *mode) {
+bool keeps_denormals(const Attr *mode) {
     return !mode || str_equal(mode->value, STR("ieee")) || str_equal(mode->value, STR("ieee,ieee"));
 }
 
-const char *flat_obstacle(Arena *arena, const Function *function) {
+const char *flat_setting_obstacle(Arena *arena, const Function *function) {
     const Layout *layout = &function->global.module->layout;
     PointerLayout pointer = layout_pointer(layout, 0);
     if (layout->is_big_endian || pointer.width != FLAT_POINTER_WIDTH ||
         pointer.index_width != FLAT_POINTER_WIDTH)
         return "a data layout that is not little-endian with 64-bit pointers";
-    const AttrSet *attrs = &function->global.attrs;
     static const AttrKind unmodelled[] = {ATTR_STRICTFP, ATTR_NAKED, ATTR_PRESPLITCOROUTINE};
     for (size_t i = 0; i < COUNT_OF(unmodelled); i++)
-        if (attrs_have(attrs, unmodelled[i]))
+        if (attrs_have(&function->global.attrs, unmodelled[i]))
             return arena_printf(arena, "the attribute %s", attr_spelling(unmodelled[i]));
+    return NULL;
+}
+
+const char *flat_obstacle(Arena *arena, const Function *function) {
     static const char *const modes[] = {"denormal-fp-math", "denormal-fp-math-f32"};
     for (size_t i = 0; i < COUNT_OF(modes); i++) {
-        const Attr *mode = attrs_find_string(attrs, str_of(modes[i]));
+        const Attr *mode = attrs_find_string(&function->global.attrs, str_of(modes[i]));
         if (!keeps_denormals(mode))
             return arena_printf(arena, "the denormal mode \"%.*s\"", STR_ARG(mode->value));
     }
-    return NULL;
+    return flat_setting_obstacle(arena, function);
 }

@@ -37,10 +37,29 @@ typedef struct {
      * shape.
      */
     const char *unsupported;
-    const Function *function; /* or NULL, and then a dereferenceable pointer may be null */
-    bool roots_pass_integers; /* a likely guess, where provenance allows other objects too */
+    const Function *function;  /* or NULL, and then a dereferenceable pointer may be null */
+    const struct FlatGpu *gpu; /* or NULL, and then only address space 0 is modelled */
+    bool fuses;                /* llvm.fmuladd rounds once */
+    bool roots_pass_integers;  /* a likely guess, where provenance allows other objects too */
     bool varies_undef; /* each undef is a new variable, and not 0: for a run that must rest on no choice */
 } Flat;
+
+/* AMDGPU's address spaces. */
+enum {
+    SPACE_FLAT,
+    SPACE_GLOBAL,
+    SPACE_REGION,
+    SPACE_GROUP,
+    SPACE_CONSTANT,
+    SPACE_PRIVATE,
+    SPACE_CONSTANT32,
+    SPACE_COUNT
+};
+
+typedef struct FlatGpu {
+    Term high_halves[SPACE_COUNT];       /* of the flat addresses of each space whose pointers have 32 bits */
+    bool flushes_floats, flushes_others; /* denormal operands and results become zeros */
+} FlatGpu;
 
 /* Where a lane lies in memory. */
 typedef struct {
@@ -71,6 +90,8 @@ bool flat_initial_byte(Flat *flat, const Global *global, uint64_t offset, Term *
 /* Why no function with this one's attributes can be run so, such as strictfp or flushed denormals; or NULL.
  */
 const char *flat_obstacle(Arena *arena, const Function *function);
+/* The same for a kernel, which also gives all of `gpu` but the apertures. */
+const char *flat_gpu_obstacle(Arena *arena, Terms *terms, const Function *kernel, FlatGpu *gpu);
 
 /* A routine of libm or of the compiler's runtime that a code generator calls in place of an instruction or an
  * intrinsic, such as fmod, floor or __udivti3. Its arguments and result are integers or floats. */

@@ -42,6 +42,13 @@ static Term bits_of_lane(const Computation *c, NumberOperation operation, const 
     if (c->intrinsic == INTRINSIC_FPTOSI_SAT || c->intrinsic == INTRINSIC_FPTOUI_SAT)
         return float_saturated(c->flat->arena, t, number_promoted(t, a), operation.width,
                                c->intrinsic == INTRINSIC_FPTOSI_SAT);
+    if (c->intrinsic == INTRINSIC_FMULADD && c->flat->fuses) operation.intrinsic = INTRINSIC_FMA;
+    if (operation.intrinsic == INTRINSIC_FMULADD && c->flat->gpu) {
+        NumberOperation step = {OP_FMUL, INTRINSIC_NONE, operation.from, operation.to, operation.width};
+        Term product = flat_flushed(c, operand_scalar(c, 0), number_computed(t, step, operands));
+        step.opcode = OP_FADD;
+        return number_computed(t, step, (Term[]){product, operands[2]});
+    }
     return number_computed(t, operation, operands);
 }
 
@@ -56,7 +63,7 @@ FlatLane flat_float_lane(const Computation *c, uint32_t lane) {
     Term operands[MAX_OPERANDS] = {0}, poison = term_bool(t, false);
     for (uint32_t i = 0; i < c->operand_count; i++) {
         FlatLane operand = under_float_flags(c, operand_scalar(c, i), operand_lane(c, i, lane));
-        operands[i] = operand.bits;
+        operands[i] = flat_flushed(c, operand_scalar(c, i), operand.bits);
         poison = term_or(t, poison, operand.poison);
     }
     if (is_nonnegative) poison = term_or(t, poison, term_is_negative(t, operands[0]));
@@ -64,8 +71,9 @@ FlatLane flat_float_lane(const Computation *c, uint32_t lane) {
         Float a = number_promoted(t, (Float){operation.from, operands[0]});
         poison = term_or(t, poison, term_not(t, fp_fits_integer(t, a, to->width, opcode == OP_FPTOSI)));
     }
-    return under_float_flags(c, to,
-                             (FlatLane){.bits = bits_of_lane(c, operation, operands), .poison = poison});
+    return under_float_flags(
+        c, to,
+        (FlatLane){.bits = flat_flushed(c, to, bits_of_lane(c, operation, operands)), .poison = poison});
 }
 
 FlatLane flat_float_reduction(const Computation *c) {
@@ -81,6 +89,8 @@ FlatLane flat_float_reduction(const Computation *c) {
         [INTRINSIC_REDUCE_FMINIMUM] = {OP_CALL, INTRINSIC_MINIMUM},
     };
     const Type *scalar = c->inst->value.type;
+    if (c->flat->gpu && (c->flat->gpu->flushes_floats || c->flat->gpu->flushes_others))
+        flat_refuse(c->flat, "a reduction that flushes denormals");
     if (!is_modelled(c, scalar)) return (FlatLane){0};
     NumberOperation step = {steps[c->intrinsic].opcode, steps[c->intrinsic].intrinsic, format_of(scalar),
                             format_of(scalar), scalar->width};

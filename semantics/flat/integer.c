@@ -99,13 +99,14 @@ FlatLane flat_offset(const Computation *c, uint32_t lane) {
     const Layout *layout = &c->flat->module->layout;
     const Type *type = c->inst->element_type;
     FlatLane base = operand_lane(c, 0, lane), result = computed_lane(c, lane, base.bits);
+    uint32_t width = term_width(t, base.bits);
     result.root = base.root;
     if (type_holds_scalable(type)) flat_refuse(c->flat, "a scalable vector");
     for (uint32_t i = 1; i < c->operand_count; i++) {
-        Term index = term_sext(t, operand_lane(c, i, lane).bits, FLAT_POINTER_WIDTH), offset;
+        Term index = term_sext(t, operand_lane(c, i, lane).bits, width), offset;
         Bits field;
         if (i > 1 && type->kind == TYPE_STRUCT && term_is_constant(t, index, &field)) {
-            offset = term_u64(t, FLAT_POINTER_WIDTH, layout_field_offset(layout, type, (uint32_t)field.word));
+            offset = term_u64(t, width, layout_field_offset(layout, type, (uint32_t)field.word));
             type = type_part(type, field.word);
         } else {
             bool is_in_vector = i > 1 && type->kind == TYPE_VECTOR;
@@ -113,7 +114,7 @@ FlatLane flat_offset(const Computation *c, uint32_t lane) {
             uint64_t stride = layout_alloc_size(layout, type);
             if (is_in_vector && 8 * stride != flat_width(type))
                 flat_refuse(c->flat, "the address of a lane that does not fill its bytes");
-            offset = term_mul(t, index, term_u64(t, FLAT_POINTER_WIDTH, stride));
+            offset = term_mul(t, index, term_u64(t, width, stride));
         }
         result.bits = term_add(t, result.bits, offset);
     }

@@ -78,3 +78,12 @@ FlatLane flat_float_lane(const Computation *c, uint32_t lane);
 FlatLane flat_float_reduction(const Computation *c);
 /* Under the instruction's nnan and ninf. */
 FlatLane under_float_flags(const Computation *c, const Type *scalar, FlatLane lane);
+
+/* compute.c: what flat_obstacle asks. `mode` may be NULL. */
+bool keeps_denormals(const Attr *mode);
+const char *flat_setting_obstacle(Arena *arena, const Function *function);
+
+/* gpu.c */
+FlatLane flat_space_cast(const Computation *c, uint32_t lane);
+/* An operand or a result of the computation, as its denormal mode leaves it. */
+Term flat_flushed(const Computation *c, const Type *scalar, Term bits);

@@ -75,7 +75,7 @@ static void copy_first(const Computation *c) {
 }
 
 static void mask_pointers(const Computation *c) {
-    if (operand_scalar(c, 1)->width != FLAT_POINTER_WIDTH) {
+    if (operand_scalar(c, 1)->width != flat_width(operand_scalar(c, 0))) {
         flat_refuse(c->flat, "a pointer mask of another width than the index");
         return;
     }

@@ -31,7 +31,7 @@ static Term breaks_promises(Terms *t, const Promises *promises, Term bits) {
 static FlatValue under_promises(Flat *flat, FlatValue value, Promises promises) {
     Terms *t = flat->terms;
     promises.is_defined |= promises.is_dereferenceable;
-    promises.is_nonnull |= promises.is_dereferenceable && flat->function &&
+    promises.is_nonnull |= promises.is_dereferenceable && flat->function && !flat->gpu &&
                            !attrs_have(&flat->function->global.attrs, ATTR_NULL_POINTER_IS_VALID);
     if (!value.count || !(promises.is_defined || promises.is_nonnull || promises.align ||
                           promises.excluded_classes || promises.ranges.count))

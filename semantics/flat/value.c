@@ -14,7 +14,11 @@ void flat_refuse(Flat *flat, const char *format, ...) {
 }
 
 uint32_t flat_width(const Type *scalar) {
-    return scalar->kind == TYPE_POINTER ? FLAT_POINTER_WIDTH : scalar->width;
+    if (scalar->kind != TYPE_POINTER) return scalar->width;
+    uint32_t space = scalar->address_space;
+    return space == SPACE_GROUP || space == SPACE_PRIVATE || space == SPACE_CONSTANT32
+               ? FLAT_POINTER_WIDTH / 2
+               : FLAT_POINTER_WIDTH;
 }
 
 /* Stops counting above MOST_LANES. An empty part counts as `least`. */
@@ -22,7 +26,9 @@ static uint64_t count_lanes(Flat *flat, const Type *type, uint64_t least) {
     if (type->kind == TYPE_INTEGER || type_is_float(type)) return 1;
     if (type->kind == TYPE_VOID) return 0;
     if (type->kind == TYPE_POINTER) {
-        if (type->address_space) flat_refuse(flat, "a pointer in address space %u", type->address_space);
+        if (type->address_space &&
+            (!flat->gpu || type->address_space == SPACE_REGION || type->address_space >= SPACE_COUNT))
+            flat_refuse(flat, "a pointer in address space %u", type->address_space);
         return 1;
     }
     if (!type_has_parts(type) || type->is_scalable) {

@@ -74,6 +74,11 @@ FlatLane address_of_value(Walk *w, const Value *value) {
     } else if (as_global(value)) {
         lane.root = value->kind == VALUE_VARIABLE ? value->index * ROOT_KIND_COUNT + ROOT_GLOBAL : ROOT_NONE;
         lane.bits = address_of_global(w, as_global(value));
+        if (flat_shapes(&w->flat, value->type).count &&
+            flat_shapes(&w->flat, value->type).items[0].width != ADDRESS_WIDTH) {
+            not_modelled(w, "a variable of this address space that has no fixed size");
+            lane.bits = term_u64(w->terms, OFFSET_WIDTH, 0);
+        }
     } else {
         const AsmSymbol *label = value->kind == VALUE_BLOCK_ADDRESS
                                      ? label_for(w, as_block(as_constant(value)->parts.items[1]))
@@ -85,30 +90,69 @@ FlatLane address_of_value(Walk *w, const Value *value) {
 }
 
 Term address_of_object(Walk *w, const FrameObject *object) {
-    return object->is_placed ? term_add(w->terms, w->entry.registers[X86_RSP], number(w, object->offset))
-                             : address_for(w, object, (Owner){0}, 1, MARK_UNPLACED);
+    Term address = object->is_placed ? term_add(w->terms, w->subject->kernel ? number(w, 0) : w->frame_base,
+                                                number(w, object->offset))
+                                     : address_for(w, object, (Owner){0}, 1, MARK_UNPLACED);
+    return w->subject->kernel ? term_extract(w->terms, address, 0, OFFSET_WIDTH) : address;
+}
+
+Term flat_address(Walk *w, Term pointer, uint32_t space, uint64_t offset) {
+    Terms *t = w->terms;
+    uint32_t width = term_width(t, pointer);
+    pointer = term_add(t, pointer, term_u64(t, width, offset));
+    return width == ADDRESS_WIDTH ? pointer
+           : w->flat.gpu          ? term_concat(t, w->gpu.high_halves[space], pointer)
+                                  : number(w, 0);
+}
+
+/* NO_TERM unless the address is plainly in group or private memory, where offsets wrap at 32 bits. */
+static Term aperture_of(Walk *w, Term address) {
+    Term high = w->flat.gpu ? term_extract(w->terms, address, OFFSET_WIDTH, OFFSET_WIDTH) : NO_TERM;
+    return term_same(high, w->gpu.high_halves[SPACE_GROUP]) ||
+                   term_same(high, w->gpu.high_halves[SPACE_PRIVATE])
+               ? high
+               : NO_TERM;
+}
+
+static Span split_address(Walk *w, Term address) {
+    const int64_t farthest = INT64_C(1) << 40;
+    Terms *t = w->terms;
+    Term aperture = aperture_of(w, address);
+    uint32_t width = aperture.id ? OFFSET_WIDTH : ADDRESS_WIDTH;
+    Term low = term_extract(t, address, 0, width);
+    Sum sum;
+    int64_t offset = sum_of(t, &sum, low, width) ? bits_to_i64(sum.constant) : 0;
+    if (aperture.id && term_is_constant(t, low, NULL)) offset = (uint32_t)offset;
+    Term base = term_sub(t, low, term_i64(t, width, offset));
+    if (aperture.id) return (Span){term_concat(t, aperture, base), offset, 0};
+    return offset > farthest || offset < -farthest || aperture_of(w, base).id ? (Span){address, 0, 0}
+                                                                              : (Span){base, offset, 0};
 }
 
 Span span_at(Walk *w, Term address, uint32_t size) {
-    const int64_t farthest = INT64_C(1) << 40;
     Span *span = intmap_get_pointer(&w->spans, address.id);
     if (!span) {
-        Sum sum;
-        int64_t offset = sum_of(w->terms, &sum, address, ADDRESS_WIDTH) ? bits_to_i64(sum.constant) : 0;
-        if (offset > farthest || offset < -farthest) offset = 0;
         span = NEW(w->arena, Span);
-        *span = (Span){term_sub(w->terms, address, number(w, offset)), offset, 0};
+        *span = split_address(w, address);
         intmap_put_pointer(w->arena, &w->spans, address.id, span);
     }
     return (Span){span->base, span->offset, size};
 }
 
-Term span_start(Walk *w, Span span) { return term_add(w->terms, span.base, number(w, span.offset)); }
+Term span_start(Walk *w, Span span) {
+    Terms *t = w->terms;
+    Term aperture = aperture_of(w, span.base);
+    if (!aperture.id) return term_add(t, span.base, number(w, span.offset));
+    return term_concat(
+        t, aperture,
+        term_add(t, term_extract(t, span.base, 0, OFFSET_WIDTH), term_i64(t, OFFSET_WIDTH, span.offset)));
+}
 
 bool frame_offset(Walk *w, Term address, int64_t *offset) {
-    if (term_width(w->terms, address) != ADDRESS_WIDTH || !(term_marks(w->terms, address) & MARK_FRAME))
+    if (term_width(w->terms, address) != ADDRESS_WIDTH ||
+        !(w->subject->kernel || term_marks(w->terms, address) & MARK_FRAME))
         return false;
     Span span = span_at(w, address, 0);
     *offset = span.offset;
-    return term_same(span.base, w->entry.registers[X86_RSP]);
+    return term_same(span.base, w->frame_base);
 }

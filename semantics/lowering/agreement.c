@@ -7,8 +7,7 @@ static Touches stores_of(Walk *w, const Touch *touches, bool without_frame) {
     Touches stores = {0};
     for (; touches; touches = touches->older) {
         Span span = touches->span;
-        bool is_in_frame =
-            term_same(span.base, w->entry.registers[X86_RSP]) && span_end(span) <= w->frame->arguments_end;
+        bool is_in_frame = term_same(span.base, w->frame_base) && span_end(span) <= w->frame->arguments_end;
         if (touches->is_store && !(without_frame && is_in_frame)) VEC_PUSH(w->arena, &stores, touches);
     }
     return stores;
@@ -104,7 +103,7 @@ void memory_forget(Walk *w, Path *path) {
 const Touch *memory_known_to_both(Walk *w, const Touch *a, const Touch *b) {
     if (!a) return NULL;
     const Touch *older = memory_known_to_both(w, a->older, b);
-    while (b && !is_same_load(a, b)) b = b->older;
+    while (b && !(is_same_load(a, b) && a->reach == b->reach && a->is_scalar == b->is_scalar)) b = b->older;
     if (!b) return older;
     if (older == a->older && a->tag.type == b->tag.type && a->tag.offset == b->tag.offset &&
         a->root == b->root && a->align <= b->align)

@@ -1,126 +1,18 @@
-/* The machine's side of a path: where its accesses go, and its control flow. */
+/* The machine's side of a path on x86-64. */
 #include "semantics/lowering/memory.h"
-
-/* What a load may read past the arguments, in the caller's frame. */
-enum { ARGUMENT_SLACK = 8 };
-
-int64_t code_stack(Walk *w) {
-    int64_t offset = 0;
-    if (!frame_offset(w, w->path->cpu.registers[X86_RSP], &offset))
-        not_modelled(w, "a stack pointer that varies");
-    return offset;
-}
-
-static int64_t stack_floor(Walk *w) { return code_stack(w) - abi_red_zone(w->subject->signature.abi); }
-
-/* A signal handler may overwrite objects that lie below the red zone. */
-static void check_objects_are_kept(Walk *w, Term address) {
-    Marks marks = term_marks(w->terms, address);
-    w->path->uses_frame |= marks & MARK_FRAME;
-    if (w->path->uses_frame && (marks || w->is_exact) &&
-        (w->path->has_left_frame || stack_floor(w) > frame_lowest(w->frame)))
-        mismatch(w, "that the stack pointer still protects the function's objects");
-}
-
-static Touch shared_touch(Walk *w, Span span, X86Access access) {
-    check_objects_are_kept(w, span.base);
-    return (Touch){
-        .span = span, .align = span.size == access.size ? access.align : 1, .statement = w->path->statement};
-}
-
-/* The bytes from `offset` on that are all shared, or all in slots. */
-static uint32_t run_length(const Walk *w, int64_t offset, uint32_t most) {
-    uint32_t size = 1;
-    while (size < most && frame_is_shared(w->frame, offset + size) == frame_is_shared(w->frame, offset))
-        size++;
-    return size;
-}
-
-static void check_frame_access(Walk *w, X86Access access, int64_t offset, int64_t end) {
-    if (access.align > STACK_ALIGN || (offset - RETURN_ADDRESS_BYTES) % access.align)
-        mismatch(w, "that the access is aligned");
-    if (offset + access.size > end && !frame_is_shared(w->frame, offset))
-        mismatch(w, "that the access stays in the frame");
-}
-
-static Term load_frame(Walk *w, X86Access access, int64_t offset) {
-    check_frame_access(w, access, offset, w->frame->arguments_end + ARGUMENT_SLACK);
-    Term value = NO_TERM, rsp = w->entry.registers[X86_RSP];
-    for (uint32_t done = 0; done < access.size;) {
-        int64_t at = offset + done;
-        uint32_t size = run_length(w, at, access.size - done);
-        Term part = frame_is_shared(w->frame, at)
-                        ? memory_load(w, BY_MACHINE, shared_touch(w, (Span){rsp, at, size}, access)).value
-                        : slots_read(w->terms, w->path->slots, at, size);
-        if (!part.id) {
-            uint32_t unset = 1;
-            while (unset < size && !slots_read(w->terms, w->path->slots, at + unset, 1).id) unset++;
-            part = fresh(w, 8 * unset);
-        }
-        value = value.id ? term_concat(w->terms, part, value) : part;
-        done += term_width(w->terms, part) / 8;
-    }
-    return value;
-}
-
-/* A push that only makes room may land in an object, which holds undef until either side has used the frame.
- */
-static bool is_padding(const Walk *w, Span span) {
-    for (const Touch *touch = w->path->source.touches; touch; touch = touch->older)
-        if (spans_meet(touch->span, span).size) return false;
-    return !w->path->uses_frame && span.offset < 0;
-}
-
-static void store_frame(Walk *w, X86Access access, int64_t offset, Term value) {
-    Path *path = w->path;
-    check_frame_access(w, access, offset, w->frame->arguments_end);
-    for (uint32_t done = 0, size; done < access.size; done += size) {
-        Span span = {w->entry.registers[X86_RSP], offset + done,
-                     size = run_length(w, offset + done, access.size - done)};
-        Term part = term_extract(w->terms, value, 8 * done, 8 * size);
-        if (frame_is_shared(w->frame, span.offset)) {
-            if (is_padding(w, span)) continue;
-            Touch touch = shared_touch(w, span, access);
-            touch.value = part;
-            memory_store(w, BY_MACHINE, touch);
-            continue;
-        }
-        path->slots = slots_with(w->arena, w->terms, path->slots, span.offset, part);
-        w->lowest_store = span.offset < w->lowest_store ? span.offset : w->lowest_store;
-        if (!frame_is_all_placed(w->frame))
-            path->slot_stores =
-                arena_copy(w->arena, &(Touch){.span = span, .value = part, .older = path->slot_stores}, 1,
-                           sizeof(Touch));
-    }
-}
 
 static Term load(void *context, X86Access access) {
     Walk *w = context;
-    int64_t offset;
     Term value;
     if (ordered_load(w, access, &value)) return value;
-    if (frame_offset(w, access.address, &offset)) return load_frame(w, access, offset);
     const AsmSymbol *table = table_at(w, access.address);
-    if (table) return table_load(w, w->last_table = table, access);
-    return memory_load(w, BY_MACHINE, shared_touch(w, span_at(w, access.address, access.size), access)).value;
+    return table ? table_load(w, w->last_table = table, access) : code_load(w, access, (Touch){0});
 }
 
 static void store(void *context, X86Access access, Term value) {
     Walk *w = context;
-    int64_t offset;
     w->path->uses_frame |= w->frame->objects.count && term_marks(w->terms, value) & MARK_FRAME;
-    if (ordered_store(w, access, value)) return;
-    if (frame_offset(w, access.address, &offset)) {
-        store_frame(w, access, offset, value);
-        return;
-    }
-    Touch touch = shared_touch(w, span_at(w, access.address, access.size), access);
-    touch.value = value;
-    memory_store(w, BY_MACHINE, touch);
-}
-
-Term code_frame_bytes(Walk *w, int64_t offset, uint32_t size) {
-    return load_frame(w, (X86Access){.size = size, .align = 1}, offset);
+    if (!ordered_store(w, access, value)) code_store(w, access, (Touch){.value = value});
 }
 
 static Term address(void *context, const AsmSymbol *symbol) { return address_of_symbol(context, symbol); }
@@ -133,7 +25,12 @@ static void require(void *context, Term condition) {
     demand(w, condition, "that the instruction does not fault");
 }
 
-void code_connect(Walk *w) {
+static void connect(Walk *w) {
+    Terms *t = w->terms;
+    w->frame_base = w->entry.registers[X86_RSP] = term_variable(t, "rsp", ADDRESS_WIDTH, MARK_FRAME);
+    logic_add_axiom(w->logic, w->frame_base,
+                    term_eq(t, term_extract(t, w->frame_base, 0, 4), term_u64(t, 4, RETURN_ADDRESS_BYTES)));
+    w->return_address = term_variable(t, "return", ADDRESS_WIDTH, 0);
     w->world = (X86World){.terms = w->terms,
                           .context = w,
                           .load = load,
@@ -165,23 +62,12 @@ static void jump_directly(Walk *w, const X86Instruction *instruction) {
         code_jump(w, instruction->target->statement);
 }
 
-static void branch(Walk *w, const X86Instruction *instruction, Term condition, uint32_t next) {
-    Path *path = w->path;
-    Term opposite = term_not(w->terms, w->last_condition = condition);
-    bool never_falls = proves(w->logic, path->facts, condition, TRY_LIGHTLY),
-         never_jumps = !never_falls && proves(w->logic, path->facts, opposite, TRY_LIGHTLY);
-    Advance how = never_falls || never_jumps ? ADVANCE_PAST_BRANCH : ADVANCE_PAST_FORK;
-    if (!never_falls) {
-        if (!never_jumps) w->path = path_fork(w);
-        path_learn(w, w->path, opposite);
-        source_advance(w, how);
-        code_jump(w, next);
-        w->path = path;
-    }
-    if (never_jumps) return;
-    path_learn(w, path, condition);
-    source_advance(w, how);
-    jump_directly(w, instruction);
+static void branch(Walk *w, bool is_taken) {
+    uint32_t statement = w->path->statement;
+    if (is_taken)
+        jump_directly(w, subject_instruction(w->subject, statement));
+    else
+        code_jump(w, w->subject->lowering->assembly->statements.items[statement].next);
 }
 
 static void jump_indirectly(Walk *w, const X86Instruction *instruction, Term target) {
@@ -239,11 +125,11 @@ static void trap(Walk *w) {
 static void note_frame(Walk *w, Term old_rsp) {
     Path *path = w->path;
     if (!term_same(path->cpu.registers[X86_RSP], old_rsp) || w->lowest_store < 0)
-        path->slots = slots_without(w->arena, w->terms, path->slots, INT64_MIN, stack_floor(w));
+        path->slots = slots_without(w->arena, w->terms, path->slots, INT64_MIN, code_floor(w));
     w->lowest_store = 0;
     int64_t old_stack;
     if (path->uses_frame && frame_offset(w, old_rsp, &old_stack) && code_stack(w) > old_stack &&
-        stack_floor(w) > frame_lowest(w->frame))
+        code_floor(w) > frame_lowest(w->frame))
         path->has_left_frame = true;
     placing_watch(w);
     for (X86Register reg = 0; reg < X86_REGISTER_COUNT && !path->uses_frame && w->frame->objects.count; reg++)
@@ -263,7 +149,7 @@ static void follow(Walk *w, const X86Instruction *instruction, Term old_rsp, Ter
         else
             jump_indirectly(w, instruction, result);
         break;
-    case X86_BRANCHES: branch(w, instruction, result, next); break;
+    case X86_BRANCHES: path_split(w, result, branch); break;
     case X86_CALLS: call_step(w, instruction, result, false); break;
     case X86_RETURNS: return_step(w); break;
     case X86_TRAPS: trap(w); break;
@@ -276,7 +162,7 @@ static bool is_misnamed(const Walk *w, const AsmSymbol *symbol, bool as_thread_l
     return global && global->is_thread_local != as_thread_local;
 }
 
-void code_step(Walk *w) {
+static void step(Walk *w) {
     if (w->path->statement == w->graph->dispatch) {
         dispatch(w);
         return;
@@ -295,3 +181,5 @@ void code_step(Walk *w) {
     else
         table_step(w, instruction, follow);
 }
+
+const Processor x86_processor = {connect, code_start, step, ADDRESS_WIDTH};

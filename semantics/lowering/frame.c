@@ -1,5 +1,7 @@
 #include "semantics/lowering/frame.h"
 
+#include "semantics/flat/flat.h"
+
 enum { SAVED_REGISTER_BYTES = 176, LARGEST_OBJECT = 1 << 30 };
 
 FrameObject *frame_object(const Frame *frame, const Value *origin) {
@@ -28,6 +30,24 @@ static void add_allocas(Frame *frame) {
     }
 }
 
+static void add_group_variables(Frame *frame) {
+    const Module *module = frame->subject->lowering->module;
+    FOR_EACH (item, &module->globals) {
+        const Global *global = *item;
+        if (global->value.kind != VALUE_VARIABLE || global->value.type->address_space != SPACE_GROUP ||
+            !global->initializer)
+            continue;
+        uint64_t size = layout_alloc_size(&module->layout, global->value_type);
+        if (size && size <= LARGEST_OBJECT)
+            add_object(frame, (FrameObject){.origin = &global->value,
+                                            .size = size,
+                                            .is_of_group = true,
+                                            .align = global->align ? global->align
+                                                                   : layout_abi_align(&module->layout,
+                                                                                      global->value_type)});
+    }
+}
+
 static bool starts_variadics(const Function *function) {
     FOR_EACH (block, &function->blocks)
         FOR_EACH_INSTRUCTION (inst, *block)
@@ -39,7 +59,8 @@ static void follow_hint(Frame *frame, FrameObject *object) {
     const Subject *subject = frame->subject;
     uint32_t function = subject->function->global.value.index;
     const char *name =
-        object->origin ? arena_printf(subject->arena, ".Lhint.alloca.%u.%u", function, object->origin->index)
+        object->origin ? arena_printf(subject->arena, ".Lhint.%s.%u.%u",
+                                      object->is_of_group ? "lds" : "alloca", function, object->origin->index)
                        : arena_printf(subject->arena, ".Lhint.varargs.%u", function);
     const AsmSymbol *hint = assembly_find(subject->lowering->assembly, str_of(name));
     if (hint && hint->kind == SYMBOL_EQUATED)
@@ -51,7 +72,12 @@ Frame *frame_of(Subject *subject) {
     Frame *frame = NEW(subject->arena, Frame);
     *frame =
         (Frame){.subject = subject, .arguments_end = RETURN_ADDRESS_BYTES + subject->signature.stack_bytes};
+    frame->aligned_offset = subject->kernel ? 0 : RETURN_ADDRESS_BYTES;
     add_allocas(frame);
+    if (subject->kernel) {
+        frame->arguments_end = subject->kernel->private_bytes;
+        add_group_variables(frame);
+    }
     FOR_EACH (piece, &subject->signature.arguments)
         if (piece->place == PLACE_STACK_COPY)
             add_object(frame,
@@ -61,7 +87,7 @@ Frame *frame_of(Subject *subject) {
                                      .is_placed = true,
                                      .is_firm = true,
                                      .offset = RETURN_ADDRESS_BYTES + piece->offset});
-    if (starts_variadics(subject->function)) {
+    if (!subject->kernel && starts_variadics(subject->function)) {
         add_object(frame,
                    (FrameObject){.size = SAVED_REGISTER_BYTES - frame_unsaved_bytes(frame), .align = 8});
         frame->saved_registers = &frame->objects.items[frame->objects.count - 1];
@@ -77,7 +103,8 @@ static int64_t end_of(const FrameObject *object) { return object->offset + (int6
 bool frame_is_shared(const Frame *frame, int64_t offset) {
     if (frame->saved_registers && offset >= frame->arguments_end) return true;
     FOR_EACH (object, &frame->objects)
-        if (object->is_placed && offset >= object->offset && offset < end_of(object)) return true;
+        if (object->is_placed && !object->is_of_group && offset >= object->offset && offset < end_of(object))
+            return true;
     return false;
 }
 
@@ -95,7 +122,8 @@ bool frame_is_all_placed(const Frame *frame) {
 }
 
 bool frame_objects_overlap(const FrameObject *a, const FrameObject *b) {
-    return a->is_placed && b->is_placed && a->offset < end_of(b) && b->offset < end_of(a);
+    return a->is_placed && b->is_placed && a->is_of_group == b->is_of_group && a->offset < end_of(b) &&
+           b->offset < end_of(a);
 }
 
 static bool counts_as_rival(const Frame *frame, const FrameObject *object, const FrameObject *other) {
@@ -122,13 +150,23 @@ void frame_unplace(Frame *frame, FrameObject *object) {
     tell_subject(frame, object);
 }
 
-bool frame_place(Frame *frame, FrameObject *object, int64_t offset, bool is_firm) {
-    FrameObject moved = {.size = object->size, .is_placed = true, .offset = offset};
-    if (offset < -2 * (int64_t)LARGEST_OBJECT || offset > frame->arguments_end) return false;
-    bool is_inside =
-        end_of(&moved) <= 0 || (offset >= RETURN_ADDRESS_BYTES && end_of(&moved) <= frame->arguments_end);
-    if (!is_inside || object->align > STACK_ALIGN || (offset - RETURN_ADDRESS_BYTES) % (int64_t)object->align)
+static bool has_room_for(const Frame *frame, const FrameObject *object) {
+    const GpuKernel *kernel = frame->subject->kernel;
+    int64_t offset = object->offset, farthest = 2 * (int64_t)LARGEST_OBJECT;
+    if (offset < -farthest || offset > farthest || (offset - frame->aligned_offset) % (int64_t)object->align)
         return false;
+    if (kernel)
+        return offset >= 0 &&
+               end_of(object) <= (object->is_of_group ? kernel->group_bytes : kernel->private_bytes);
+    return object->align <= STACK_ALIGN && (end_of(object) <= 0 || (offset >= RETURN_ADDRESS_BYTES &&
+                                                                    end_of(object) <= frame->arguments_end));
+}
+
+bool frame_place(Frame *frame, FrameObject *object, int64_t offset, bool is_firm) {
+    FrameObject moved = *object;
+    moved.is_placed = true;
+    moved.offset = offset;
+    if (!has_room_for(frame, &moved)) return false;
     FOR_EACH (failed, &object->failed_offsets)
         if (*failed == offset && !is_firm) return false;
     FOR_EACH (other, &frame->objects)

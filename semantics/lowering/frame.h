@@ -8,6 +8,7 @@
 typedef struct {
     const Value *origin; /* an alloca or a byval argument; NULL for the registers that va_start saves */
     uint64_t size, align;
+    bool is_of_group; /* a variable in AMDGPU's group memory, which has offsets of its own */
     bool is_placed;
     bool is_firm; /* the place is more than a guess */
     int64_t offset;
@@ -20,7 +21,8 @@ typedef struct {
     VEC(FrameObject) objects;
     IntMap by_origin;
     FrameObject *saved_registers; /* or NULL */
-    int64_t arguments_end;
+    int64_t arguments_end;        /* on AMDGPU, the end of the frame, which starts at 0 */
+    int64_t aligned_offset;       /* one that is as aligned as the stack */
 } Frame;
 
 enum { RETURN_ADDRESS_BYTES = 8, STACK_ALIGN = 16 };

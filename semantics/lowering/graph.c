@@ -22,6 +22,12 @@ typedef struct {
     VEC(GraphBlock) reversed; /* a head's loop_end is, for now, where its loop starts in this */
 } Sorter;
 
+/* What the text says of an instruction. */
+typedef struct {
+    bool goes_on, jumps;
+    const AsmSymbol *target;
+} Flow;
+
 bool graph_is_outside(const Graph *graph, const AsmSymbol *target) {
     return target->kind != SYMBOL_CODE || global_of_symbol(graph->subject->lowering->symbols, target);
 }
@@ -66,28 +72,36 @@ void graph_add_table(Graph *graph, uint32_t from, const AsmSymbol *table) {
     }
 }
 
+static Flow flow_of(Graph *graph, uint32_t statement) {
+    if (statement == graph->dispatch) return (Flow){.jumps = true};
+    if (graph->subject->kernel) {
+        const GpuInstruction *instruction = gpu_instruction(graph->subject->kernel, statement);
+        GpuControl control = instruction->control;
+        return (Flow){control == GPU_GOES_ON || control == GPU_BRANCHES || control == GPU_WAITS_AT_BARRIER,
+                      control == GPU_JUMPS, instruction->target};
+    }
+    const X86Instruction *instruction = subject_instruction(graph->subject, statement);
+    X86Control control = instruction->control;
+    if (control == X86_CALLS) guess_edges_of_call(graph, statement, instruction->target);
+    return (Flow){control == X86_GOES_ON || control == X86_FENCES || control == X86_BRANCHES,
+                  control == X86_JUMPS,
+                  control == X86_JUMPS || control == X86_BRANCHES ? instruction->target : NULL};
+}
+
 /* Whether it ends its block. */
 static bool find_successors(Sorter *o, Vertex *vertex) {
     Graph *graph = o->graph;
     uint32_t statement = vertex->statement;
-    X86Control control = X86_JUMPS;
-    if (statement != graph->dispatch) {
-        const X86Instruction *instruction = subject_instruction(graph->subject, statement);
-        const AsmSymbol *target = instruction->target;
-        uint32_t next = graph->subject->lowering->assembly->statements.items[statement].next;
-        control = instruction->control;
-        if (control == X86_CALLS) guess_edges_of_call(graph, statement, target);
-        if ((control == X86_GOES_ON || control == X86_FENCES || control == X86_BRANCHES) &&
-            next != NO_STATEMENT)
-            VEC_PUSH(&o->arena, &vertex->successors, next);
-        if ((control == X86_JUMPS || control == X86_BRANCHES) && target && !graph_is_outside(graph, target) &&
-            target->statement != NO_STATEMENT)
-            VEC_PUSH(&o->arena, &vertex->successors, target->statement);
-    }
+    Flow flow = flow_of(graph, statement);
+    uint32_t next =
+        flow.goes_on ? graph->subject->lowering->assembly->statements.items[statement].next : NO_STATEMENT;
+    if (next != NO_STATEMENT) VEC_PUSH(&o->arena, &vertex->successors, next);
+    if (flow.target && !graph_is_outside(graph, flow.target) && flow.target->statement != NO_STATEMENT)
+        VEC_PUSH(&o->arena, &vertex->successors, flow.target->statement);
     const Numbers *found = intmap_get_pointer(&graph->found_targets, statement);
     for (uint32_t i = 0; found && i < found->count; i++)
         VEC_PUSH(&o->arena, &vertex->successors, found->items[i]);
-    return control == X86_JUMPS || vertex->successors.count != 1;
+    return flow.jumps || vertex->successors.count != 1;
 }
 
 static Vertex *vertex_at(Sorter *o, uint32_t statement) {

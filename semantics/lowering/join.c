@@ -11,7 +11,7 @@ static uint64_t key_of(KeyKind kind, uint32_t high, uint32_t low) {
 uint64_t register_key(uint32_t reg) { return key_of(KEY_REGISTER, 0, reg); }
 
 static uint64_t lane_key(const Value *value, uint32_t lane, uint32_t bit) {
-    return key_of(KEY_LANE, lane << 10 | bit / CELL_WIDTH, value->index);
+    return key_of(KEY_LANE, lane << 12 | bit / OFFSET_WIDTH, value->index);
 }
 
 uint64_t slot_key(const Walk *w, const Slot *slot) {
@@ -29,9 +29,11 @@ static void add_value(Meeting *m, Path *const *paths, const Value *value, bool i
     const Instruction *inst = as_instruction(value);
     for (uint32_t lane = 0; lane < held[0].count; lane++) {
         uint32_t whole = term_width(w->terms, held[0].lanes[lane].bits);
-        for (uint32_t bit = 0; bit < whole && (whole >= CELL_WIDTH) == is_wide; bit += CELL_WIDTH) {
+        for (uint32_t bit = 0; bit < whole && (whole >= w->processor->word_width) == is_wide;
+             bit += w->processor->word_width) {
             Cell cell = {.key = lane_key(value, lane, bit),
-                         .width = whole - bit < CELL_WIDTH ? whole - bit : CELL_WIDTH,
+                         .width =
+                             whole - bit < w->processor->word_width ? whole - bit : w->processor->word_width,
                          .ways = NEW_ARRAY(w->arena, FlatLane, m->way_count),
                          .is_source = true,
                          .is_phi = inst && inst->block == paths[0]->source.next->block};
@@ -68,9 +70,12 @@ Meeting meeting_of(Walk *w, Path *const *paths, uint32_t count, Slots slots) {
     for (uint32_t way = 0; way < count; way++) m.facts[way] = paths[way]->facts;
     for (uint32_t is_narrow = 0; is_narrow < 2; is_narrow++)
         FOR_EACH (value, live_at(w, paths[0])) add_value(&m, paths, *value, !is_narrow);
-    for (uint32_t reg = 0; reg < X86_REGISTER_COUNT; reg++) {
+    uint32_t cell_count;
+    path_cells(w, paths[0], &cell_count);
+    for (uint32_t reg = 0; reg < cell_count; reg++) {
         FlatLane *ways = NEW_ARRAY(w->arena, FlatLane, count);
-        for (uint32_t way = 0; way < count; way++) ways[way].bits = paths[way]->cpu.registers[reg];
+        for (uint32_t way = 0; way < count; way++)
+            ways[way].bits = path_cells(w, paths[way], &cell_count)[reg];
         meeting_add(
             &m, (Cell){.key = register_key(reg), .width = term_width(w->terms, ways[0].bits), .ways = ways});
     }
@@ -94,7 +99,8 @@ static FlatValue merged_value(const Meeting *m, const Path *first, const Value *
     FlatLane *lanes = arena_copy(w->arena, old.lanes, old.count, sizeof *lanes);
     for (uint32_t i = 0; i < old.count; i++) {
         FlatLane *lane = &lanes[i];
-        for (uint32_t bit = 0; bit < term_width(w->terms, old.lanes[i].bits); bit += CELL_WIDTH) {
+        for (uint32_t bit = 0; bit < term_width(w->terms, old.lanes[i].bits);
+             bit += w->processor->word_width) {
             const Cell *cell = cell_at(m, lane_key(value, i, bit));
             lane->bits = bit ? term_concat(w->terms, cell->merged, lane->bits) : cell->merged;
             if (cell->recipe.drops_notes) {
@@ -126,8 +132,11 @@ Path *merged_path(Meeting *m, Path *const *paths, Slots slots) {
     for (uint32_t i = 0; i < live->count; i++) values[i] = merged_value(m, paths[0], live->items[i]);
     path->source = (SourceState){
         .next = path->source.next, .live = live, .values = values, .touches = path->source.touches};
-    for (uint32_t reg = 0; reg < X86_REGISTER_COUNT; reg++)
-        path->cpu.registers[reg] = cell_at(m, register_key(reg))->merged;
+    uint32_t cell_count;
+    path_cells(w, path, &cell_count);
+    Term *cells = path->lane ? NEW_ARRAY(w->arena, Term, cell_count) : path->cpu.registers;
+    for (uint32_t reg = 0; reg < cell_count; reg++) cells[reg] = cell_at(m, register_key(reg))->merged;
+    if (path->lane) path->lane = cells;
 
     Slot *kept = NEW_ARRAY(w->arena, Slot, slots.count);
     path->slots = (Slots){kept, 0};

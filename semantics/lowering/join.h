@@ -4,8 +4,6 @@
 
 #include "semantics/lowering/recipe.h"
 
-enum { CELL_WIDTH = 64 };
-
 /* The paths are at the start of an epoch, with the same rsp. NULL if `may_refuse`, and the machine would lose
  * track of a value of the source. */
 Path *join_paths(Walk *w, const Paths *paths, bool may_refuse);

@@ -114,20 +114,20 @@ static bool adds_late_slots(Walk *w, LoopGuess *guess, const LoopHead *head, con
 static bool widens(Walk *w, LoopGuess *guess, uint64_t key, Term before, Term after) {
     Recipe *recipe = intmap_get_pointer(&guess->recipes, key);
     if (!recipe || recipe->parts.count < 2 || recipe->revisions > 1 ||
-        term_width(w->terms, before) != CELL_WIDTH || recipe->parts.items[0].kind == PART_FREE ||
+        term_width(w->terms, before) != ADDRESS_WIDTH || recipe->parts.items[0].kind == PART_FREE ||
         term_same(before, after) || term_is_constant(w->terms, before, NULL))
         return false;
     Term stride = term_sub(w->terms, after, before);
     if (!term_is_constant(w->terms, stride, NULL)) return false;
     *recipe = (Recipe){.revisions = recipe->revisions + 1};
     VEC_PUSH(w->arena, &recipe->parts,
-             (CellPart){.kind = PART_STRIDE, .width = CELL_WIDTH, .stride = stride});
+             (CellPart){.kind = PART_STRIDE, .width = ADDRESS_WIDTH, .stride = stride});
     return guess->counts_laps = true;
 }
 
 bool loop_widen_counters(Walk *w, LoopGuess *guess, const LoopHead *head, const Path *path) {
     bool has_widened = false;
-    for (X86Register reg = 0; reg < X86_XMM0; reg++)
+    for (X86Register reg = 0; reg < X86_XMM0 && !path->lane; reg++)
         has_widened |=
             widens(w, guess, register_key(reg), head->start->cpu.registers[reg], path->cpu.registers[reg]);
     FOR_EACH (slot, &head->start->slots)

@@ -1,9 +1,9 @@
-#include "semantics/lowering/gpu_check.h"
+#include "semantics/lowering/gpu_trial.h"
 #include "semantics/lowering/proof.h"
 #include "semantics/lowering/search.h"
 #include "semantics/lowering/trial.h"
 
-enum { FIRST_TRIALS = 32, LATER_TRIALS = 224, DEFAULT_BOUND = 2, SEARCH_STEPS = 20000 };
+enum { DEFAULT_BOUND = 2, SEARCH_STEPS = 20000 };
 
 const Lowering *lowering_new(Arena *arena, const Module *module, const Assembly *assembly, Diag *diag) {
     return lowering_for(arena, MACHINE_X86_64, module, assembly, diag);
@@ -64,10 +64,7 @@ static Verdict proved(Arena *results, const Walk *w, Outcome outcome) {
                                                  STR_ARG((*global)->value.name), data.why));
     }
     Verdict verdict = {.outcome = outcome};
-    if (w->assumes_volatile_returns)
-        VEC_PUSH(results, &verdict.assumptions, "volatile accesses return, so plain ones may move past them");
-    if (w->assumes_unwinding)
-        VEC_PUSH(results, &verdict.assumptions, "the Win64 unwind directives are right");
+    FOR_EACH (assumption, &w->assumptions) VEC_PUSH(results, &verdict.assumptions, *assumption);
     return verdict;
 }
 
@@ -77,11 +74,46 @@ static const Debt *first_unpaid(Walk *w, Insistence insistence) {
     return NULL;
 }
 
-static const MachineExample *try_inputs(Arena *results, Subject *subject, uint32_t first, uint32_t count) {
+static const MachineExample *try_inputs(Arena *results, Subject *subject, bool is_first) {
+    enum { FIRST_TRIALS = 32, LATER_TRIALS = 224, FIRST_LAUNCHES = 32, LATER_LAUNCHES = 64 };
+    if (subject->options->rung_is_off[RUNG_SAMPLES]) return NULL;
     const MachineExample *example =
-        subject->options->rung_is_off[RUNG_SAMPLES] ? NULL : trial_search(results, subject, first, count);
+        subject->kernel ? gpu_trial_search(results, subject, subject->kernel, is_first ? 0 : FIRST_LAUNCHES,
+                                           is_first ? FIRST_LAUNCHES : LATER_LAUNCHES)
+                        : trial_search(results, subject, is_first ? 0 : FIRST_TRIALS,
+                                       is_first ? FIRST_TRIALS : LATER_TRIALS);
     if (example && subject->stats->decided_by < RUNG_SAMPLES) subject->stats->decided_by = RUNG_SAMPLES;
     return example;
+}
+
+static bool may_fuse(const Function *function) {
+    FOR_EACH (block, &function->blocks)
+        FOR_EACH_INSTRUCTION (inst, *block)
+            if (inst_intrinsic(inst) == INTRINSIC_FMULADD) return true;
+    return false;
+}
+
+/* Each of the source's choices that the assembly does not show is tried in turn. */
+static bool is_proved_quickly(Walk *w) {
+    bool fuses = w->subject->kernel && may_fuse(w->subject->function);
+    do {
+        for (uint32_t way = 0; way <= fuses && !w->obstacle; way++) {
+            w->flat.fuses = fuses && !way;
+            proof_walk(w);
+            if (!w->obstacle && !first_unpaid(w, TRY_FIRMLY)) return true;
+        }
+    } while (!w->obstacle && w->subject->kernel && placing_retry(w));
+    return false;
+}
+
+/* NULL if the text shows all that the proof of one lane takes for granted. */
+static const char *doubt_of_kernel(const Subject *subject) {
+    const Assembly *assembly = subject->lowering->assembly;
+    GpuDoubt doubt = gpu_interface_doubt(subject->arena, subject->kernel, subject->function);
+    if (!doubt.why) doubt = gpu_kernel_doubt(subject->arena, subject->kernel);
+    if (!doubt.why || doubt.statement >= assembly->statements.count) return doubt.why;
+    return arena_printf(subject->arena, "%s (%s:%u)", doubt.why, assembly->source->path,
+                        assembly->statements.items[doubt.statement].line);
 }
 
 /* Some time is kept back from each stage, so that a hard proof cannot hide an easy counterexample. */
@@ -94,12 +126,13 @@ static Verdict prove_or_refute(Arena *results, Subject *subject) {
     const double deadline = subject->deadline;
     Walk *w = walk_new(subject->arena, subject, frame_of(subject));
     keep_back(subject, deadline, 0.3);
-    if (options->rung_is_off[RUNG_INDUCTION]) w->obstacle = "the induction rung is off";
-    if (!w->obstacle) proof_walk(w);
+    const char *doubt = w->obstacle = subject->kernel ? doubt_of_kernel(subject) : NULL;
+    if (!doubt && options->rung_is_off[RUNG_INDUCTION]) w->obstacle = "the induction rung is off";
+    bool is_proved = is_proved_quickly(w);
     subject->stats->terms = terms_count(w->terms);
-    if (!w->obstacle && !first_unpaid(w, TRY_FIRMLY)) return proved(results, w, OUTCOME_VALID);
+    if (is_proved) return proved(results, w, OUTCOME_VALID);
     keep_back(subject, deadline, 0.2);
-    const MachineExample *example = try_inputs(results, subject, 0, FIRST_TRIALS);
+    const MachineExample *example = try_inputs(results, subject, true);
     if (example) return refuted(example);
     const Debt *debt = w->obstacle ? NULL : first_unpaid(w, TRY_HARD);
     if (!w->obstacle && !debt) return proved(results, w, OUTCOME_VALID);
@@ -108,10 +141,10 @@ static Verdict prove_or_refute(Arena *results, Subject *subject) {
 
     keep_back(subject, deadline, 0.05);
     uint32_t bound = options->target_unroll ? options->target_unroll : DEFAULT_BOUND;
-    Search search = search_paths(results, w, bound, SEARCH_STEPS * (uint64_t)bound);
+    Search search = doubt ? (Search){0} : search_paths(results, w, bound, SEARCH_STEPS * (uint64_t)bound);
     if (search.is_complete && !search.was_cut) return proved(results, w, OUTCOME_VALID);
     keep_back(subject, deadline, 0);
-    example = search.example ? search.example : try_inputs(results, subject, FIRST_TRIALS, LATER_TRIALS);
+    example = search.example ? search.example : try_inputs(results, subject, false);
     if (example) return refuted(example);
     if (!search.is_complete || !w->has_ended_a_run) return verdict;
     const char *lack = verdict.reason;
@@ -122,7 +155,6 @@ static Verdict prove_or_refute(Arena *results, Subject *subject) {
 }
 
 static Verdict check_function(Arena *results, Subject *subject) {
-    if (subject->lowering->machine != MACHINE_X86_64) return gpu_check_function(results, subject);
     const Function *function = subject->function;
     const AsmSymbol *symbol = symbol_of_global(subject->lowering->symbols, &function->global);
     if (!symbol || symbol->kind != SYMBOL_CODE || symbol->statement == NO_STATEMENT) {
@@ -132,6 +164,15 @@ static Verdict check_function(Arena *results, Subject *subject) {
                         : unknown(results, "the assembly has no code for it");
     }
     subject->entry = symbol->statement;
+    MachineKind machine = subject->lowering->machine;
+    if (machine != MACHINE_X86_64) {
+        if (!str_equal(function->convention, STR("amdgpu_kernel")))
+            return unknown(results, "on AMDGPU, only kernels are checked");
+        subject->kernel = gpu_kernel_read(subject->arena, subject->lowering->assembly, symbol,
+                                          machine == MACHINE_KAVERI ? GPU_KAVERI : GPU_GFX900);
+        return subject->kernel->obstacle ? unknown(results, subject->kernel->obstacle)
+                                         : prove_or_refute(results, subject);
+    }
     subject->signature = abi_of_function(subject->arena, function);
     const char *obstacle =
         subject->signature.obstacle ? subject->signature.obstacle : flat_obstacle(subject->arena, function);

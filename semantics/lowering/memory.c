@@ -59,6 +59,11 @@ static void take_from(Reading *r, const Touch *touch) {
 }
 
 static void read_constant(Reading *r) {
+    const GpuLaunch *launch = r->walk->gpu_world.launch;
+    Touch fixed = {.span = r->span,
+                   .value = launch ? gpu_launch_bytes(launch, span_start(r->walk, r->span), r->span.size)
+                                   : NO_TERM};
+    if (fixed.value.id) take_from(r, &fixed);
     const Global *global = global_at(r->walk, r->span.base);
     if (!global || !global->is_constant || !global_has_final_initializer(global) || r->span.offset < 0)
         return;

@@ -14,9 +14,11 @@ static bool is_at_its_place(Walk *w, const Instruction *inst, X86Access access) 
     const Type *type = inst->opcode == OP_LOAD ? inst->value.type : inst_operand(inst, !is_store)->type;
     if (type_has_parts(type) || layout_store_size(&w->flat.module->layout, type) != access.size) return false;
     FlatLane address = source_defined(w, inst_operand(inst, is_store));
+    uint32_t space = inst_operand(inst, is_store)->type->address_space;
     placing_compare(w, address, access.address);
-    return !inst_operand(inst, is_store)->type->address_space &&
-           proves(w->logic, w->path->facts, term_eq(w->terms, address.bits, access.address), TRY_LIGHTLY);
+    return (!space || w->subject->kernel) &&
+           proves(w->logic, w->path->facts,
+                  term_eq(w->terms, flat_address(w, address.bits, space, 0), access.address), TRY_FIRMLY);
 }
 
 static bool is_pending(const Walk *w, Span span, bool is_store) {
@@ -30,6 +32,8 @@ static bool is_pending(const Walk *w, Span span, bool is_store) {
 
 static void pass(Walk *w, Span read, Term value, const FlatLane *lanes, uint32_t count) {
     const Instruction *inst = w->path->source.next;
+    if (w->subject->kernel && inst->ordering > ORDERING_MONOTONIC && !is_within_a_group(inst))
+        walk_assume(w, "the waits and cache invalidations that order memory between work-groups are there");
     memory_demand_agreement(w, false);
     epoch_start(w, read, value, false);
     if (count)
@@ -38,10 +42,16 @@ static void pass(Walk *w, Span read, Term value, const FlatLane *lanes, uint32_t
     source_advance(w, ADVANCE_TO_BRANCH);
 }
 
+static bool is_at_a_fence(const Walk *w) {
+    const Path *path = w->path;
+    return path->source.next->opcode == OP_FENCE || is_unseen_barrier(w, path->source.next);
+}
+
 void ordered_fence(Walk *w, bool is_full) {
-    while (w->path->source.next->opcode == OP_FENCE && !w->path->is_over) {
+    while (is_at_a_fence(w) && !w->path->is_over) {
         const Instruction *fence = w->path->source.next;
-        if (fence->ordering == ORDERING_SEQ_CST && !str_equal(fence->sync_scope, STR("singlethread"))) {
+        if (!w->subject->kernel && fence->ordering == ORDERING_SEQ_CST &&
+            !str_equal(fence->sync_scope, STR("singlethread"))) {
             if (!is_full) return;
             is_full = false;
         }
@@ -52,7 +62,7 @@ void ordered_fence(Walk *w, bool is_full) {
 /* False if the access is one of the plain ones that come before the source's event. */
 static bool has_caught_up(Walk *w, X86Access access, bool is_store) {
     const Instruction *inst = w->path->source.next;
-    if (!is_ordered_access(inst) && inst->opcode != OP_FENCE) return false;
+    if (!is_ordered_access(inst) && !is_at_a_fence(w)) return false;
     int64_t offset;
     bool is_slot = frame_offset(w, access.address, &offset) && !frame_is_shared(w->frame, offset);
     if (is_slot && access.is_locked && is_store) ordered_fence(w, true);
@@ -60,7 +70,9 @@ static bool has_caught_up(Walk *w, X86Access access, bool is_store) {
     if (is_slot || (!access.is_locked && is_pending(w, span_at(w, access.address, access.size), is_store)))
         return false;
     ordered_fence(w, false);
-    return is_at_its_place(w, w->path->source.next, access);
+    if (!is_at_its_place(w, w->path->source.next, access)) return false;
+    gpu_check_event(w, w->path->source.next);
+    return true;
 }
 
 static FlatLane plain_lane(Walk *w, Term bits) {
@@ -86,6 +98,11 @@ static Term updated(Terms *t, RmwOperation operation, Term old, Term operand) {
                                                                        [RMW_AND] = term_and,
                                                                        [RMW_OR] = term_or,
                                                                        [RMW_XOR] = term_xor};
+    if (operation >= RMW_MAX && operation <= RMW_UMIN) {
+        Term is_less = (operation <= RMW_MIN ? term_slt : term_ult)(t, old, operand);
+        return operation == RMW_MAX || operation == RMW_UMAX ? term_ite(t, is_less, operand, old)
+                                                             : term_ite(t, is_less, old, operand);
+    }
     return operation == RMW_XCHG   ? operand
            : operations[operation] ? operations[operation](t, old, operand)
                                    : NO_TERM;
@@ -95,7 +112,7 @@ bool ordered_store(Walk *w, X86Access access, Term value) {
     Terms *t = w->terms;
     if (!has_caught_up(w, access, true)) return false;
     const Instruction *inst = w->path->source.next;
-    bool needs_lock = inst->opcode != OP_STORE || inst->ordering == ORDERING_SEQ_CST;
+    bool needs_lock = inst->opcode != OP_STORE || (inst->ordering == ORDERING_SEQ_CST && !w->subject->kernel);
     if (inst->opcode == OP_LOAD || (needs_lock && !access.is_locked) ||
         (inst->flags & FLAG_VOLATILE && !needs_lock && access.is_locked))
         return false;
@@ -109,7 +126,8 @@ bool ordered_store(Walk *w, X86Access access, Term value) {
         wanted =
             term_ite(t, results[1].bits, flat_operand(&w->flat, inst_operand(inst, 2)).lanes[0].bits, old);
     }
-    if (!wanted.id) {
+    if (!wanted.id ||
+        (inst->opcode == OP_ATOMICRMW && inst->rmw_operation >= RMW_MAX && !w->subject->kernel)) {
         not_modelled(w, "an atomic operation that needs a loop");
         return true;
     }

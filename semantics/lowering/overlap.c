@@ -26,7 +26,8 @@ static bool roots_are_apart(const Walk *w, uint32_t a, uint32_t b) {
     if (kind_of(a) == ROOT_FRAME && kind_of(b) == ROOT_FRAME)
         return !frame_objects_overlap(&w->frame->objects.items[a / ROOT_KIND_COUNT],
                                       &w->frame->objects.items[b / ROOT_KIND_COUNT]);
-    if (kind_of(a) == ROOT_FRAME || kind_of(b) == ROOT_FRAME) return true;
+    if (kind_of(a) == ROOT_FRAME || kind_of(b) == ROOT_FRAME)
+        return !w->frame->objects.items[(kind_of(a) == ROOT_FRAME ? a : b) / ROOT_KIND_COUNT].is_of_group;
     if (kind_of(a) == ROOT_GLOBAL && kind_of(b) == ROOT_GLOBAL) return true;
     return (kind_of(a) == ROOT_ARGUMENT && is_identified(w, a)) ||
            (kind_of(b) == ROOT_ARGUMENT && is_identified(w, b));
@@ -49,7 +50,8 @@ static void add_witness(Witnesses *all, const Touch *touch, Span span) {
     for (uint32_t i = 0; bytes && i < all->count; i++) {
         const Touch *known = all->items[i];
         if (known->is_store != touch->is_store || known->root != touch->root ||
-            known->tag.type != touch->tag.type || known->tag.offset != touch->tag.offset)
+            known->reach != touch->reach || known->tag.type != touch->tag.type ||
+            known->tag.offset != touch->tag.offset)
             continue;
         all->bytes[i] |= bytes;
         return;
@@ -85,7 +87,8 @@ bool spans_are_apart(Walk *w, Span a, Span b) {
         for (uint32_t j = 0; j < of_b.count; j++) {
             const Touch *x = of_a.items[i], *y = of_b.items[j];
             if ((x->is_store || y->is_store) &&
-                (type_tags_are_apart(x->tag, y->tag) || roots_are_apart(w, x->root, y->root)))
+                (type_tags_are_apart(x->tag, y->tag) || roots_are_apart(w, x->root, y->root) ||
+                 (x->reach && y->reach && x->reach != y->reach)))
                 others &= ~of_b.bytes[j];
         }
         if (!others) open &= ~of_a.bytes[i];
@@ -175,7 +178,7 @@ static Term aligned_if_source_is(Walk *w, const Touch *touch) {
 
 static bool is_covered(Walk *w, const Touch *touch, const Touch *touches) {
     Span span = touch->span;
-    bool is_in_frame = term_same(span.base, w->entry.registers[X86_RSP]);
+    bool is_in_frame = term_same(span.base, w->frame_base);
     if (touch->is_volatile || (is_in_frame && span_end(span) <= w->frame->arguments_end)) return true;
     if (!touch->is_store && span.offset >= 0 &&
         (uint64_t)span_end(span) <= dereferenceable_bytes(w, span.base))
@@ -188,16 +191,18 @@ static bool is_covered(Walk *w, const Touch *touch, const Touch *touches) {
 }
 
 bool touch_is_safe(Walk *w, const Touch *touch, const Touch *touches) {
-    return is_covered(w, touch, touches) &&
+    return gpu_touch_fits(w, touch) && is_covered(w, touch, touches) &&
            proves(w->logic, w->path->facts, aligned_if_source_is(w, touch), TRY_FIRMLY);
 }
 
 Term touch_safety(Walk *w, const Touch *touch) {
     Terms *t = w->terms;
+    if (!gpu_touch_fits(w, touch)) return term_bool(t, false);
     Term safe = aligned_if_source_is(w, touch);
     if (is_covered(w, touch, w->path->source.touches)) return safe;
     for (uint32_t i = 0; i < touch->span.size; i++) {
-        Term address = term_add(t, span_start(w, touch->span), number(w, i)), is_inside = term_bool(t, false);
+        Term address = span_start(w, (Span){touch->span.base, touch->span.offset + i, 1}),
+             is_inside = term_bool(t, false);
         for (const Touch *other = w->path->source.touches; other; other = other->older) {
             if (other->is_volatile || (touch->is_store && !other->is_store)) continue;
             Span span = touch->is_store ? other->span : readable_around(other);

@@ -19,39 +19,45 @@ static bool move(Walk *w, FrameObject *object, int64_t offset, bool is_firm) {
         !frame_place(w->frame, object, offset, is_firm))
         return false;
     w->moves++;
+    if (!is_firm && !w->first_guess) w->first_guess = object;
     return w->starts_over = true;
 }
 
 /* So that the source's term is the machine's. */
 static bool place_to_match(Walk *w, FrameObject *object, Term source, Term machine, bool is_firm) {
     Terms *t = w->terms;
+    Term address = address_of_object(w, object);
+    uint32_t width = term_width(t, address);
+    if (term_width(t, machine) < width || term_width(t, source) < width) return false;
+    Term place = term_add(
+        t, term_sub(t, term_extract(t, machine, 0, width), term_extract(t, source, 0, width)), address);
     int64_t offset;
-    return term_width(t, machine) == ADDRESS_WIDTH && term_width(t, source) == ADDRESS_WIDTH &&
-           frame_offset(w, term_add(t, term_sub(t, machine, source), address_of_object(w, object)),
-                        &offset) &&
-           move(w, object, offset, is_firm);
+    Bits bits;
+    if (w->subject->kernel)
+        return term_is_constant(t, place, &bits) && move(w, object, (int64_t)bits.word, is_firm);
+    return frame_offset(w, place, &offset) && move(w, object, offset, is_firm);
 }
 
 static FrameObject *guessed_at(Walk *w, int64_t offset) {
     FOR_EACH (object, &w->frame->objects)
-        if (object->is_placed && !object->is_firm && offset >= object->offset &&
+        if (object->is_placed && !object->is_firm && !object->is_of_group && offset >= object->offset &&
             offset < object->offset + (int64_t)object->size)
             return object;
     return NULL;
 }
 
 void placing_compare(Walk *w, FlatLane source, Term machine) {
-    if (w->starts_over || term_same(source.bits, machine) || !(term_marks(w->terms, machine) & MARK_FRAME))
+    if (w->starts_over || term_same(source.bits, machine) ||
+        !(w->subject->kernel || term_marks(w->terms, machine) & MARK_FRAME))
         return;
     FrameObject *object = unplaced_in(w, source.bits);
     if (!object && source.root % ROOT_KIND_COUNT == ROOT_FRAME)
         object = &w->frame->objects.items[source.root / ROOT_KIND_COUNT];
-    if (object && !object->is_firm) place_to_match(w, object, source.bits, machine, true);
+    if (object && !object->is_firm) place_to_match(w, object, source.bits, machine, !w->subject->kernel);
 }
 
 void placing_doubt(Walk *w, Span unmatched) {
-    FrameObject *object =
-        term_same(unmatched.base, w->entry.registers[X86_RSP]) ? guessed_at(w, unmatched.offset) : NULL;
+    FrameObject *object = term_same(unmatched.base, w->frame_base) ? guessed_at(w, unmatched.offset) : NULL;
     if (!object || w->starts_over || ++w->moves > MOST_MOVES_EACH * w->frame->objects.count) return;
     frame_unplace(w->frame, object);
     w->starts_over = true;
@@ -59,8 +65,10 @@ void placing_doubt(Walk *w, Span unmatched) {
 
 static bool place_by_address(Walk *w, const Path *path, FrameObject *object, const Touch *touch) {
     for (const Touch *other = path->touches; other; other = other->older)
-        if (other->is_store == touch->is_store && other->span.size == touch->span.size &&
-            !term_same(other->span.base, w->entry.registers[X86_RSP]) &&
+        if (other->is_store == touch->is_store &&
+            (other->span.size == touch->span.size || w->subject->kernel) &&
+            (!other->reach || !touch->reach || other->reach == touch->reach) &&
+            !term_same(other->span.base, w->frame_base) &&
             place_to_match(w, object, span_start(w, touch->span), span_start(w, other->span), false))
             return true;
     return false;
@@ -101,7 +109,7 @@ static bool place_by_touches(Walk *w, const Path *path, const Touch *touch) {
                 *named = touch->is_store ? unplaced_in(w, touch->value) : NULL;
     if (named && place_by_stored_address(w, path, named, touch)) return true;
     if (!object || place_by_address(w, path, object, touch)) return object;
-    if (!touch->is_store) return false;
+    if (!touch->is_store || object->is_of_group) return false;
     if (named) {
         /* Neither is known, so any address of the frame that the machine has stored may be the one. */
         for (const Touch *store = path->slot_stores; store; store = store->older)
@@ -120,7 +128,7 @@ void placing_survey(Walk *w, const Path *path) {
 
 void placing_guess(Walk *w, const Path *path, Term source) {
     FrameObject *object = w->starts_over ? NULL : unplaced_in(w, source);
-    for (X86Register reg = 0; object && reg < X86_XMM0; reg++)
+    for (X86Register reg = 0; object && !path->lane && reg < X86_XMM0; reg++)
         if (reg != X86_RSP && place_to_match(w, object, source, path->cpu.registers[reg], false)) return;
 }
 
@@ -139,4 +147,18 @@ void placing_guess_any(Walk *w, Term goal) {
     for (uint32_t i = w->frame_addresses.count; object && i-- > 0;)
         if (place_to_match(w, object, address_of_object(w, object), w->frame_addresses.items[i], false))
             return;
+}
+
+bool placing_retry(Walk *w) {
+    FrameObject *first = w->first_guess;
+    if (!first || !first->is_placed || first->is_firm ||
+        ++w->moves > MOST_MOVES_EACH * w->frame->objects.count)
+        return false;
+    FOR_EACH (object, &w->frame->objects) {
+        if (!object->is_placed || object->is_firm) continue;
+        frame_unplace(w->frame, object);
+        if (object != first) object->failed_offsets.count--;
+    }
+    w->first_guess = NULL;
+    return true;
 }

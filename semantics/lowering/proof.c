@@ -96,21 +96,25 @@ static Path *brought_to(Walk *w, const Arrival *arrival, const Block *block) {
 
 static void run(Proof *p, Path *path) {
     p->walk->path = path;
+    /* A lane that is not active waits where it is, for as many meetings as the others need. */
+    if (!path_is_active(p->walk, path))
+        path->stops = arena_copy(p->walk->arena, &(Stop){path->source, NULL}, 1, sizeof(Stop));
     source_advance(p->walk, ADVANCE_TO_BRANCH);
     walk_run(p->walk, path, parks, p);
 }
 
-static bool have_one_stack(const Path *a, const Path *b) {
-    return term_same(a->cpu.registers[X86_RSP], b->cpu.registers[X86_RSP]) &&
+static bool are_alike(const Walk *w, const Path *a, const Path *b) {
+    return path_is_active(w, a) == path_is_active(w, b) &&
+           term_same(a->cpu.registers[X86_RSP], b->cpu.registers[X86_RSP]) &&
            a->has_left_frame == b->has_left_frame;
 }
 
-static bool can_meet(const Arrival *first, const Arrival *other, const Block *block) {
-    return !other->is_taken && stop_at(other, block) && have_one_stack(first->path, other->path);
+static bool can_meet(const Walk *w, const Arrival *first, const Arrival *other, const Block *block) {
+    return !other->is_taken && stop_at(other, block) && are_alike(w, first->path, other->path);
 }
 
-static uint64_t place_key(const Path *path, const Block *block) {
-    return pair_key(path->statement, block->value.index);
+static uint64_t place_key(const Walk *w, const Path *path, const Block *block) {
+    return pair_key(path->statement, 2 * block->value.index + path_is_active(w, path));
 }
 
 /* The block that the most arrivals can meet at. In a loop, one that heads a loop is better still. */
@@ -121,10 +125,10 @@ static const Block *best_block(const Proof *p, const Arrivals *arrivals, const A
     FOR_EACH (stop, &first->stops) {
         uint32_t index = block_of(*stop)->value.index,
                  score = 1 + (w->liveness->cfg.predecessors[index].count > 1);
-        const LoopGuess *guess = intmap_get_pointer(&p->guesses, place_key(first->path, block_of(*stop)));
+        const LoopGuess *guess = intmap_get_pointer(&p->guesses, place_key(w, first->path, block_of(*stop)));
         if (guess && guess->is_shunned) continue;
         if (is_loop && w->liveness->heads_loop[index]) score += 2;
-        FOR_EACH (other, arrivals) score += can_meet(first, other, block_of(*stop)) ? 4 : 0;
+        FOR_EACH (other, arrivals) score += can_meet(w, first, other, block_of(*stop)) ? 4 : 0;
         if (score <= best_score) continue;
         best = block_of(*stop);
         best_score = score;
@@ -134,9 +138,10 @@ static const Block *best_block(const Proof *p, const Arrivals *arrivals, const A
 
 static bool returns_to_head(Walk *w, Round *round, Arrival *arrival) {
     FOR_EACH (stop, &arrival->stops) {
-        OpenHead *open = intmap_get_pointer(&round->heads, place_key(arrival->path, block_of(*stop)));
-        if (!open || !have_one_stack(open->head.entry, arrival->path)) continue;
+        OpenHead *open = intmap_get_pointer(&round->heads, place_key(w, arrival->path, block_of(*stop)));
+        if (!open || !are_alike(w, open->head.entry, arrival->path)) continue;
         VEC_PUSH(w->arena, &open->head.returns, brought_to(w, arrival, block_of(*stop)));
+        if (!path_is_active(w, w->path)) gpu_demand_company(w);
         return true;
     }
     return false;
@@ -144,7 +149,7 @@ static bool returns_to_head(Walk *w, Round *round, Arrival *arrival) {
 
 static Path *open_head(Proof *p, Round *round, const Path *entry, uint64_t way_in) {
     Walk *w = p->walk;
-    uint64_t key = place_key(entry, entry->source.next->block);
+    uint64_t key = place_key(w, entry, entry->source.next->block);
     OpenHead *open = NEW(w->arena, OpenHead);
     LoopGuess *guess = open->guess = intmap_get_pointer(&p->guesses, key);
     if (!guess)
@@ -163,14 +168,14 @@ static bool meet(Proof *p, Round *round, Arrivals *arrivals, const Arrival *firs
     if (!block) return false;
     Paths paths = {0};
     FOR_EACH (other, arrivals)
-        if (can_meet(first, other, block)) VEC_PUSH(w->arena, &paths, brought_to(w, other, block));
+        if (can_meet(w, first, other, block)) VEC_PUSH(w->arena, &paths, brought_to(w, other, block));
     Path *path = join_paths(w, &paths,
                             !is_loop && arrivals->count < MOST_REFUSED &&
                                 first->path->statement != w->graph->dispatch);
     if (!path) return false;
     uint64_t way_in = 0;
     FOR_EACH (other, arrivals) {
-        if (!can_meet(first, other, block)) continue;
+        if (!can_meet(w, first, other, block)) continue;
         way_in = hash_combine(way_in, (uintptr_t)other->parked);
         other->is_taken = true;
     }

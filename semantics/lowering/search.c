@@ -102,7 +102,8 @@ static bool parks(void *context, Path *path, uint32_t block) {
     if (place->loop_end) path->laps = arena_copy(w->arena, &(Lap){block, path->laps}, 1, sizeof(Lap));
     if (laps <= s->bound) VEC_PUSH(w->arena, &s->queue, path);
     /* A machine that loops on its own has not been followed up to the bound. */
-    if (laps > s->bound && path->source_laps < laps) mismatch(w, "that the loop keeps step with the source");
+    if (laps > s->bound && path->source_laps < laps && path_is_active(w, path))
+        mismatch(w, "that the loop keeps step with the source");
     s->result.was_cut |= laps > s->bound;
     return true;
 }
@@ -112,7 +113,7 @@ static bool pay_debts(Arena *results, Searcher *s, uint32_t *trials) {
     Walk *w = s->walk;
     FOR_EACH (debt, &w->debts) {
         if (debt_is_paid(w, debt, TRY_FIRMLY)) continue;
-        s->result.example = try_debt(results, w, debt);
+        if (!w->subject->kernel) s->result.example = try_debt(results, w, debt);
         if (s->result.example) return false;
         if (s->result.is_complete && debt_is_paid(w, debt, TRY_HARD)) continue;
         s->result.is_complete = false;

@@ -197,7 +197,7 @@ static bool run_instruction(Walk *w, const Instruction *inst) {
         w->path->is_over = true;
     } else if (inst->opcode == OP_ALLOCA) {
         const FrameObject *object = frame_object(w->frame, &inst->value);
-        if (!object || object->align > STACK_ALIGN)
+        if (!object || (object->align > STACK_ALIGN && !w->subject->kernel))
             not_modelled(w, "an alloca that is dynamic or aligned beyond the stack");
     } else if (is_debug_call(inst)) {
     } else if (flat_computes(inst)) {

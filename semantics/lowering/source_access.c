@@ -3,16 +3,32 @@
 
 enum { LONGEST_INLINE_COPY = 256, COPY_CHUNK = 16, GENERAL_ARGUMENTS = 6, VECTOR_ARGUMENTS = 8 };
 
-static Touch touch_at(Walk *w, const Instruction *inst, FlatLane pointer, uint64_t offset, uint32_t size,
+typedef struct {
+    FlatLane lane;
+    const Value *value; /* or NULL, in address space 0 */
+} Pointer;
+
+static Pointer pointer_of(Walk *w, const Value *operand) {
+    if (operand->type->address_space && !w->subject->kernel)
+        not_modelled(w, "an access in another address space");
+    return (Pointer){source_defined(w, operand), operand};
+}
+
+static Touch touch_at(Walk *w, const Instruction *inst, Pointer pointer, uint64_t offset, uint32_t size,
                       uint64_t align) {
     uint64_t both = align | offset;
-    return (Touch){.span = span_at(w, term_add(w->terms, pointer.bits, number(w, (int64_t)offset)), size),
-                   .align = both & -both,
-                   .tag = inst->call
-                              ? (TypeTag){0}
-                              : type_tag_read(&w->tags, attachments_find(&inst->metadata, STR("tbaa"))),
-                   .root = pointer.root,
-                   .inst = inst};
+    Touch touch = {
+        .span = span_at(w,
+                        flat_address(w, pointer.lane.bits,
+                                     pointer.value ? pointer.value->type->address_space : 0, offset),
+                        size),
+        .align = both & -both,
+        .tag = inst->call ? (TypeTag){0}
+                          : type_tag_read(&w->tags, attachments_find(&inst->metadata, STR("tbaa"))),
+        .root = pointer.lane.root,
+        .inst = inst};
+    if (w->subject->kernel && pointer.value) gpu_describe_touch(w, pointer.value, &touch);
+    return touch;
 }
 
 /* Only a store of the same type may fill what a load of odd width reads, and that clears the spare bits. */
@@ -35,13 +51,12 @@ bool source_access(Walk *w, const Instruction *inst) {
     /* Code generators move plain accesses past volatile ones. For a trial, those are events all the same. */
     bool is_volatile = inst->flags & FLAG_VOLATILE;
     if (is_volatile && w->is_exact) return false;
-    w->assumes_volatile_returns |= is_volatile;
-    FlatLane pointer = source_defined(w, inst_operand(inst, is_store));
+    if (is_volatile) walk_assume(w, "volatile accesses return, so plain ones may move past them");
+    Pointer pointer = pointer_of(w, inst_operand(inst, is_store));
     const Type *type = is_store ? inst_operand(inst, 0)->type : inst->value.type;
     LaneShapes shapes = flat_shapes(&w->flat, type);
     FlatValue stored = is_store ? flat_operand(&w->flat, inst_operand(inst, 0)) : (FlatValue){0};
-    if (inst_operand(inst, is_store)->type->address_space)
-        not_modelled(w, "an access in another address space");
+
     FlatLane *lanes = NEW_ARRAY(w->arena, FlatLane, shapes.count);
     for (uint32_t i = 0; i < shapes.count; i++) {
         const LaneShape *shape = &shapes.items[i];
@@ -71,17 +86,18 @@ static uint64_t align_of_argument(const Instruction *call, uint32_t index) {
 /* All is read before anything is written, as memmove needs. */
 static void transfer(Walk *w, const Instruction *call, uint32_t size, bool fills) {
     if (!size) return;
-    FlatLane to = source_defined(w, inst_operand(call, 0)),
-             from = fills ? flat_operand(&w->flat, inst_operand(call, 1)).lanes[0]
-                          : source_defined(w, inst_operand(call, 1));
+    Pointer to = pointer_of(w, inst_operand(call, 0)),
+            from = fills ? to : pointer_of(w, inst_operand(call, 1));
+    FlatLane filling = flat_operand(&w->flat, inst_operand(call, 1)).lanes[0];
+    if (w->path->is_over) return;
     Touch stores[LONGEST_INLINE_COPY / COPY_CHUNK];
-    Copy copy = {span_at(w, (fills ? to : from).bits, size), span_at(w, to.bits, size)};
+    Copy copy = {touch_at(w, call, from, 0, size, 1).span, touch_at(w, call, to, 0, size, 1).span};
     uint32_t count = 0;
     for (uint32_t at = 0; at < size; at += COPY_CHUNK, count++) {
         uint32_t chunk = size - at < COPY_CHUNK ? size - at : COPY_CHUNK;
-        Term value = from.bits;
+        Term value = filling.bits;
         if (fills)
-            for (uint32_t i = 1; i < chunk; i++) value = term_concat(w->terms, from.bits, value);
+            for (uint32_t i = 1; i < chunk; i++) value = term_concat(w->terms, filling.bits, value);
         else
             value = memory_load(w, BY_SOURCE, touch_at(w, call, from, at, chunk, align_of_argument(call, 1)))
                         .value;
@@ -89,7 +105,7 @@ static void transfer(Walk *w, const Instruction *call, uint32_t size, bool fills
         stores[count].value = value;
         if (!fills && inst_intrinsic(call) != INTRINSIC_MEMMOVE)
             stores[count].copy = arena_copy(w->arena, &copy, 1, sizeof copy);
-        if (fills && from.is_undef) stores[count].excuse = term_bool(w->terms, true);
+        if (fills && filling.is_undef) stores[count].excuse = term_bool(w->terms, true);
     }
     for (uint32_t i = 0; i < count; i++) memory_store(w, BY_SOURCE, stores[i]);
 }
@@ -108,7 +124,7 @@ static bool transfers_inline(Walk *w, const Instruction *call, bool fills) {
 /* What was stored in a dead object need not be there. */
 static void end_lifetime(Walk *w, const Instruction *call, const FrameObject *object) {
     if (!object->is_placed) return;
-    Span whole = {w->entry.registers[X86_RSP], object->offset, (uint32_t)object->size};
+    Span whole = {w->frame_base, object->offset, (uint32_t)object->size};
     for (const Touch *touch = w->path->source.touches; touch; touch = touch->older) {
         if (!touch->is_store || !span_holds(whole, touch->span) || term_is_true(w->terms, touch->excuse))
             continue;
@@ -138,7 +154,7 @@ static void hand_over(Walk *w, const FrameObject *object) {
     }
 }
 
-static void store_word(Walk *w, const Instruction *inst, FlatLane pointer, uint32_t offset, Term value,
+static void store_word(Walk *w, const Instruction *inst, Pointer pointer, uint32_t offset, Term value,
                        Term excuse) {
     Touch touch = touch_at(w, inst, pointer, offset, term_width(w->terms, value) / 8, 1);
     touch.value = value;
@@ -156,7 +172,7 @@ static Term saved_registers(Walk *w) {
 static void start_variadics(Walk *w, const Instruction *call) {
     const AbiSignature *signature = &w->subject->signature;
     if (signature->abi != ABI_SYSTEM_V) not_modelled(w, "va_start under Win64");
-    FlatLane list = source_defined(w, inst_operand(call, 0));
+    Pointer list = pointer_of(w, inst_operand(call, 0));
     Term fields[] = {term_u64(w->terms, 32, 8 * signature->general_registers),
                      term_u64(w->terms, 32, 8 * GENERAL_ARGUMENTS + 16 * signature->vector_registers),
                      term_add(w->terms, w->entry.registers[X86_RSP], number(w, w->frame->arguments_end)),
@@ -171,8 +187,8 @@ void source_save_variadics(Walk *w) {
     const AbiSignature *signature = &w->subject->signature;
     const FrameObject *object = w->frame->saved_registers;
     const Instruction *first = w->path->source.next;
-    FlatLane area = {.bits = saved_registers(w),
-                     .root = (uint32_t)(object - w->frame->objects.items) * ROOT_KIND_COUNT + ROOT_FRAME};
+    Pointer area = {.lane.bits = saved_registers(w),
+                    .lane.root = (uint32_t)(object - w->frame->objects.items) * ROOT_KIND_COUNT + ROOT_FRAME};
     Term has_no_vectors = term_is_zero(w->terms, term_extract(w->terms, w->entry.registers[X86_RAX], 0, 8));
     for (uint32_t i = signature->general_registers; i < GENERAL_ARGUMENTS; i++)
         store_word(w, first, area, 8 * i, w->entry.registers[general[i]], NO_TERM);
@@ -186,17 +202,19 @@ void source_bind_bits(Walk *w, const Instruction *inst, Term bits) {
     source_bind(w, &inst->value, (FlatValue){arena_copy(w->arena, &lane, 1, sizeof lane), 1});
 }
 
-Term source_bytes(Walk *w, const Instruction *inst, FlatLane pointer, uint32_t size) {
-    return memory_load(w, BY_SOURCE, touch_at(w, inst, pointer, 0, size, 1)).value;
+Term source_bytes(Walk *w, const Instruction *inst, const Value *pointer, uint32_t size) {
+    return memory_load(w, BY_SOURCE, touch_at(w, inst, pointer_of(w, pointer), 0, size, 1)).value;
 }
 
 static void load_relative(Walk *w, const Instruction *call) {
     Terms *t = w->terms;
-    FlatLane table = source_defined(w, inst_operand(call, 0)), entry = table;
-    entry.bits =
-        term_add(t, table.bits, term_sext(t, source_defined(w, inst_operand(call, 1)).bits, ADDRESS_WIDTH));
-    Term distance = source_bytes(w, call, entry, 4);
-    source_bind_bits(w, call, term_add(t, table.bits, term_sext(t, distance, ADDRESS_WIDTH)));
+    Pointer table = pointer_of(w, inst_operand(call, 0)), entry = table;
+    if (w->subject->kernel) not_modelled(w, "a relative table");
+    if (w->path->is_over) return;
+    entry.lane.bits = term_add(t, table.lane.bits,
+                               term_sext(t, source_defined(w, inst_operand(call, 1)).bits, ADDRESS_WIDTH));
+    Term distance = memory_load(w, BY_SOURCE, touch_at(w, call, entry, 0, 4, 4)).value;
+    source_bind_bits(w, call, term_add(t, table.lane.bits, term_sext(t, distance, ADDRESS_WIDTH)));
 }
 
 bool source_intrinsic(Walk *w, const Instruction *call) {
@@ -218,7 +236,9 @@ bool source_intrinsic(Walk *w, const Instruction *call) {
         if (object) hand_over(w, object);
         return true;
     }
-    case INTRINSIC_VA_START: start_variadics(w, call); return true;
+    case INTRINSIC_VA_START:
+        if (w->frame->saved_registers) start_variadics(w, call);
+        return w->frame->saved_registers;
     case INTRINSIC_VA_COPY:
         if (w->subject->lowering->abi != ABI_SYSTEM_V) not_modelled(w, "va_copy under Win64");
         transfer(w, call, VA_LIST_BYTES, false);
@@ -231,6 +251,8 @@ bool source_intrinsic(Walk *w, const Instruction *call) {
     case INTRINSIC_TRAP:
     case INTRINSIC_UBSANTRAP: return false;
     default:
+        if (w->subject->kernel && str_starts_with(call_callee(call)->name, STR("llvm.amdgcn.")))
+            return gpu_source_call(w, call);
         if (str_starts_with(call_callee(call)->name, STR("llvm.load.relative.")))
             load_relative(w, call);
         else

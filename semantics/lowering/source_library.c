@@ -13,7 +13,7 @@ static bool compares_inline(Walk *w, const Instruction *call, bool orders) {
     if (!size || size > MOST_SPAN_BYTES) return false;
     Term sides[2], swapped[2];
     for (uint32_t i = 0; i < COUNT_OF(sides); i++) {
-        sides[i] = source_bytes(w, call, source_defined(w, inst_operand(call, i)), (uint32_t)size);
+        sides[i] = source_bytes(w, call, inst_operand(call, i), (uint32_t)size);
         swapped[i] = term_extract(t, sides[i], 0, 8);
         for (uint32_t at = 1; at < size; at++)
             swapped[i] = term_concat(t, swapped[i], term_extract(t, sides[i], 8 * at, 8));
@@ -63,6 +63,7 @@ static bool computes_routine(Walk *w, const Instruction *call, const Function *c
 
 bool source_library_call(Walk *w, const Instruction *call) {
     const Function *callee = as_function(call_callee(call));
+    if (w->subject->kernel) not_modelled(w, "a call");
     if (!callee || function_is_defined(callee) || call_has(call, ATTR_NOBUILTIN) ||
         call_has(call, ATTR_STRICTFP) || intmap_get(&w->called_copies, call->value.index))
         return false;

@@ -1,6 +1,7 @@
 /* semantics/lowering/subject.h: a function and its assembly, as both the proof and the trials see them. */
 #pragma once
 
+#include "semantics/amdgpu/kernel.h"
 #include "semantics/assembly/linkage.h"
 #include "semantics/lowering/lowering.h"
 #include "semantics/x86_64/abi.h"
@@ -27,7 +28,8 @@ typedef struct {
     Arena *arena;
     const Lowering *lowering;
     const Function *function;
-    AbiSignature signature;
+    AbiSignature signature;    /* on x86-64 */
+    const GpuKernel *kernel;   /* on AMDGPU */
     uint32_t entry;            /* the first statement */
     IntMap instructions;       /* by statement, those that were decoded */
     VEC(Placement) placements; /* one for each alloca of fixed size in the entry block */

@@ -119,7 +119,7 @@ void unwind_step(Walk *w, const Instruction *call) {
         return;
     if (lowering->abi == ABI_WIN64 || w->subject->signature.abi == ABI_WIN64) {
         if (is_invoke) not_modelled(w, "an invoke under Win64");
-        w->assumes_unwinding = true;
+        walk_assume(w, "the Win64 unwind directives are right");
         return;
     }
     const UnwindRow *row = lowering->assembly->statements.items[w->path->statement].unwind;

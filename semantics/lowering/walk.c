@@ -64,6 +64,7 @@ Walk *walk_new(Arena *arena, Subject *subject, Frame *frame) {
     Terms *terms = terms_new(arena, true);
     terms_use_meter(terms, subject->meter);
     *w = (Walk){.arena = arena,
+                .processor = subject->kernel ? &gpu_processor : &x86_processor,
                 .subject = subject,
                 .terms = terms,
                 .logic = logic_new(arena, terms, subject),
@@ -73,50 +74,56 @@ Walk *walk_new(Arena *arena, Subject *subject, Frame *frame) {
                 .tags = {.arena = arena}};
     *w->graph = (Graph){.subject = subject, .dispatch = subject->lowering->assembly->statements.count};
     source_connect(w);
-    code_connect(w);
-    Term rsp = w->entry.registers[X86_RSP] = term_variable(terms, "rsp", ADDRESS_WIDTH, MARK_FRAME);
-    logic_add_axiom(w->logic, rsp,
-                    term_eq(terms, term_extract(terms, rsp, 0, 4), term_u64(terms, 4, RETURN_ADDRESS_BYTES)));
+    w->processor->connect(w);
     w->last_condition = term_bool(terms, true);
-    w->return_address = term_variable(terms, "return", ADDRESS_WIDTH, 0);
     return w;
 }
 
-static void receive_arguments(Walk *w) {
-    const Function *function = w->subject->function;
-    const AbiSignature *signature = &w->subject->signature;
-    FlatValue *values = passing_receive(w, signature->arguments.items, signature->arguments.count,
-                                        function->global.value_type->members.items, function->arguments.count,
-                                        RETURN_ADDRESS_BYTES);
-    for (uint32_t i = 0; i < function->arguments.count && !w->flat.unsupported; i++) {
-        const Argument *argument = function->arguments.items[i];
-        if (frame_object(w->frame, &argument->value)) {
-            FlatLane lane = address_of_value(w, &argument->value);
-            values[i].lanes = arena_copy(w->arena, &lane, 1, sizeof lane);
-        } else if (argument->value.type->kind == TYPE_POINTER) {
-            FlatLane lane = values[i].lanes[0];
-            lane.root = i * ROOT_KIND_COUNT + ROOT_ARGUMENT;
-            values[i].lanes = arena_copy(w->arena, &lane, 1, sizeof lane);
-        }
-        source_bind(w, &argument->value, flat_promised(&w->flat, values[i], &argument->attrs));
-        if (signature->returns_first_argument && i == signature->returned_argument)
-            w->result_address = values[i].lanes[0].bits;
-    }
+void walk_assume(Walk *w, const char *assumption) {
+    FOR_EACH (known, &w->assumptions)
+        if (strcmp(*known, assumption) == 0) return;
+    VEC_PUSH(w->arena, &w->assumptions, assumption);
 }
 
-/* An alloca that only holds an argument may be the argument's own place on the stack. */
-static void share_arguments(Walk *w) {
+const Term *path_cells(const Walk *w, const Path *path, uint32_t *count) {
+    *count = path->lane ? gpu_cell_count(w->subject->kernel) : X86_REGISTER_COUNT;
+    return path->lane ? path->lane : path->cpu.registers;
+}
+
+bool path_is_active(const Walk *w, const Path *path) {
+    return !path->lane || term_is_true(w->terms, path->lane[gpu_active_cell(w->subject->kernel)]);
+}
+
+void path_split(Walk *w, Term condition, void (*then)(Walk *w, bool holds)) {
     Path *path = w->path;
-    w->argument_stores = NULL;
-    FOR_EACH (slot, &path->slots) {
-        Touch touch = {
-            .span = {w->entry.registers[X86_RSP], slot->offset, term_width(w->terms, slot->value) / 8},
-            .value = slot->value};
-        if (frame_is_shared(w->frame, slot->offset) && touch.span.size <= MOST_SPAN_BYTES)
-            memory_know(w, touch);
-        touch.older = w->argument_stores;
-        w->argument_stores = arena_copy(w->arena, &touch, 1, sizeof touch);
+    Term opposite = term_not(w->terms, w->last_condition = condition);
+    bool always = proves(w->logic, path->facts, condition, TRY_LIGHTLY),
+         never = !always && proves(w->logic, path->facts, opposite, TRY_LIGHTLY);
+    Advance how = !path_is_active(w, path) ? ADVANCE_TO_BRANCH
+                  : always || never        ? ADVANCE_PAST_BRANCH
+                                           : ADVANCE_PAST_FORK;
+    if (!always) {
+        if (!never) w->path = path_fork(w);
+        path_learn(w, w->path, opposite);
+        source_advance(w, how);
+        then(w, false);
+        w->path = path;
     }
+    if (never) return;
+    path_learn(w, path, condition);
+    source_advance(w, how);
+    then(w, true);
+}
+
+void source_bind_argument(Walk *w, uint32_t index, FlatValue value) {
+    const Argument *argument = w->subject->function->arguments.items[index];
+    if (argument->value.type->kind == TYPE_POINTER) {
+        FlatLane lane = value.lanes[0];
+        lane.root = index * ROOT_KIND_COUNT + ROOT_ARGUMENT;
+        if (frame_object(w->frame, &argument->value)) lane = address_of_value(w, &argument->value);
+        value.lanes = arena_copy(w->arena, &lane, 1, sizeof lane);
+    }
+    source_bind(w, &argument->value, flat_promised(&w->flat, value, &argument->attrs));
 }
 
 Path *walk_start(Walk *w) {
@@ -126,15 +133,7 @@ Path *walk_start(Walk *w) {
     if (!graph_order(w->graph)) w->obstacle = "the assembly has too many blocks";
     *path =
         (Path){.statement = w->subject->entry, .source.next = w->subject->function->blocks.items[0]->first};
-    for (X86Register reg = 0; reg < X86_REGISTER_COUNT; reg++)
-        path->cpu.registers[reg] =
-            reg == X86_RSP ? w->entry.registers[reg] : fresh(w, x86_register_width(reg));
-    path->slots = slots_with(w->arena, w->terms, path->slots, 0, w->return_address);
-    receive_arguments(w);
-    w->entry = path->cpu;
-    epoch_start(w, (Span){0}, NO_TERM, false);
-    share_arguments(w);
-    if (w->frame->saved_registers) source_save_variadics(w);
+    w->processor->start(w);
     if (!w->flat.unsupported) source_advance(w, ADVANCE_TO_BRANCH);
     return path;
 }
@@ -150,7 +149,7 @@ void walk_run(Walk *w, Path *path, bool (*parks)(void *context, Path *path, uint
             if (block != NO_BLOCK && parks(context, path, block)) break;
             if (++w->steps % STEPS_BETWEEN_LOOKS == 0 && walk_is_stopped(w)) break;
             path->has_arrived = true;
-            code_step(w);
+            w->processor->step(w);
         }
     }
     w->forks.count = 0;

@@ -2,6 +2,7 @@
  * leads: a path forks where it branches, and the source follows as far as the path's facts decide. */
 #pragma once
 
+#include "semantics/amdgpu/lane.h"
 #include "semantics/flat/flat.h"
 #include "semantics/lowering/frame.h"
 #include "semantics/lowering/graph.h"
@@ -16,7 +17,7 @@ enum {
     MARK_UNPLACED = 8, /* the address of an object whose place in the frame is not known yet */
 };
 
-enum { ADDRESS_WIDTH = 64, MOST_SPAN_BYTES = 64 };
+enum { ADDRESS_WIDTH = 64, OFFSET_WIDTH = 32 /* in an aperture */, MOST_SPAN_BYTES = 64 };
 
 /* Bytes at a constant distance from a term. */
 typedef struct {
@@ -35,6 +36,8 @@ typedef struct Touch {
     Term value, poison;
     Term excuse; /* of the source's store: where it holds, any bytes will do */
     bool is_store, is_volatile;
+    bool is_scalar; /* the machine's goes through the scalar cache, or the source's may */
+    GpuReach reach;
     uint32_t depth;      /* the length of the list */
     uint64_t idle_bytes; /* of a store, a bit for each that it leaves as it was */
     uint64_t align;      /* what the source promises, or the machine needs */
@@ -104,7 +107,7 @@ typedef struct Lap {
 typedef struct {
     uint32_t statement;
     X86State cpu;
-
+    const Term *lane; /* in its place, on AMDGPU */
     Slots slots;
     const Touch *touches;
     const Touch *slot_stores; /* in this epoch, while objects wait to be placed */
@@ -117,7 +120,8 @@ typedef struct {
     uint32_t source_forks, missed_meetings; /* in this epoch */
     bool uses_frame;                        /* the machine has taken an address in its frame */
     bool has_left_frame;                    /* rsp has since risen past one of the objects */
-    bool has_arrived;                       /* it is past the meeting at the start of its statement */
+
+    bool has_arrived; /* it is past the meeting at the start of its statement */
     bool is_over;
     const void *seeks;    /* the loop whose head it passed without meeting the source, or NULL */
     const Epoch *epochs;  /* in an exact walk */
@@ -134,8 +138,21 @@ typedef struct {
     const char *what; /* "that the result is the same" */
 } Debt;
 
+typedef struct Walk Walk;
+
+/* What differs between the machines. */
 typedef struct {
+    void (*connect)(Walk *w);
+    void (*start)(Walk *w); /* sets the running path's registers, and binds the source's arguments */
+    void (*step)(Walk *w);  /* one instruction of the running path */
+    uint32_t word_width;    /* of a register */
+} Processor;
+
+extern const Processor x86_processor, gpu_processor;
+
+struct Walk {
     Arena *arena;
+    const Processor *processor;
     Subject *subject;
     Terms *terms;
     Logic *logic;
@@ -151,6 +168,11 @@ typedef struct {
     Paths forks; /* that wait to run */
     VEC(Debt) debts;
     X86State entry;
+    Term frame_base; /* the address from which offsets in the frame count */
+    GpuWorld gpu_world;
+    FlatGpu gpu;
+    const GpuAccess *gpu_access; /* that is being matched, or NULL */
+
     Term return_address, result_address;
     Term last_condition; /* of a branch of the machine */
     IntMap addresses, address_owners, spans, jump_targets, called_copies, block_labels;
@@ -160,6 +182,7 @@ typedef struct {
     const Touch *argument_stores; /* as if the machine had made them */
     TermList frame_addresses;     /* that registers have held, while objects wait to be placed */
     VEC(const Global *) globals;  /* those whose addresses were taken */
+    FrameObject *first_guess;     /* the first object that was placed by a guess */
     const AsmSymbol *last_table;  /* that was read */
     uint32_t memory_count, moves;
     uint32_t lap_doubts; /* tests of a count of laps in the source that the machine's did not decide */
@@ -167,8 +190,9 @@ typedef struct {
     const char *obstacle; /* what is not modelled; it ends the walk */
     bool revisits_selects;
     bool starts_over; /* it has learned where something is */
-    bool assumes_unwinding, assumes_volatile_returns, has_ended_a_run;
-} Walk;
+    bool has_ended_a_run;
+    VEC(const char *) assumptions;
+};
 
 /* walk.c */
 Walk *walk_new(Arena *arena, Subject *subject, Frame *frame);
@@ -177,6 +201,14 @@ Path *walk_start(Walk *w);
 /* Runs a path and its forks until each is over, or comes to a block at which `parks` keeps it. */
 void walk_run(Walk *w, Path *path, bool (*parks)(void *context, Path *path, uint32_t block), void *context);
 bool walk_is_stopped(Walk *w);
+void walk_assume(Walk *w, const char *assumption);
+/* The machine's registers, or the cells of a lane. */
+const Term *path_cells(const Walk *w, const Path *path, uint32_t *count);
+/* Whether the machine runs the source's instructions for this path, as it always does on x86-64. */
+bool path_is_active(const Walk *w, const Path *path);
+/* Forks on the condition. `then` runs on each way that it may go, once the source has followed. */
+void path_split(Walk *w, Term condition, void (*then)(Walk *w, bool holds));
+void source_bind_argument(Walk *w, uint32_t index, FlatValue value);
 Term fresh(Walk *w, uint32_t width);
 Term number(Walk *w, int64_t value);
 /* A copy of the running path, which will run later. */
@@ -203,6 +235,8 @@ const Global *global_at(Walk *w, Term address);
 const AsmSymbol *label_for(Walk *w, const Block *block);
 Span span_at(Walk *w, Term address, uint32_t size);
 Term span_start(Walk *w, Span span);
+/* So far past a pointer of the space, as a flat address. */
+Term flat_address(Walk *w, Term pointer, uint32_t space, uint64_t offset);
 /* False unless the term is at a constant distance from rsp on entry. */
 bool frame_offset(Walk *w, Term address, int64_t *offset);
 
@@ -229,17 +263,20 @@ bool source_access(Walk *w, const Instruction *inst);
 bool source_intrinsic(Walk *w, const Instruction *call);
 void source_save_variadics(Walk *w);
 /* The bytes at a pointer, as one number. At most MOST_SPAN_BYTES. */
-Term source_bytes(Walk *w, const Instruction *inst, FlatLane pointer, uint32_t size);
+Term source_bytes(Walk *w, const Instruction *inst, const Value *pointer, uint32_t size);
 void source_bind_bits(Walk *w, const Instruction *inst, Term bits);
 /* source_library.c: likewise, for a function of the C library that a code generator may spell out. */
 bool source_library_call(Walk *w, const Instruction *call);
 
 /* code.c */
-void code_connect(Walk *w);
-/* One instruction of the running path. */
-void code_step(Walk *w);
+/* An access that is not of a table or an event. The touch has all but its span. */
+Term code_load(Walk *w, X86Access access, Touch touch);
+void code_store(Walk *w, X86Access access, Touch touch);
+void code_start(Walk *w);
 /* rsp, as an offset in the frame. */
 int64_t code_stack(Walk *w);
+/* The lowest byte that no signal handler changes. */
+int64_t code_floor(Walk *w);
 Term code_frame_bytes(Walk *w, int64_t offset, uint32_t size);
 void code_jump(Walk *w, uint32_t statement);
 /* Along an edge that the graph may lack. */
@@ -248,6 +285,24 @@ void code_jump_unseen(Walk *w, uint32_t statement);
 /* bypass.c: llc divides in 32 bits where the operands turn out to fit, which no solver sees through. */
 void bypass_note(Walk *w, const Instruction *inst);
 void bypass_undo(Walk *w);
+
+/* gpu_source.c */
+/* False if the call is a barrier. */
+bool gpu_source_call(Walk *w, const Instruction *call);
+bool is_barrier(const Instruction *inst);
+/* The lanes of one wave need no instruction to meet, but see what the others wrote all the same. */
+bool is_unseen_barrier(const Walk *w, const Instruction *inst);
+bool fits_one_wave(const Walk *w);
+/* Whether its scope of synchronization is at most a work-group. */
+bool is_within_a_group(const Instruction *inst);
+/* Sets the reach of the source's touch through `pointer`, and whether a scalar load may stand for it. */
+void gpu_describe_touch(Walk *w, const Value *pointer, Touch *touch);
+/* Whether the machine's kind of instruction does for each access of the source that it meets. */
+bool gpu_touch_fits(Walk *w, const Touch *touch);
+/* gpu_code.c: a lane that is not active may go round a loop only while another one is. */
+void gpu_demand_company(Walk *w);
+/* For the source's event that the running instruction stands for. */
+void gpu_check_event(Walk *w, const Instruction *inst);
 
 /* table.c: the assembly's own constants. */
 Term table_load(Walk *w, const AsmSymbol *table, X86Access access);
@@ -290,5 +345,7 @@ void placing_guess(Walk *w, const Path *path, Term source);
 void placing_watch(Walk *w);
 /* For a goal that names an object with no place. */
 void placing_guess_any(Walk *w, Term goal);
+/* After a proof has failed: takes all guesses back, and the first for good. False if there is none. */
+bool placing_retry(Walk *w);
 void placing_survey(Walk *w, const Path *path);
 void placing_doubt(Walk *w, Span unmatched);
