@@ -284,3 +284,9 @@ Term gpu_lane_step(const GpuWorld *world, const GpuKernel *kernel, Term *cells, 
         if (l->layout->uniform[i]) cells[l->layout->uniform[i]] = term_bool(l->t, false);
     return NO_TERM;
 }
+
+Term gpu_some_lane_is_active(Terms *terms, const GpuKernel *kernel, const Term *cells) {
+    const LaneLayout *layout = kernel->code->layout;
+    Term exec = term_concat(terms, cells[layout->data[REG_EXEC + 1]], cells[layout->data[REG_EXEC]]);
+    return term_or(terms, cells[OWN_LANE], has_ones(terms, exec, DEEPEST_CHOICE));
+}

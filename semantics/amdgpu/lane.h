@@ -61,5 +61,6 @@ uint32_t gpu_cell_count(const GpuKernel *kernel);
 void gpu_lane_start(const GpuWorld *world, const GpuKernel *kernel, Term *cells);
 /* The cell that holds this lane's bit of exec. It must be a constant at each step. */
 uint32_t gpu_active_cell(const GpuKernel *kernel);
+Term gpu_some_lane_is_active(Terms *terms, const GpuKernel *kernel, const Term *cells);
 /* Runs any instruction but an unsupported one. Gives a branch's condition, or NO_TERM. */
 Term gpu_lane_step(const GpuWorld *world, const GpuKernel *kernel, Term *cells, uint32_t statement);

@@ -35,6 +35,11 @@ static Term is_in_frame(const Lane *l, Term offset) {
     return fits;
 }
 
+/* A kernel without a frame has no scratch to set up, though it may name private memory all the same. */
+static void require_of_scratch(const Lane *l, Term condition, const char *what) {
+    if (l->kernel->private_bytes) require(l, condition, what);
+}
+
 static Term has_flat_scratch(const Lane *l) {
     Terms *t = l->t;
     Term start = l->launch->preloads[SET_FLAT_SCRATCH_INIT], wave = l->launch->preloads[SET_WAVE_OFFSET];
@@ -49,9 +54,9 @@ static Term has_flat_scratch(const Lane *l) {
 static void check_flat(const Lane *l, Term address) {
     Terms *t = l->t;
     Term is_private = is_in(l, address, REACH_PRIVATE), is_group = is_in(l, address, REACH_GROUP);
-    require(l, term_implies(t, is_private, has_flat_scratch(l)), "flat_scratch is set up");
-    require(l, term_implies(t, is_private, is_in_frame(l, term_extract(t, address, 0, 32))),
-            "a private access stays in the frame");
+    require_of_scratch(l, term_implies(t, is_private, has_flat_scratch(l)), "flat_scratch is set up");
+    require_of_scratch(l, term_implies(t, is_private, is_in_frame(l, term_extract(t, address, 0, 32))),
+                       "a private access stays in the frame");
     if (l->d->must_avoid_lds)
         require(l, term_not(t, is_group), "a flat access that lgkmcnt does not cover is outside LDS");
     uint32_t align = gpu_needed_alignment(l->kernel, l->d, REACH_PRIVATE);
@@ -78,14 +83,15 @@ static Term scratch_offset(const Lane *l) {
     Term base =
         term_add(t, term_extract(t, given, 0, 64), term_zext(t, l->launch->preloads[SET_WAVE_OFFSET], 64));
     Term is_own = term_eq(t, term_add(t, pair_at(l, operands[IN_BASE].first), shift), base);
-    require(l,
-            term_and(t, is_own,
-                     term_eq(t, pair_at(l, operands[IN_BASE].first + 2), term_extract(t, given, 64, 64))),
-            "the buffer descriptor is that of this wave's scratch");
+    require_of_scratch(
+        l,
+        term_and(t, is_own,
+                 term_eq(t, pair_at(l, operands[IN_BASE].first + 2), term_extract(t, given, 64, 64))),
+        "the buffer descriptor is that of this wave's scratch");
     require(l, term_bool(t, l->d->transfer.size <= 4 && !l->d->transfer.update),
             "a scratch access is a load or a store of at most a dword");
     offset = term_add(t, offset, term_u64(t, 32, fixed));
-    require(l, is_in_frame(l, offset), "a private access stays in the frame");
+    require_of_scratch(l, is_in_frame(l, offset), "a private access stays in the frame");
     return offset;
 }
 

@@ -12,11 +12,12 @@ static Term address_for(Walk *w, const void *key, Owner owner, uint64_t align, M
     Terms *t = w->terms;
     Term address = {(uint32_t)intmap_get(&w->addresses, (uintptr_t)key)};
     if (address.id) return address;
-    address = term_variable(t, "address", ADDRESS_WIDTH, marks);
+    uint32_t width = marks == MARK_UNPLACED && w->subject->kernel ? OFFSET_WIDTH : ADDRESS_WIDTH;
+    address = term_variable(t, "address", width, marks);
     intmap_put(w->arena, &w->addresses, (uintptr_t)key, address.id);
     intmap_put_pointer(w->arena, &w->address_owners, address.id,
                        arena_copy(w->arena, &owner, 1, sizeof owner));
-    Term axiom = term_is_zero(t, term_and(t, address, number(w, align ? (int64_t)align - 1 : 0)));
+    Term axiom = term_is_zero(t, term_and(t, address, term_u64(t, width, align ? align - 1 : 0)));
     if (owner.global && owner.global->linkage != LINKAGE_EXTERN_WEAK)
         axiom = term_and(t, axiom, term_not(t, term_is_zero(t, address)));
     logic_add_axiom(w->logic, address, axiom);
@@ -90,13 +91,12 @@ FlatLane address_of_value(Walk *w, const Value *value) {
 }
 
 Term address_of_object(Walk *w, const FrameObject *object) {
-    Term address = object->is_placed ? term_add(w->terms, w->subject->kernel ? number(w, 0) : w->frame_base,
-                                                number(w, object->offset))
-                                     : address_for(w, object, (Owner){0}, 1, MARK_UNPLACED);
-    return w->subject->kernel ? term_extract(w->terms, address, 0, OFFSET_WIDTH) : address;
+    if (!object->is_placed) return address_for(w, object, (Owner){0}, 1, MARK_UNPLACED);
+    return w->subject->kernel ? term_i64(w->terms, OFFSET_WIDTH, object->offset)
+                              : term_add(w->terms, w->frame_base, number(w, object->offset));
 }
 
-Term flat_address(Walk *w, Term pointer, uint32_t space, uint64_t offset) {
+Term address_past(Walk *w, Term pointer, uint32_t space, uint64_t offset) {
     Terms *t = w->terms;
     uint32_t width = term_width(t, pointer);
     pointer = term_add(t, pointer, term_u64(t, width, offset));

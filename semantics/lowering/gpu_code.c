@@ -72,7 +72,7 @@ static void connect(Walk *w) {
     w->gpu.high_halves[SPACE_GROUP] = gpu_aperture(launch, REACH_GROUP);
     w->gpu.high_halves[SPACE_PRIVATE] = gpu_aperture(launch, REACH_PRIVATE);
     w->flat.gpu = &w->gpu;
-    w->frame_base = flat_address(w, term_u64(w->terms, OFFSET_WIDTH, 0), SPACE_PRIVATE, 0);
+    w->frame_base = address_past(w, term_u64(w->terms, OFFSET_WIDTH, 0), SPACE_PRIVATE, 0);
 }
 
 static FlatValue argument_at(Walk *w, const Argument *argument, Term address) {
@@ -84,7 +84,7 @@ static FlatValue argument_at(Walk *w, const Argument *argument, Term address) {
         Term bytes =
             attrs_have(&argument->attrs, ATTR_BYREF)
                 ? address
-                : gpu_launch_bytes(w->gpu_world.launch, flat_address(w, address, 0, shape->bit_offset / 8),
+                : gpu_launch_bytes(w->gpu_world.launch, address_past(w, address, 0, shape->bit_offset / 8),
                                    (low + shape->width + 7) / 8);
         if (!bytes.id) not_modelled(w, "an argument of this type");
         lanes[i] = (FlatLane){.bits = bytes.id ? term_extract(w->terms, bytes, low, shape->width)

@@ -117,15 +117,53 @@ static bool is_clobbered(Walk *w, const Instruction *load, const Value *object) 
     return false;
 }
 
+static Term is_in_space(Walk *w, Term address, uint32_t space) {
+    return term_eq(w->terms, term_extract(w->terms, address, OFFSET_WIDTH, OFFSET_WIDTH),
+                   w->gpu.high_halves[space]);
+}
+
+/* No caller has private memory, so the allocas are all that there is. */
+static Term is_in_an_alloca(Walk *w, Term address, const Touch *touch) {
+    Terms *t = w->terms;
+    Term any = term_bool(t, false), offset = term_extract(t, address, 0, OFFSET_WIDTH);
+    for (uint32_t i = 0; i < w->frame->objects.count; i++) {
+        const FrameObject *object = &w->frame->objects.items[i];
+        if (object->is_of_group || object->size < touch->span.size ||
+            (touch->root % ROOT_KIND_COUNT == ROOT_FRAME && touch->root / ROOT_KIND_COUNT != i))
+            continue;
+        any = term_or(t, any,
+                      term_ule(t, term_sub(t, offset, address_of_object(w, object)),
+                               term_u64(t, OFFSET_WIDTH, object->size - touch->span.size)));
+    }
+    return any;
+}
+
+/* What the machine's flat and scratch instructions need to know of an address that the source may access. */
+static void learn_validity(Walk *w, const Value *pointer, const Touch *touch) {
+    Terms *t = w->terms;
+    Term address = span_start(w, touch->span), is_private = is_in_space(w, address, SPACE_PRIVATE);
+    if (!pointer->type->address_space &&
+        !attrs_have(&w->subject->function->global.attrs, ATTR_NULL_POINTER_IS_VALID))
+        path_learn(w, w->path, term_not(t, term_is_zero(t, flat_operand(&w->flat, pointer).lanes[0].bits)));
+    if (touch->reach == REACH_GLOBAL) {
+        path_learn(w, w->path, term_not(t, term_or(t, is_private, is_in_space(w, address, SPACE_GROUP))));
+        return;
+    }
+    if (touch->align > 1)
+        path_learn(w, w->path, term_is_zero(t, term_and(t, address, number(w, (int64_t)touch->align - 1))));
+    if (touch->reach == REACH_GROUP) return;
+    if (w->subject->kernel->private_bytes)
+        path_learn(w, w->path, term_implies(t, is_private, is_in_an_alloca(w, address, touch)));
+    else if (touch->reach == REACH_PRIVATE)
+        walk_assume(w, "private memory can be reached, although the kernel has none");
+}
+
 void gpu_describe_touch(Walk *w, const Value *pointer, Touch *touch) {
     const Instruction *inst = touch->inst;
     const Value *object = underlying(pointer);
     uint32_t space = type_scalar(object->type)->address_space;
     touch->reach = reach_of(pointer);
-    if (!pointer->type->address_space &&
-        !attrs_have(&w->subject->function->global.attrs, ATTR_NULL_POINTER_IS_VALID))
-        path_learn(w, w->path,
-                   term_not(w->terms, term_is_zero(w->terms, flat_operand(&w->flat, pointer).lanes[0].bits)));
+    if (touch->span.size) learn_validity(w, pointer, touch);
     if (touch->reach > REACH_GLOBAL || written_by(inst) == pointer) return;
     touch->is_scalar = space == SPACE_CONSTANT || space == SPACE_CONSTANT32 ||
                        attachments_find(&inst->metadata, STR("invariant.load")) ||

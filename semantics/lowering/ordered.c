@@ -18,13 +18,15 @@ static bool is_at_its_place(Walk *w, const Instruction *inst, X86Access access) 
     placing_compare(w, address, access.address);
     return (!space || w->subject->kernel) &&
            proves(w->logic, w->path->facts,
-                  term_eq(w->terms, flat_address(w, address.bits, space, 0), access.address), TRY_FIRMLY);
+                  term_eq(w->terms, address_past(w, address.bits, space, 0), access.address), TRY_FIRMLY);
 }
 
 static bool is_pending(const Walk *w, Span span, bool is_store) {
     int32_t owed = 0;
     for (const Touch *touch = w->path->source.touches; touch; touch = touch->older)
-        owed += touch->inst && touch->is_store == is_store && spans_meet(touch->span, span).size;
+        owed += touch->inst && touch->is_store == is_store &&
+                (spans_meet(touch->span, span).size ||
+                 (w->subject->kernel && term_marks(w->terms, touch->span.base) & MARK_UNPLACED));
     for (const Touch *touch = w->path->touches; touch; touch = touch->older)
         owed -= touch->is_store == is_store && spans_meet(touch->span, span).size;
     return owed > 0;

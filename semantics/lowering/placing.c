@@ -109,7 +109,11 @@ static bool place_by_touches(Walk *w, const Path *path, const Touch *touch) {
                 *named = touch->is_store ? unplaced_in(w, touch->value) : NULL;
     if (named && place_by_stored_address(w, path, named, touch)) return true;
     if (!object || place_by_address(w, path, object, touch)) return object;
-    if (!touch->is_store || object->is_of_group) return false;
+    if (w->subject->kernel && path->touches && (object->is_of_group || !path->slot_stores)) {
+        placing_guess_any(w, touch->span.base);
+        return w->starts_over;
+    }
+    if (!touch->is_store) return false;
     if (named) {
         /* Neither is known, so any address of the frame that the machine has stored may be the one. */
         for (const Touch *store = path->slot_stores; store; store = store->older)
@@ -142,8 +146,19 @@ void placing_watch(Walk *w) {
     }
 }
 
+/* A kernel's objects are packed from 0 up. */
+static void place_first_fit(Walk *w, FrameObject *object) {
+    if (move(w, object, 0, false)) return;
+    FOR_EACH (other, &w->frame->objects) {
+        uint64_t end = (uint64_t)other->offset + other->size + object->align - 1;
+        if (other->is_placed && move(w, object, (int64_t)(end - end % object->align), false)) return;
+    }
+    move(w, object, object->align > 4 ? (int64_t)object->align : 4, false);
+}
+
 void placing_guess_any(Walk *w, Term goal) {
     FrameObject *object = w->starts_over ? NULL : unplaced_in(w, goal);
+    if (object && w->subject->kernel) place_first_fit(w, object);
     for (uint32_t i = w->frame_addresses.count; object && i-- > 0;)
         if (place_to_match(w, object, address_of_object(w, object), w->frame_addresses.items[i], false))
             return;

@@ -19,7 +19,7 @@ static Touch touch_at(Walk *w, const Instruction *inst, Pointer pointer, uint64_
     uint64_t both = align | offset;
     Touch touch = {
         .span = span_at(w,
-                        flat_address(w, pointer.lane.bits,
+                        address_past(w, pointer.lane.bits,
                                      pointer.value ? pointer.value->type->address_space : 0, offset),
                         size),
         .align = both & -both,
@@ -45,12 +45,26 @@ static bool lies_in_bytes(const Type *type, const LaneShape *shape) {
     return !is_packed && shape->bit_offset % 8 == 0 && shape->width <= 8 * MOST_SPAN_BYTES;
 }
 
+/* An event waits for the machine, but what it says of its address is known at once. */
+static bool foresee(Walk *w, const Instruction *inst) {
+    bool is_store = inst->opcode == OP_STORE;
+    if (!w->subject->kernel || inst->opcode < OP_LOAD || inst->opcode > OP_ATOMICRMW ||
+        inst->opcode == OP_FENCE)
+        return false;
+    const Type *type = inst->opcode == OP_LOAD ? inst->value.type : inst_operand(inst, !is_store)->type;
+    uint64_t size = layout_store_size(&w->flat.module->layout, type);
+    Pointer pointer = pointer_of(w, inst_operand(inst, is_store));
+    if (size <= MOST_SPAN_BYTES && !w->flat.unsupported)
+        touch_at(w, inst, pointer, 0, (uint32_t)size, inst->align);
+    return false;
+}
+
 bool source_access(Walk *w, const Instruction *inst) {
     bool is_store = inst->opcode == OP_STORE;
-    if ((!is_store && inst->opcode != OP_LOAD) || inst->ordering) return false;
+    if ((!is_store && inst->opcode != OP_LOAD) || inst->ordering) return foresee(w, inst);
     /* Code generators move plain accesses past volatile ones. For a trial, those are events all the same. */
     bool is_volatile = inst->flags & FLAG_VOLATILE;
-    if (is_volatile && w->is_exact) return false;
+    if (is_volatile && w->is_exact) return foresee(w, inst);
     if (is_volatile) walk_assume(w, "volatile accesses return, so plain ones may move past them");
     Pointer pointer = pointer_of(w, inst_operand(inst, is_store));
     const Type *type = is_store ? inst_operand(inst, 0)->type : inst->value.type;
@@ -61,7 +75,7 @@ bool source_access(Walk *w, const Instruction *inst) {
     for (uint32_t i = 0; i < shapes.count; i++) {
         const LaneShape *shape = &shapes.items[i];
         if (!lies_in_bytes(type, shape)) not_modelled(w, "an access to lanes that do not fill whole bytes");
-        if (w->path->is_over) return true;
+        if (w->path->is_over || w->flat.unsupported) return true;
         Touch touch = touch_at(w, inst, pointer, shape->bit_offset / 8, (shape->width + 7) / 8, inst->align);
         touch.is_volatile = is_volatile;
         if (!is_store) {

@@ -236,7 +236,7 @@ const AsmSymbol *label_for(Walk *w, const Block *block);
 Span span_at(Walk *w, Term address, uint32_t size);
 Term span_start(Walk *w, Span span);
 /* So far past a pointer of the space, as a flat address. */
-Term flat_address(Walk *w, Term pointer, uint32_t space, uint64_t offset);
+Term address_past(Walk *w, Term pointer, uint32_t space, uint64_t offset);
 /* False unless the term is at a constant distance from rsp on entry. */
 bool frame_offset(Walk *w, Term address, int64_t *offset);
 
