@@ -91,7 +91,7 @@ const Term *path_cells(const Walk *w, const Path *path, uint32_t *count) {
 }
 
 bool path_is_active(const Walk *w, const Path *path) {
-    return !path->lane || term_is_true(w->terms, path->lane[gpu_active_cell(w->subject->kernel)]);
+    return !path->lane || !term_is_false(w->terms, path->lane[gpu_active_cell(w->subject->kernel)]);
 }
 
 void path_split(Walk *w, Term condition, void (*then)(Walk *w, bool holds)) {
