@@ -10,8 +10,15 @@ Float fp_with_nan(Terms *t, Float a, Term nan) {
     return (Float){a.format, rewrite(t, op)};
 }
 
+static bool is_constant_number(Terms *t, FloatFormat format, Term bits) {
+    return is_constant(t, bits) && width_of(t, bits) == format_width(format) &&
+           term_is_false(t, fp_is_nan(t, (Float){format, bits}));
+}
+
 Float fp_some_nan(Terms *t, Float result, Term a, Term b) {
-    if (!b.id) b = a;
+    /* A number has no payload to give, so x * 2 and x + x give one NaN. */
+    if (!b.id || is_constant_number(t, result.format, b)) b = a;
+    if (is_constant_number(t, result.format, a)) a = b;
     Term operands[] = {a.id < b.id ? a : b, a.id < b.id ? b : a};
     TermSymbol symbol = term_shared_symbol(t, "nan", width_of(t, a), format_width(result.format));
     Term nan = term_or(t, term_apply(t, symbol, operands, 2), fp_nan(t, result.format).bits);

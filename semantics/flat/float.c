@@ -64,8 +64,8 @@ FlatLane flat_float_lane(const Computation *c, uint32_t lane) {
         Float a = number_promoted(t, (Float){operation.from, operands[0]});
         poison = term_or(t, poison, term_not(t, fp_fits_integer(t, a, to->width, opcode == OP_FPTOSI)));
     }
-    return under_float_flags(c, to,
-                             (FlatLane){.bits = bits_of_lane(c, operation, operands), .poison = poison});
+    Term bits = spelled_conversion(c, operation, operands[0], bits_of_lane(c, operation, operands));
+    return under_float_flags(c, to, (FlatLane){.bits = bits, .poison = poison});
 }
 
 FlatLane flat_float_reduction(const Computation *c) {

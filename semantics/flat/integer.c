@@ -1,6 +1,7 @@
 /* semantics/flat/integer.c: the instructions on integers and pointers, in the form that a processor gives
  * them. */
 #include "semantics/flat/internal.h"
+#include "smt/population.h"
 #include "smt/quotient.h"
 
 static bool is_signed_division(Opcode opcode) { return opcode == OP_SDIV || opcode == OP_SREM; }
@@ -37,6 +38,7 @@ static FlatLane division(const Computation *c, FlatLane a, FlatLane b) {
     Term is_defined = term_and(t, term_not(t, b.poison), division_is_defined(t, opcode, a.bits, b.bits));
     c->flat->require(c->flat->context, is_defined);
     Term bits = divided(t, opcode, a.bits, b.bits);
+    if (opcode == OP_SDIV) spell_signed_quotient(c, a.bits, b.bits, bits);
     Bits divisor;
     if (c->inst->flags & FLAG_EXACT && term_is_constant(t, b.bits, &divisor) && !bits_is_zero(divisor))
         bits = exact_quotient(c, a.bits, divisor, bits);
@@ -62,6 +64,10 @@ FlatLane flat_binary(const Computation *c, uint32_t lane) {
         b.bits = masked_amount(t, b.bits);
         result =
             lane_poisoned_if(t, computed_lane(c, lane, binary_result(t, opcode, a.bits, b.bits)), is_long);
+        if (opcode == OP_SHL) spell_left_shift(c, lane, result.bits);
+        if (opcode == OP_LSHR) result.bits = population_recognized(t, result.bits);
+    } else if (opcode == OP_MUL) {
+        result = computed_lane(c, lane, spelled_product(c, a.bits, b.bits));
     } else {
         result = computed_lane(c, lane, binary_result(t, opcode, a.bits, b.bits));
     }

@@ -73,6 +73,17 @@ Term number_computed(Terms *t, NumberOperation operation, const Term *operands);
 /* The same number, but a half as a float, since that is how the processor works on it. */
 Float number_promoted(Terms *t, Float a);
 
+/* spelling.c: each may require that two terms are equal, which they always are. */
+Term spelled_product(const Computation *c, Term a, Term b);
+/* Changes the fields of one lane's result. */
+void spell_integer_intrinsic(const Computation *c, const Term *operands, Term *fields);
+void spell_signed_quotient(const Computation *c, Term a, Term b, Term plain);
+/* Folds the vector in half again and again. */
+Term spelled_reduction(const Computation *c, Term plain);
+void spell_left_shift(const Computation *c, uint32_t lane, Term plain);
+/* `plain` unless the operation converts to or from an unsigned integer. */
+Term spelled_conversion(const Computation *c, NumberOperation operation, Term operand, Term plain);
+
 /* float.c */
 FlatLane flat_float_lane(const Computation *c, uint32_t lane);
 FlatLane flat_float_reduction(const Computation *c);

@@ -17,6 +17,7 @@ static void of_integers(const Computation *c) {
         Term operands[MAX_OPERANDS] = {0};
         for (uint32_t j = 0; j < c->operand_count; j++) operands[j] = operand_lane(c, j, i).bits;
         LaneResult made = integer_intrinsic_lane(c->flat->arena, c->t, c->inst, operands);
+        spell_integer_intrinsic(c, operands, made.fields);
         for (uint32_t field = 0; field < COUNT_OF(made.fields) && made.fields[field].id; field++)
             c->result[field * count + i] =
                 lane_poisoned_if(c->t, computed_lane(c, i, made.fields[field]), made.poison);
@@ -36,6 +37,7 @@ static void reduce_integers(const Computation *c) {
         total.bits = reduction_step(c->t, c->intrinsic, total.bits, next.bits);
         total = lane_poisoned_if(c->t, total, next.poison);
     }
+    total.bits = spelled_reduction(c, total.bits);
     c->result[0] = total;
 }
 

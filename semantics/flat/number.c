@@ -48,10 +48,18 @@ static Float extremum(Terms *t, Intrinsic which, Float a, Float b) {
     if (which == INTRINSIC_MINNUM || which == INTRINSIC_MAXNUM)
         return fp_select(t, fp_is_nan(t, a), b,
                          fp_select(t, floats_compared(t, PREDICATE_OLT, low, high), b, a));
+    /* The processor gives the second of two zeros, so the sign of one operand settles their order. */
+    Term swaps = is_minimum ? fp_sign(t, a) : term_not(t, fp_sign(t, a));
+    Float first = fp_select(t, swaps, b, a), second = fp_select(t, swaps, a, b);
+    Term is_first =
+        floats_compared(t, PREDICATE_OLT, is_minimum ? first : second, is_minimum ? second : first);
     bool spreads_nans = which == INTRINSIC_MINIMUM || which == INTRINSIC_MAXIMUM;
-    Float result = fp_select(t, float_is_below(t, low, high), b, a);
-    result = fp_select(t, fp_is_nan(t, b), spreads_nans ? b : a, result);
-    return fp_select(t, fp_is_nan(t, a), spreads_nans ? a : b, result);
+    Float result =
+        fp_select(t, term_or(t, is_first, fp_is_nan(t, spreads_nans ? first : second)), first, second);
+    if (spreads_nans) return result;
+    /* This changes no value, but folds where the sign of a NaN is not known. */
+    Term is_a_nan = fp_is_nan(t, a), has_one_nan = term_xor(t, is_a_nan, fp_is_nan(t, b));
+    return fp_select(t, has_one_nan, fp_select(t, is_a_nan, b, a), result);
 }
 
 static Term fused(Terms *t, Float a, Float b, Float c) {
@@ -85,7 +93,10 @@ static Term of_intrinsic(Terms *t, NumberOperation operation, const Term *operan
     default: break;
     }
     if (which >= INTRINSIC_POWI) return of_library(t, which, a, operands[1]);
-    if (which >= INTRINSIC_MINNUM && which <= INTRINSIC_MAXIMUMNUM) return extremum(t, which, a, b).bits;
+    if (which >= INTRINSIC_MINNUM && which <= INTRINSIC_MAXIMUMNUM) {
+        Float x = number_promoted(t, a);
+        return demoted(t, extremum(t, which, x, number_promoted(t, b)), a.format);
+    }
     Float x = number_promoted(t, a),
           result = which == INTRINSIC_SQRT ? fp_sqrt(t, x) : float_rounded(t, which, x);
     if (which >= INTRINSIC_LROUND) return to_integer(t, result, operation.width, true);

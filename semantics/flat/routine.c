@@ -40,6 +40,7 @@ static const RoutineRow rows[] = {
     RESIZE("__extendhfsf2", 16, 32), RESIZE("__extendsftf2", 32, 128), RESIZE("__extenddftf2", 64, 128),
     RESIZE("__truncsfhf2", 32, 16), RESIZE("__truncdfhf2", 64, 16), RESIZE("__trunctfhf2", 128, 16),
     RESIZE("__trunctfsf2", 128, 32), RESIZE("__trunctfdf2", 128, 64),
+    CONVERSIONS("hf", 16, "ti", 128),
     CONVERSIONS("sf", 32, "ti", 128), CONVERSIONS("df", 64, "ti", 128), CONVERSIONS("tf", 128, "ti", 128),
     CONVERSIONS("tf", 128, "di", 64), CONVERSIONS("tf", 128, "si", 32),
 };

@@ -2,6 +2,7 @@
  * alone. To keep them lazy, those that a count could change are taken as undefined if it is not a constant.
  */
 #include "semantics/x86_64/flags.h"
+#include "smt/population.h"
 
 typedef enum { TO_LEFT, TO_RIGHT } Direction;
 
@@ -52,7 +53,7 @@ static void shift(X86Step *s) {
     Count count = count_or_one(s);
     Term a = x86_read(s, s->destination);
     finish_shift(s, count, s->row->operation == term_ashr ? UINT32_MAX : s->width - 1, a,
-                 x86_combine(s, a, count.term));
+                 population_recognized(s->terms, x86_combine(s, a, count.term)));
 }
 
 static void shift_without_flags(X86Step *s) {

@@ -168,6 +168,46 @@ static void each_operation_gives_what_the_interpreter_does(void **state) {
     assert_true(all.poison > FUNCTIONS && all.undefined > 0);
 }
 
+/* Floats come from integers here, and from beside those, so that they lie at the edges of the conversions. */
+static void the_steps_that_llc_takes_give_what_the_interpreter_does(void **state) {
+    enum { RUNS = 120 };
+    static const char *const rows[][2] = {
+        {"i128", "mul i128 %a, %b"},
+        {"i24", "sdiv i24 %a, %b"},
+        {"<7 x i8>", "call i8 @llvm.vector.reduce.smax.v7i8(<7 x i8> %a)"},
+        {"i96", "mul i96 %a, %b"},
+        {"<2 x i64>", "mul <2 x i64> %a, %b"},
+        {"<3 x i64>", "call i64 @llvm.vector.reduce.mul.v3i64(<3 x i64> %a)"},
+        {"i128", "call i128 @llvm.ctpop.i128(i128 %a)"},
+        {"i128", "call {i128, i1} @llvm.umul.with.overflow.i128(i128 %a, i128 %b)"},
+        {"i128", "and i128 %b, 127\n%y = lshr i128 -1, %x\n%z = udiv i128 -1, %y\n%w = add i128 %z, 1\n"
+                 "call {i128, i1} @llvm.umul.with.overflow.i128(i128 %y, i128 %z)\n"
+                 "call {i128, i1} @llvm.umul.with.overflow.i128(i128 %w, i128 %y)"},
+        {"<2 x i32>", "and <2 x i32> %b, splat (i32 31)\nshl <2 x i32> %a, %x"},
+        {"i64", "uitofp i64 %a to double\n%y = fsub double %x, 0.75\nfptoui double %y to i64\n"
+                "call i64 @llvm.fptoui.sat.i64.f64(double %y)"},
+        {"i64", "uitofp i64 %a to float\nfptoui float %x to i64"},
+        {"<2 x i64>", "uitofp <2 x i64> %a to <2 x double>\nfptoui <2 x double> %x to <2 x i64>"},
+        {"<2 x i32>", "uitofp <2 x i32> %a to <2 x float>\nfptoui <2 x float> %x to <2 x i32>"},
+        {"<2 x i32>", "uitofp <2 x i32> %a to <2 x double>\n%y = fsub <2 x double> %x, splat (double 0.5)\n"
+                      "fptoui <2 x double> %y to <2 x i32>"},
+        {"float", "call float @llvm.minimum.f32(float %a, float %b)\n"
+                  "call float @llvm.maximumnum.f32(float %a, float %b)"},
+        {"half",
+         "call half @llvm.maximum.f16(half %a, half %b)\ncall half @llvm.minimumnum.f16(half %a, half %b)"},
+    };
+    Random random = {1};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const char *text = arena_printf(*state, "define void @f(%s %%a, %s %%b) {\n%%x = %s\nret void\n}",
+                                        rows[i][0], rows[i][0], rows[i][1]);
+        const Function *function = function_named(must_read(*state, text), "f");
+        Tally tally = {0};
+        for (uint32_t run = 0; run < RUNS; run++)
+            compare_function(*state, &random, &(RandomOptions){0}, function, &tally);
+        assert_true(tally.equal >= RUNS / 2);
+    }
+}
+
 /* The first instruction of a function of %a and %b, and the variables that stand for them. */
 typedef struct {
     Terms *t;
@@ -215,6 +255,8 @@ static void terms_have_the_shape_of_the_machines(void **state) {
     Float a = {{11, 53}, s.a}, b = {{11, 53}, s.b};
     assert_int_equal(s.result.bits.id,
                      fp_some_nan(s.t, fp_add(s.t, a, fp_negated(s.t, b)), s.a, s.b).bits.id);
+    s = shaped(state, "double", "fmul double %a, 2.0");
+    assert_int_equal(s.result.bits.id, fp_some_nan(s.t, fp_add(s.t, a, a), s.a, s.a).bits.id);
     s = shaped(state, "double", "fcmp olt double %a, %b");
     Term is_unordered = term_or(s.t, fp_is_nan(s.t, a), fp_is_nan(s.t, b));
     assert_int_equal(s.result.bits.id, term_and(s.t, term_not(s.t, is_unordered), fp_less(s.t, a, b)).id);
@@ -276,6 +318,7 @@ static void an_initializer_gives_its_bytes_but_not_its_padding(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         IR_TEST(each_operation_gives_what_the_interpreter_does),
+        IR_TEST(the_steps_that_llc_takes_give_what_the_interpreter_does),
         IR_TEST(terms_have_the_shape_of_the_machines),
         IR_TEST(a_routine_gives_the_term_of_its_operation),
         IR_TEST(undef_survives_only_a_copy_and_a_root_only_an_offset),

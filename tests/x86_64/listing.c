@@ -52,9 +52,9 @@ static void require(void *context, Term condition) {
 }
 
 void bench_start(Bench *bench, Terms *t) {
-    *bench =
-        (Bench){{t, bench, load, store, address, arbitrary, require, term_variable(t, "fs", 64, 0), false},
-                .required = term_bool(t, true)};
+    *bench = (Bench){
+        {t, bench, load, store, address, arbitrary, require, .thread_pointer = term_variable(t, "fs", 64, 0)},
+        .required = term_bool(t, true)};
     for (X86Register reg = 0; reg < X86_REGISTER_COUNT; reg++)
         bench->start.registers[reg] = term_variable(t, x86_register_name(reg), x86_register_width(reg), 0);
     bench->state = bench->start;

@@ -1,5 +1,7 @@
-/* Divisions by constants are recognized as code generators write them, and nothing else is taken for one. */
+/* Divisions by constants and counts of ones are recognized as code generators write them, and nothing else is
+ * taken for one. */
 #include "smt/model.h"
+#include "smt/population.h"
 #include "smt/quotient.h"
 #include "smt/walk.h"
 #include "tests/testing.h"
@@ -317,6 +319,43 @@ static void the_sequences_of_llc_give_the_very_term_of_the_division(void **state
     arena_free(&arena);
 }
 
+enum { COUNTING_CONSTANTS = 9 };
+
+/* With one bit of one constant flipped, unless `wrong` is past them all. */
+static Term count_of_ones(Terms *t, Term x, uint32_t wrong, uint32_t bit) {
+    uint32_t width = term_width(t, x);
+    uint64_t bytes = (UINT64_MAX >> (64 - width)) / 0xff;
+    const uint64_t right[COUNTING_CONSTANTS] = {1, 0x55 * bytes, 0x33 * bytes, 2,        0x33 * bytes,
+                                                4, 0x0f * bytes, bytes,        width - 8};
+    Term k[COUNTING_CONSTANTS];
+    for (uint32_t i = 0; i < COUNTING_CONSTANTS; i++)
+        k[i] = term_u64(t, width, right[i] ^ (uint64_t)(i == wrong) << bit);
+    x = term_sub(t, x, term_and(t, term_lshr(t, x, k[0]), k[1]));
+    x = term_add(t, term_and(t, x, k[2]), term_and(t, term_lshr(t, x, k[3]), k[4]));
+    x = term_and(t, term_add(t, term_lshr(t, x, k[5]), x), k[6]);
+    return term_lshr(t, term_mul(t, x, k[7]), k[8]);
+}
+
+static void a_count_of_ones_is_recognized_but_not_with_a_wrong_constant(void **state) {
+    (void)state;
+    Arena arena = {0};
+    for (uint32_t width = 32; width <= 64; width *= 2) {
+        Terms *t = terms_new(&arena, true);
+        Term x = term_variable(t, "x", width, 0), y = term_variable(t, "y", width, 0);
+        Term right = count_of_ones(t, x, COUNTING_CONSTANTS, 0),
+             counted[] = {x, term_xor(t, x, y), term_sub(t, x, y)};
+        for (size_t i = 0; i < COUNT_OF(counted); i++)
+            assert_int_equal(population_recognized(t, count_of_ones(t, counted[i], COUNTING_CONSTANTS, 0)).id,
+                             term_popcount(t, counted[i]).id);
+        for (uint32_t i = 0; i < COUNTING_CONSTANTS * width; i++) {
+            Term mutant = count_of_ones(t, x, i / width, i % width);
+            /* A mask's bit means nothing where a shift has left a zero. */
+            if (!term_same(mutant, right)) assert_int_equal(population_recognized(t, mutant).id, mutant.id);
+        }
+    }
+    arena_free(&arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_small_multiplier_keeps_its_value_and_the_right_ones_are_found),
@@ -324,6 +363,7 @@ int main(void) {
         cmocka_unit_test(a_multiple_is_divided_by_a_product),
         cmocka_unit_test(a_multiplier_that_is_off_by_one_or_lacks_its_fix_up_is_no_division),
         cmocka_unit_test(the_sequences_of_llc_give_the_very_term_of_the_division),
+        cmocka_unit_test(a_count_of_ones_is_recognized_but_not_with_a_wrong_constant),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
