@@ -9,7 +9,7 @@ enum {
     MOST_ROUNDS = 60,
     MOST_REFUSED = 8,
     MOST_ARRIVALS = 2000,
-    MOST_LOOKS_AHEAD = 4
+    MOST_LOOKS_AHEAD = 24
 };
 
 typedef struct Waiting {
