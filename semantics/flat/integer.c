@@ -66,6 +66,8 @@ FlatLane flat_binary(const Computation *c, uint32_t lane) {
             lane_poisoned_if(t, computed_lane(c, lane, binary_result(t, opcode, a.bits, b.bits)), is_long);
         if (opcode == OP_SHL) spell_left_shift(c, lane, result.bits);
         if (opcode == OP_LSHR) result.bits = population_recognized(t, result.bits);
+    } else if (opcode == OP_ADD || opcode == OP_SUB) {
+        result = computed_lane(c, lane, spelled_sum(t, opcode, a.bits, b.bits));
     } else if (opcode == OP_MUL) {
         result = computed_lane(c, lane, spelled_product(c, a.bits, b.bits));
     } else {

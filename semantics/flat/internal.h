@@ -75,6 +75,8 @@ Float number_promoted(Terms *t, Float a);
 
 /* spelling.c: each may require that two terms are equal, which they always are. */
 Term spelled_product(const Computation *c, Term a, Term b);
+/* Of add and sub. */
+Term spelled_sum(Terms *t, Opcode opcode, Term a, Term b);
 /* Changes the fields of one lane's result. */
 void spell_integer_intrinsic(const Computation *c, const Term *operands, Term *fields);
 void spell_signed_quotient(const Computation *c, Term a, Term b, Term plain);

@@ -4,7 +4,7 @@
 #include "semantics/flat/internal.h"
 #include "smt/facts.h"
 
-enum { WORD = 64, SHORT_FACTOR = 16 };
+enum { WORD = 64, SHORT_FACTOR = 16, WIDEST_SPELLED_SUM = 512 };
 
 static const FloatFormat single_format = {8, 24}, double_format = {11, 53};
 
@@ -21,6 +21,17 @@ static Term shifted(Terms *t, Binary shift, Term a, uint32_t amount) {
 static Term half_of(Terms *t, Term a, uint32_t which) {
     uint32_t half = term_width(t, a) / 2;
     return term_extract(t, a, which * half, half);
+}
+
+/* A word at a time, as adc and sbb do, so that the words of a product join the sum in any order. */
+Term spelled_sum(Terms *t, Opcode opcode, Term a, Term b) {
+    uint32_t width = term_width(t, a), low = (width - 1) / WORD * WORD, top = width - low;
+    if (!low || width > WIDEST_SPELLED_SUM) return binary_result(t, opcode, a, b);
+    Term a0 = term_extract(t, a, 0, low), a1 = term_extract(t, a, low, top);
+    Term b0 = term_extract(t, b, 0, low), b1 = term_extract(t, b, low, top);
+    Term carry = term_zext(t, (opcode == OP_ADD ? term_uadd_overflows : term_ult)(t, a0, b0), top);
+    Term rest = spelled_sum(t, opcode, a0, b0), high = binary_result(t, opcode, a1, b1);
+    return term_concat(t, binary_result(t, opcode, high, carry), rest);
 }
 
 static Term full_product(Terms *t, Term a, Term b) {

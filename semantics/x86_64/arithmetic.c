@@ -33,12 +33,8 @@ static void with_carry(X86Step *s) {
         low_a = adds ? carry : term_bool(t, false);
         low_b = carry;
     }
-    Term wide_a = term_concat(t, a, low_a), wide_b = term_concat(t, b, low_b), result;
-    uint32_t low = term_width(t, low_a);
-    if (goes_on && before != FLAGS_OF_CMP && s->width == 64 && low % 64 == 0)
-        result = term_extract(t, x86_combine(s, wide_a, wide_b), low, s->width);
-    else
-        result = x86_combine(s, x86_combine(s, a, b), term_zext(t, carry, s->width));
+    Term wide_a = term_concat(t, a, low_a), wide_b = term_concat(t, b, low_b);
+    Term result = x86_combine(s, x86_combine(s, a, b), term_zext(t, carry, s->width));
     s->state->flags = x86_flags(s->row->variant, wide_a, wide_b, result);
     x86_write(s, s->destination, result);
 }

@@ -14,6 +14,15 @@ static Term equal(Terms *t, Term a, Term b) { return term_sext(t, term_eq(t, a, 
 static Term greater(Terms *t, Term a, Term b) { return term_sext(t, term_slt(t, b, a), term_width(t, a)); }
 static Term and_not(Terms *t, Term a, Term b) { return term_and(t, term_not(t, a), b); }
 
+/* With no blend instruction, each side is masked by a comparison or its negation, and the two are merged. */
+static Term merged(Terms *t, Term a, Term b) {
+    TermNode x = term_node(t, a), y = term_node(t, b);
+    if (x.kind != TERM_ITE || y.kind != TERM_ITE || !term_same(x.operands[0], y.operands[0]))
+        return term_or(t, a, b);
+    Term then = term_or(t, x.operands[1], y.operands[1]);
+    return term_ite(t, x.operands[0], then, term_or(t, x.operands[2], y.operands[2]));
+}
+
 /* The end of the signed range on the side of `a`. */
 static Term signed_limit(Terms *t, Term a) {
     int64_t most = ((int64_t)1 << (term_width(t, a) - 1)) - 1;
@@ -239,9 +248,9 @@ const X86Row x86_packed_rows[] = {
     LOGIC("pandn", and_not),
     LOGIC("andnps", and_not),
     LOGIC("andnpd", and_not),
-    LOGIC("por", term_or),
-    LOGIC("orps", term_or),
-    LOGIC("orpd", term_or),
+    LOGIC("por", merged),
+    LOGIC("orps", merged),
+    LOGIC("orpd", merged),
     LOGIC("pxor", term_xor),
     LOGIC("xorps", term_xor),
     LOGIC("xorpd", term_xor),

@@ -175,6 +175,7 @@ static void the_steps_that_llc_takes_give_what_the_interpreter_does(void **state
         {"i128", "mul i128 %a, %b"},
         {"i24", "sdiv i24 %a, %b"},
         {"<7 x i8>", "call i8 @llvm.vector.reduce.smax.v7i8(<7 x i8> %a)"},
+        {"i136", "add i136 %a, %b\nsub i136 %a, %b"},
         {"i96", "mul i96 %a, %b"},
         {"<2 x i64>", "mul <2 x i64> %a, %b"},
         {"<3 x i64>", "call i64 @llvm.vector.reduce.mul.v3i64(<3 x i64> %a)"},
