@@ -1,8 +1,11 @@
 /* The machine's side of a path: where its accesses go, and its control flow. */
 #include "semantics/lowering/memory.h"
 
+#include "smt/facts.h"
+
 /* What a load may read past the arguments, in the caller's frame. */
 enum { ARGUMENT_SLACK = 8 };
+enum { MOST_LANE_OFFSETS = 64 };
 
 int64_t code_stack(Walk *w) {
     int64_t offset = 0;
@@ -94,12 +97,43 @@ static void store_frame(Walk *w, X86Access access, int64_t offset, Term value) {
     }
 }
 
+/* The offsets that an access may have, if it picks a lane of a vector that the machine has put in its slots.
+ */
+static uint32_t lane_offsets(Walk *w, X86Access access, int64_t *offsets) {
+    if (!(term_marks(w->terms, access.address) & MARK_FRAME)) return 0;
+    Span span = span_at(w, access.address, access.size);
+    Wide possible = possible_bits(w->terms, term_sub(w->terms, span.base, w->entry.registers[X86_RSP]));
+    if (possible >= MOST_LANE_OFFSETS) return 0;
+    for (const Touch *touch = w->path->source.touches; touch; touch = touch->older)
+        if (term_marks(w->terms, touch->span.base) & MARK_UNPLACED) return 0;
+    uint32_t count = 0;
+    for (uint32_t index = 0; index <= possible; index++) {
+        if (index & ~possible) continue;
+        for (uint32_t i = 0; i < access.size; i++)
+            if (frame_is_shared(w->frame, span.offset + index + i)) return 0;
+        offsets[count++] = span.offset + index;
+    }
+    return count;
+}
+
+static Term is_at(Walk *w, X86Access access, int64_t offset) {
+    return term_eq(w->terms, access.address,
+                   term_add(w->terms, w->entry.registers[X86_RSP], number(w, offset)));
+}
+
 static Term load(void *context, X86Access access) {
     Walk *w = context;
     int64_t offset;
     Term value;
     if (ordered_load(w, access, &value)) return value;
     if (frame_offset(w, access.address, &offset)) return load_frame(w, access, offset);
+    int64_t offsets[MOST_LANE_OFFSETS];
+    uint32_t count = lane_offsets(w, access, offsets);
+    for (uint32_t i = 0; i < count; i++) {
+        Term lane = load_frame(w, access, offsets[i]);
+        value = i ? term_ite(w->terms, is_at(w, access, offsets[i]), lane, value) : lane;
+    }
+    if (count) return value;
     const AsmSymbol *table = table_at(w, access.address);
     if (table) return table_load(w, w->last_table = table, access);
     return memory_load(w, BY_MACHINE, shared_touch(w, span_at(w, access.address, access.size), access)).value;
@@ -114,6 +148,13 @@ static void store(void *context, X86Access access, Term value) {
         store_frame(w, access, offset, value);
         return;
     }
+    int64_t offsets[MOST_LANE_OFFSETS];
+    uint32_t count = lane_offsets(w, access, offsets);
+    for (uint32_t i = 0; i < count; i++)
+        store_frame(
+            w, access, offsets[i],
+            term_ite(w->terms, is_at(w, access, offsets[i]), value, load_frame(w, access, offsets[i])));
+    if (count) return;
     Touch touch = shared_touch(w, span_at(w, access.address, access.size), access);
     touch.value = value;
     memory_store(w, BY_MACHINE, touch);
