@@ -38,16 +38,15 @@ static Scalar pick(Selector *s, Predicate predicate, Scalar a, Scalar b, Scalar 
 
 static Scalar extremum(Selector *s, Intrinsic intrinsic, Scalar a, Scalar b) {
     bool is_least = (intrinsic - INTRINSIC_MINNUM) % 2 == 0;
-    Scalar result = pick(s, is_least ? PREDICATE_OLT : PREDICATE_OGT, b, a, b, a);
-    if (intrinsic >= INTRINSIC_MINIMUM) {
-        /* Equal numbers differ at most in the sign of a zero. */
-        Scalar left = reinterpret(s, a, TYPE_INTEGER), right = reinterpret(s, b, TYPE_INTEGER);
-        Scalar merged = reinterpret(s, int_binary(s, is_least ? OP_OR : OP_AND, left, right), a.kind);
-        result = pick(s, PREDICATE_OEQ, a, b, merged, result);
-    }
-    if (intrinsic == INTRINSIC_MINIMUM || intrinsic == INTRINSIC_MAXIMUM)
-        return pick(s, PREDICATE_UNO, b, b, b, result);
-    return pick(s, PREDICATE_UNO, a, a, b, result);
+    Predicate is_better = is_least ? PREDICATE_OLT : PREDICATE_OGT;
+    if (intrinsic < INTRINSIC_MINIMUM) return pick(s, PREDICATE_UNO, a, a, b, pick(s, is_better, b, a, b, a));
+    /* The second of two zeros is taken, so the sign of one operand settles their order. */
+    Scalar bits = reinterpret(s, a, TYPE_INTEGER), zero = int_number(s, a.width, 0);
+    Predicate swaps = is_least ? PREDICATE_SLT : PREDICATE_SGE;
+    Scalar first = choose_if(s, int_compare(s, swaps, bits, zero), b, a);
+    Scalar second = choose_if(s, int_compare(s, swaps, bits, zero), a, b);
+    Scalar tested = intrinsic == INTRINSIC_MINIMUM || intrinsic == INTRINSIC_MAXIMUM ? first : second;
+    return pick(s, PREDICATE_UNO, tested, tested, first, pick(s, is_better, first, second, first, second));
 }
 
 static Scalar classify(Selector *s, Scalar a, int64_t mask) {
