@@ -71,9 +71,9 @@ FlatLane flat_float_lane(const Computation *c, uint32_t lane) {
         Float a = number_promoted(t, (Float){operation.from, operands[0]});
         poison = term_or(t, poison, term_not(t, fp_fits_integer(t, a, to->width, opcode == OP_FPTOSI)));
     }
-    return under_float_flags(
-        c, to,
-        (FlatLane){.bits = flat_flushed(c, to, bits_of_lane(c, operation, operands)), .poison = poison});
+    Term bits = bits_of_lane(c, operation, operands);
+    bits = c->flat->gpu ? flat_flushed(c, to, bits) : spelled_conversion(c, operation, operands[0], bits);
+    return under_float_flags(c, to, (FlatLane){.bits = bits, .poison = poison});
 }
 
 FlatLane flat_float_reduction(const Computation *c) {

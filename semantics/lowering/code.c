@@ -4,7 +4,7 @@
 static Term load(void *context, X86Access access) {
     Walk *w = context;
     Term value;
-    if (ordered_load(w, access, &value)) return value;
+    if (ordered_load(w, access, &value) || lane_pick_load(w, access, &value)) return value;
     const AsmSymbol *table = table_at(w, access.address);
     return table ? table_load(w, w->last_table = table, access) : code_load(w, access, (Touch){0});
 }
@@ -12,7 +12,7 @@ static Term load(void *context, X86Access access) {
 static void store(void *context, X86Access access, Term value) {
     Walk *w = context;
     w->path->uses_frame |= w->frame->objects.count && term_marks(w->terms, value) & MARK_FRAME;
-    if (!ordered_store(w, access, value)) code_store(w, access, (Touch){.value = value});
+    if (!ordered_store(w, access, value) && !lane_pick_store(w, access, value)) code_store(w, access, (Touch){.value = value});
 }
 
 static Term address(void *context, const AsmSymbol *symbol) { return address_of_symbol(context, symbol); }

@@ -286,6 +286,10 @@ void code_jump_unseen(Walk *w, uint32_t statement);
 void bypass_note(Walk *w, const Instruction *inst);
 void bypass_undo(Walk *w);
 
+/* lane_pick.c: each gives false for any other access. */
+bool lane_pick_load(Walk *w, X86Access access, Term *value);
+bool lane_pick_store(Walk *w, X86Access access, Term value);
+
 /* gpu_source.c */
 /* False if the call is a barrier. */
 bool gpu_source_call(Walk *w, const Instruction *call);
