@@ -12,7 +12,8 @@ static Term load(void *context, X86Access access) {
 static void store(void *context, X86Access access, Term value) {
     Walk *w = context;
     w->path->uses_frame |= w->frame->objects.count && term_marks(w->terms, value) & MARK_FRAME;
-    if (!ordered_store(w, access, value) && !lane_pick_store(w, access, value)) code_store(w, access, (Touch){.value = value});
+    if (!ordered_store(w, access, value) && !lane_pick_store(w, access, value))
+        code_store(w, access, (Touch){.value = value});
 }
 
 static Term address(void *context, const AsmSymbol *symbol) { return address_of_symbol(context, symbol); }
@@ -141,7 +142,13 @@ static void follow(Walk *w, const X86Instruction *instruction, Term old_rsp, Ter
     note_frame(w, old_rsp);
     bypass_undo(w);
     if (w->path->is_over) return;
-    if (instruction->control != X86_GOES_ON) ordered_fence(w, instruction->control == X86_FENCES);
+    bool stays =
+        instruction->control == X86_BRANCHES || (instruction->control == X86_JUMPS && instruction->target &&
+                                                 !graph_is_outside(w->graph, instruction->target));
+    if (stays)
+        ordered_fence_if_reached(w);
+    else if (instruction->control != X86_GOES_ON)
+        ordered_fence(w, instruction->control == X86_FENCES);
     switch (instruction->control) {
     case X86_JUMPS:
         if (instruction->target)

@@ -191,7 +191,7 @@ static void step(Walk *w) {
     if (term_is_true(w->terms, was_active) &&
         (instruction->control == GPU_BRANCHES || instruction->control == GPU_JUMPS ||
          !term_same(was_active, is_active)))
-        ordered_fence(w, true);
+        ordered_fence_if_reached(w);
     switch (instruction->control) {
     case GPU_JUMPS: branch(w, true); break;
     case GPU_BRANCHES: path_split(w, condition, branch); break;

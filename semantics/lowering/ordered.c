@@ -61,6 +61,19 @@ void ordered_fence(Walk *w, bool is_full) {
     }
 }
 
+void ordered_fence_if_reached(Walk *w) {
+    if (!is_at_a_fence(w) || !memory_agrees(w, w->path->source.touches)) return;
+    for (const Touch *touch = w->path->source.touches; touch; touch = touch->older) {
+        const Touch *made = w->path->touches;
+        while (made && !spans_meet(made->span, touch->span).size) made = made->older;
+        bool is_constant =
+            w->gpu_world.launch &&
+            gpu_launch_bytes(w->gpu_world.launch, span_start(w, touch->span), touch->span.size).id;
+        if (touch->inst && !touch->is_store && !made && !is_constant) return;
+    }
+    ordered_fence(w, false);
+}
+
 /* False if the access is one of the plain ones that come before the source's event. */
 static bool has_caught_up(Walk *w, X86Access access, bool is_store) {
     const Instruction *inst = w->path->source.next;

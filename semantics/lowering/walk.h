@@ -322,6 +322,8 @@ bool ordered_load(Walk *w, X86Access access, Term *value);
 bool ordered_store(Walk *w, X86Access access, Term value);
 /* The machine has run a fence, or else has moved on from the accesses before the source's. */
 void ordered_fence(Walk *w, bool is_full);
+/* At a branch, which may come before the accesses that the source has made so far, or after its fence. */
+void ordered_fence_if_reached(Walk *w);
 
 /* passing.c: values in the ABI's places. `stack` is rsp as it was before the call. */
 /* Makes up what the other party gives, and gives one value for each type. */
