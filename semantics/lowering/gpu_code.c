@@ -132,6 +132,18 @@ static void branch(Walk *w, bool is_taken) {
         code_jump(w, target->statement);
 }
 
+void gpu_settle_bits(Walk *w) {
+    Terms *t = w->terms;
+    Term *cells = own_cells(w);
+    for (uint32_t i = 0; i < gpu_cell_count(w->subject->kernel); i++) {
+        if (term_width(t, cells[i]) != 1 || !term_node(t, cells[i]).operand_count) continue;
+        if (proves(w->logic, w->path->facts, cells[i], TRY_LIGHTLY))
+            cells[i] = term_bool(t, true);
+        else if (proves(w->logic, w->path->facts, term_not(t, cells[i]), TRY_LIGHTLY))
+            cells[i] = term_bool(t, false);
+    }
+}
+
 void gpu_demand_company(Walk *w) {
     demand(w, gpu_some_lane_is_active(w->terms, w->subject->kernel, w->path->lane),
            "that some lane is active here");

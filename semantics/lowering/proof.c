@@ -64,6 +64,7 @@ static void add_stops(Walk *w, Arrival *arrival, const Stop *stop, const Stop *e
 static Arrival arrive(Walk *w, const Path *path) {
     Arrival arrival = {.parked = path, .path = w->path = arena_copy(w->arena, path, 1, sizeof *path)};
     placing_survey(w, w->path);
+    if (path->lane) gpu_settle_bits(w);
     const Stop *seen = NULL;
     for (uint32_t look = 0; look < MOST_LOOKS_AHEAD && !w->path->is_over && !w->starts_over; look++) {
         add_stops(w, &arrival, w->path->stops, seen);

@@ -305,6 +305,8 @@ void gpu_describe_touch(Walk *w, const Value *pointer, Touch *touch);
 bool gpu_touch_fits(Walk *w, const Touch *touch);
 /* gpu_code.c: a lane that is not active may go round a loop only while another one is. */
 void gpu_demand_company(Walk *w);
+/* Makes a constant of each bit of a mask that the facts decide, so that paths which agree on it show that. */
+void gpu_settle_bits(Walk *w);
 /* For the source's event that the running instruction stands for. */
 void gpu_check_event(Walk *w, const Instruction *inst);
 
