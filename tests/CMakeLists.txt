@@ -1,3 +1,3 @@
-foreach(folder base ir smt interpreter semantics x86_64 assembly flat lowering passes backends kernels cli)
+foreach(folder base ir smt interpreter semantics x86_64 amdgpu assembly flat lowering passes backends kernels cli)
   add_subdirectory(${folder})
 endforeach()

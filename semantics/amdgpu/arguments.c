@@ -43,8 +43,7 @@ GpuPacketFields gpu_packet_fields(const GpuKernel *kernel) {
 }
 
 uint32_t gpu_filled_bytes(const GpuKernel *kernel, uint32_t argument_bytes) {
-    if (!kernel->kernarg_bytes)
-        return gpu_hidden_offset(argument_bytes) + (argument_bytes ? HIDDEN_BYTES : 0);
+    if (!kernel->kernarg_bytes) return gpu_hidden_offset(argument_bytes) + HIDDEN_BYTES;
     return kernel->kernarg_bytes > argument_bytes ? kernel->kernarg_bytes : argument_bytes;
 }
 

@@ -251,7 +251,7 @@ CHAINED(xor_add, term_xor, term_add)
 #define SUM(stem, carrying_stem, traits, function, binary)                                   \
     ROW("v_" stem "_i32", "im:ii", VOP2, ONLY_KAVERI | MAY_DIVIDE | (traits), function, 0),  \
     ROW("v_" carrying_stem "_u32", "im:iim", VOP2, ONLY_KAVERI | (traits), function, 0),     \
-    ROW("v_" stem "_co_u32", "im:ii", VOP2, ONLY_GFX900 | (traits), function, 0),            \
+    ROW("v_" stem "_co_u32", "im:ii", VOP2, traits, function, 0),                            \
     ROW("v_" carrying_stem "_co_u32", "im:iim", VOP2, ONLY_GFX900 | (traits), function, 0),  \
     BINARY("v_" stem "_u32", "i:ii", VOP2, ONLY_GFX900 | MAY_DIVIDE | (traits), binary),     \
     BINARY("v_" stem "_u16", "h:hh", VOP2, ONLY_GFX900 | MAY_DIVIDE | (traits), binary)

@@ -1,0 +1,1 @@
+lockstep_tests(amdgpu lockstep_amdgpu ir_test_helpers)
