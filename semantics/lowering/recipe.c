@@ -11,7 +11,9 @@ Cell *part_leader(const Meeting *m, const Cell *cell, const CellPart *part) {
     return leader && leader < cell && leader->width >= part->width ? leader : NULL;
 }
 
-bool part_has_leader(const CellPart *part) { return part->kind == PART_COPY || part->kind == PART_SHIFTED; }
+bool part_has_leader(const CellPart *part) {
+    return part->kind == PART_COPY || part->kind == PART_SHIFTED || part->kind == PART_CARRIED;
+}
 
 Term part_bits(const Meeting *m, Term whole, const CellPart *part) {
     return term_extract(m->walk->terms, whole, part->low, part->width);
@@ -32,6 +34,10 @@ static Term part_term(const Meeting *m, const Cell *cell, const CellPart *part, 
     case PART_SIGN: return term_sext(t, term_extract(t, below, part->low - 1, 1), part->width);
     case PART_STRIDE:
         return term_add(t, first, term_mul(t, term_extract(t, laps, 0, part->width), part->stride));
+    case PART_CARRIED: {
+        Term whole = term_concat(t, first, part_leader(m, cell, part)->ways[0].bits);
+        return term_extract(t, term_add(t, whole, term_mul(t, laps, part->stride)), part->width, part->width);
+    }
     default: return first;
     }
 }
@@ -43,7 +49,7 @@ Wide meeting_print(const Meeting *m, Term term, uint32_t index) {
 /* On sample values, and without making a term. */
 bool part_looks_right(const Meeting *m, const Cell *cell, const CellPart *part, const Cell *leader,
                       uint32_t way) {
-    for (uint32_t i = 0; i < PRINT_COUNT; i++) {
+    for (uint32_t i = 0; i < PRINT_COUNT && part->kind != PART_CARRIED; i++) {
         Wide whole = meeting_print(m, cell->ways[way].bits, i),
              wanted = meeting_print(m, cell->ways[0].bits, i) >> part->low;
         if (part->kind == PART_COPY) wanted = meeting_print(m, leader->ways[way].bits, i);
@@ -68,6 +74,7 @@ static bool is_proved(const Meeting *m, const Cell *cell, const CellPart *part, 
                       uint32_t way, Insistence insistence) {
     Walk *w = m->walk;
     Term whole = cell->ways[way].bits, laps = m->laps.id && way ? m->laps : number(w, 0);
+    if (part->kind == PART_CARRIED && way) laps = term_add(w->terms, laps, number(w, 1));
     Term wanted = part_term(m, cell, part, leader ? leader->ways[way].bits : NO_TERM, whole, laps),
          actual = part_bits(m, whole, part);
     if (part->kind == PART_STRIDE && way) wanted = term_add(w->terms, wanted, part->stride);

@@ -11,6 +11,7 @@ typedef enum {
     PART_SHIFTED, /* those times `factor`, and as far from that as on the first way */
     PART_SIGN,    /* copies of the bit below */
     PART_STRIDE,  /* in a loop: as on the first way, and `stride` more with each lap */
+    PART_CARRIED, /* the high half of a 64-bit number with that stride, whose low half is the leader */
 } PartKind;
 
 typedef struct {

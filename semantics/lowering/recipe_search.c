@@ -74,6 +74,18 @@ static bool takes_stride(Meeting *m, Cell *cell, uint32_t width) {
            takes(m, cell, part, TRY_LIGHTLY);
 }
 
+/* Where registers have 32 bits, the cell before may be the low half of the same pointer. */
+static bool takes_carry(Meeting *m, Cell *cell) {
+    if (!m->walk->subject->kernel || cell == m->cells.items || cell->width != OFFSET_WIDTH) return false;
+    const Cell *low = cell - 1;
+    const CellPart *part = low->recipe.parts.count == 1 ? low->recipe.parts.items : NULL;
+    return part && part->kind == PART_STRIDE && part->width == OFFSET_WIDTH &&
+           takes(m, cell,
+                 (CellPart){PART_CARRIED, 0, OFFSET_WIDTH, low->key, 0,
+                            term_sext(m->walk->terms, part->stride, ADDRESS_WIDTH)},
+                 TRY_LIGHTLY);
+}
+
 static bool takes_shift(Meeting *m, Cell *cell, uint32_t width) {
     enum { LARGEST_FACTOR = 4096 };
     if (width > 64 || width > cell->width || width < 8) return false;
@@ -175,7 +187,7 @@ void recipe_find(Meeting *m, Cell *cell) {
         take_free(m, cell, 0, cell->width);
         return;
     }
-    bool is_led = takes_copy(m, cell, 0, true) ||
+    bool is_led = takes_copy(m, cell, 0, true) || (revisions < BOLD_REVISIONS && takes_carry(m, cell)) ||
                   (revisions < BOLD_REVISIONS && takes_arithmetic(m, cell, takes_stride)) ||
                   (!cell->is_source && takes_copy(m, cell, 0, false)) ||
                   takes_arithmetic(m, cell, takes_shift);

@@ -21,7 +21,7 @@ static const struct {
     {"semantics/prover/", {"base/", "ir/", "smt/", "semantics/"}},
     {"semantics/assembly/", {"base/", "ir/"}},
     {"semantics/x86_64/", {"base/", "ir/", "smt/", "semantics/assembly/"}},
-    {"semantics/amdgpu/", {"base/", "ir/", "smt/", "semantics/assembly/"}},
+    {"semantics/amdgpu/", {"base/", "ir/", "smt/", "semantics/assembly/", "semantics/encoder/operation.h"}},
     {"semantics/flat/", {"base/", "ir/", "smt/", "semantics/structure/", "semantics/encoder/"}},
     {"semantics/lowering/", {"base/", "ir/", "smt/", "semantics/"}},
     {"backends/shared/", {"base/", "ir/", "passes/edit/", "passes/analysis/"}},
