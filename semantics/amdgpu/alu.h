@@ -49,6 +49,8 @@ typedef enum {
     FLUSHES = 1 << 15,    /* denormals, in any mode */
     NEVER_FLUSHES = 1 << 16,
     KNOWS_LANE = 1 << 17,
+    INDEXES_SOURCE = 1 << 18,
+    INDEXES_RESULT = 1 << 19,
 } GpuTrait;
 
 /* A signature has a letter for each operand as it is written, with a colon after the results:

@@ -140,6 +140,13 @@ enum { NO_WAIT = UINT8_MAX };
 /* The last word of a descriptor for addr64: dwords, at addresses that are translated. */
 enum { PLAIN_BUFFER_FORMAT = 0x0100f000 };
 
+/* An operand whose register is as many further on as some bits of m0 say. */
+typedef struct {
+    GpuRole role;
+    uint32_t mask;  /* 0 if there is no such operand */
+    uint32_t count; /* of the registers that it may reach: they are allotted, and no load of one is pending */
+} GpuIndex;
+
 typedef struct GpuDecoded {
     GpuUnit unit;
     uint32_t statement;
@@ -149,7 +156,8 @@ typedef struct GpuDecoded {
     Predicate predicate;
     bool clamps;
     bool branches_on_zero;
-    bool continues_address; /* it is one of the additions after s_getpc_b64 */
+    bool is_in_sequence; /* it has its meaning only after the instruction before it, as after s_getpc_b64 */
+    GpuIndex index;
     uint32_t wait_states;
     uint8_t waits[COUNTER_COUNT]; /* how many accesses may still be pending after it, or NO_WAIT */
     GpuTransfer transfer;
@@ -190,6 +198,12 @@ static inline bool is_vector_memory(const GpuDecoded *d) {
     return d->unit >= UNIT_FLAT && d->unit <= UNIT_BUFFER;
 }
 static inline bool is_present(const GpuOperand *operand) { return operand->kind != ARG_NONE; }
+/* The registers that an operand may stand for. */
+static inline GpuOperand operand_span(const GpuDecoded *d, GpuRole role) {
+    GpuOperand span = d->operands[role];
+    if (d->index.mask && d->index.role == role && d->index.count > span.count) span.count = d->index.count;
+    return span;
+}
 static inline uint32_t gpu_setting(const GpuKernel *kernel, GpuSetting which) {
     return kernel->descriptor->settings[which];
 }
@@ -198,6 +212,8 @@ static inline uint32_t gpu_setting(const GpuKernel *kernel, GpuSetting which) {
 const char *gpu_read_descriptor(Arena *arena, GpuKernel *kernel);
 /* kernel.c: "v3", "vcc_lo". */
 const char *gpu_register_name(Arena *arena, uint32_t reg);
+/* indexing.c: the instruction as it is under one index. */
+GpuDecoded gpu_at_index(const GpuDecoded *d, uint32_t index);
 /* waits.c: finds `unwaited` and each `must_avoid_lds`. */
 void gpu_study_waits(Arena *arena, const GpuKernel *kernel);
 /* hazard.c */

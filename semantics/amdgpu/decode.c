@@ -94,6 +94,8 @@ static bool decode_program_counter(Decoder *r) {
            operands[OUT_RESULT].first < REG_EXEC;
 }
 
+static bool is_on_gfx900(Decoder *r) { return r->kernel->chip == GPU_GFX900; }
+
 static bool decode_by_name(Decoder *r, Str name, GpuInstruction *instruction) {
     static const struct {
         const char *name;
@@ -102,6 +104,8 @@ static bool decode_by_name(Decoder *r, Str name, GpuInstruction *instruction) {
     } others[] = {
         {"s_waitcnt", UNIT_CONTROL, decode_wait},
         {"s_getpc_b64", UNIT_SCALAR, decode_program_counter},
+        {"s_set_gpr_idx_on", UNIT_SCALAR, gpu_decode_index_on},
+        {"s_set_gpr_idx_off", UNIT_CONTROL, is_on_gfx900},
         {"v_readlane_b32", UNIT_READ_LANE, decode_lane_move},
         {"v_readfirstlane_b32", UNIT_READ_FIRST_LANE, decode_lane_move},
         {"v_writelane_b32", UNIT_WRITE_LANE, decode_lane_move},

@@ -28,5 +28,8 @@ bool gpu_take_registers(Decoder *r, GpuOperand *operand);
 
 bool gpu_decode_computation(Decoder *r, Str mnemonic);
 bool gpu_decode_access(Decoder *r, Str mnemonic);
+bool gpu_decode_index_on(Decoder *r);
+/* Gives an index to the instruction, or to those that it turns indexing on for, where there is one. */
+bool gpu_find_indexed(const GpuKernel *kernel, GpuDecoded *start);
 /* The successors are left to the caller. */
 GpuInstruction gpu_decode(Arena *arena, const GpuKernel *kernel, uint32_t statement);

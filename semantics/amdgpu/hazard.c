@@ -17,6 +17,8 @@ static uint32_t distance_needed(GpuChip chip, const GpuDecoded *first, const Gpu
         bool is_slow = data->count + compared->count > 2 && !is_sgpr(&first->operands[IN_OFFSET]);
         return is_slow && is_vector_alu(second) && (writes(second, data) || writes(second, compared));
     }
+    if (first->unit == UNIT_SCALAR && second->unit == UNIT_SCALAR && second->index.mask)
+        return chip == GPU_GFX900 && writes(first, &operands[IN_OFFSET]);
     if (!is_vector_alu(first)) return 0;
     if (is_vector_memory(second))
         return chip == GPU_GFX900 &&

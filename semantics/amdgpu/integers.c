@@ -299,6 +299,8 @@ CHAINED(xor_add, term_xor, term_add)
     ROW("s_not_b" bits, x ":" x, SOP, TESTS_RESULT | (bitwise), invert, 0),     \
     ROW("s_cselect_b" bits, x ":" x x, SOP, READS_SCC | (bitwise), scalar_select, 0),          \
     ROW("s_cmov_b" bits, x ":" x, SOP, READS_SCC | ACCUMULATES | (bitwise), scalar_select, 0), \
+    ROW("s_movrels_b" bits, x ":" x, SOP, INDEXES_SOURCE, move, 0),             \
+    ROW("s_movreld_b" bits, x ":" x, SOP, INDEXES_RESULT, move, 0),             \
     ROW("s_brev_b" bits, x ":" x, SOP, 0, reverse, 0),                          \
     ROW("s_bfm_b" bits, x ":ii", SOP, 0, field_mask, 0),                        \
     ROW("s_bcnt0_i32_b" bits, "i:" x, SOP, TESTS_RESULT, zeros, 0),             \
@@ -364,6 +366,8 @@ const GpuRow gpu_integer_rows[] = {
     ROW("s_getreg_b32", "i:", SOP, ONLY_GFX900, scalar_field, 0),
 
     ROW("v_cndmask_b32", "i:ccm", VOP2, 0, vector_select, 0),
+    ROW("v_movrels_b32", "i:i", VOP1, ONLY_KAVERI | INDEXES_SOURCE, move, 0),
+    ROW("v_movreld_b32", "i:i", VOP1, ONLY_KAVERI | INDEXES_RESULT, move, 0),
     ROW("v_not_b32", "i:i", VOP1, 0, invert, 0),
     BINARY("v_and_b32", "i:ii", VOP2, MAY_DIVIDE, term_and),
     BINARY("v_or_b32", "i:ii", VOP2, 0, term_or),

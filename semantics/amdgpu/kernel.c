@@ -55,36 +55,39 @@ static bool join_address(const GpuKernel *kernel, const GpuDecoded *start) {
     high->number -= 12;
     if (low->kind != high->kind || low->symbol != high->symbol || low->number != high->number) return false;
     if (low->kind == ARG_TABLE_ENTRY && low->number) return false;
-    return first->continues_address = second->continues_address = true;
+    return first->is_in_sequence = second->is_in_sequence = true;
 }
 
-static void refuse(Arena *arena, const GpuKernel *kernel, GpuInstruction *instruction) {
+static void refuse(Arena *arena, const GpuKernel *kernel, GpuInstruction *instruction, const char *what) {
     instruction->control = GPU_UNSUPPORTED;
-    instruction->obstacle = arena_printf(arena, "the address of code in `%.*s`",
-                                         STR_ARG(text_of(kernel, instruction->decoded)->text));
+    instruction->obstacle =
+        arena_printf(arena, "%s `%.*s`", what, STR_ARG(text_of(kernel, instruction->decoded)->text));
 }
 
-static void join_addresses(Arena *arena, const GpuKernel *kernel) {
+static void join_sequences(Arena *arena, const GpuKernel *kernel) {
     GpuCode *code = kernel->code;
     FOR_EACH (each, &code->instructions) {
         bool starts =
             each->decoded->row && str_equal(text_of(kernel, each->decoded)->mnemonic, STR("s_getpc_b64"));
-        if (starts && !join_address(kernel, each->decoded)) refuse(arena, kernel, each);
+        if (starts && !join_address(kernel, each->decoded))
+            refuse(arena, kernel, each, "the address of code in");
+        if (!gpu_find_indexed(kernel, each->decoded))
+            refuse(arena, kernel, each, "the indexing of registers by");
     }
     FOR_EACH (each, &code->instructions) {
         const GpuDecoded *d = each->decoded;
         bool is_stray = d->successors[1] != NO_STATEMENT &&
-                        code->instructions.items[d->successors[1]].decoded->continues_address;
+                        code->instructions.items[d->successors[1]].decoded->is_in_sequence;
         for (GpuRole role = IN_A; role < ROLE_COUNT; role++)
-            is_stray |= is_relative(&d->operands[role]) && !d->continues_address;
-        if (is_stray) refuse(arena, kernel, each);
+            is_stray |= is_relative(&d->operands[role]) && !d->is_in_sequence;
+        if (is_stray) refuse(arena, kernel, each, "a sequence that is entered in its middle by");
     }
 }
 
 static void count_registers(GpuCode *code) {
     FOR_EACH (each, &code->instructions) {
         for (GpuRole role = 0; role < ROLE_COUNT; role++) {
-            const GpuOperand *operand = &each->decoded->operands[role];
+            GpuOperand span = operand_span(each->decoded, role), *operand = &span;
             uint32_t end = operand->first + operand->count;
             if (is_vgpr(operand) && end - REG_V0 > code->vgpr_count) code->vgpr_count = end - REG_V0;
             if (is_sgpr(operand) && end <= REG_FLAT_SCRATCH && end > code->sgpr_count) code->sgpr_count = end;
@@ -106,7 +109,7 @@ const GpuKernel *gpu_kernel_read(Arena *arena, const Assembly *assembly, const A
     if (!kernel->obstacle) kernel->obstacle = gpu_read_descriptor(arena, kernel);
     if (kernel->obstacle) return kernel;
     decode_reached(arena, kernel);
-    join_addresses(arena, kernel);
+    join_sequences(arena, kernel);
     count_registers(kernel->code);
     gpu_study_waits(arena, kernel);
     gpu_lay_out_lane(arena, kernel);

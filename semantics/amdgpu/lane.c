@@ -152,7 +152,7 @@ static void step_scalar(const Lane *l) {
     }
     if (d->may_read_a_mask && strcmp(d->row->name, "s_cmp_?_u64") == 0)
         alu.flag_out = with_mask_bits(l, alu.flag_out);
-    if (d->continues_address && alu.flag.id) alu.flag_out = lane_arbitrary(l, 1);
+    if (d->is_in_sequence && alu.flag.id) alu.flag_out = lane_arbitrary(l, 1);
     if (is_present(&operands[OUT_COPY]))
         lane_write_scalar(l, &operands[OUT_COPY], lane_read_scalar(l, &operands[IN_B]));
     if (is_present(target)) lane_write_scalar(l, target, result);
@@ -252,6 +252,40 @@ static void write_lane(const Lane *l) {
             !is_sgpr(source) || holds_high == source->first % 2 ? value.bits[view] : lane_arbitrary(l, 1);
 }
 
+/* Chooses among what each index would do. Past its registers, a read gives anything. */
+static void step_indexed(const Lane *l) {
+    Terms *t = l->t;
+    const GpuDecoded *d = l->d;
+    const GpuOperand *target = &d->operands[OUT_RESULT];
+    uint32_t count = l->layout->cell_count, width = target->count;
+    Term index = term_and(t, lane_read(l, &d->operands[IN_OFFSET]), term_u64(t, 32, d->index.mask)),
+         is_inside = term_bool(t, false);
+    Arena scratch = {0};
+    Term *before = arena_copy(&scratch, l->cells, count, sizeof(Term)),
+         *after = NEW_ARRAY(&scratch, Term, count);
+    if (d->index.role == IN_A && d->unit == UNIT_SCALAR)
+        lane_write_scalar(l, target, (Scalar){.data = lane_arbitrary(l, 32 * width)});
+    if (d->index.role == IN_A && d->unit == UNIT_VECTOR)
+        lane_write_vector(l, target, lane_is_active(l) ? lane_arbitrary(l, 32) : NO_TERM,
+                          term_bool(t, false));
+    for (uint32_t i = 0; i + width <= d->index.count; i += width) {
+        Term is_chosen = term_eq(t, index, term_u64(t, 32, i));
+        if (term_is_false(t, is_chosen)) continue;
+        GpuDecoded moved = gpu_at_index(d, i);
+        Lane other = *l;
+        other.d = &moved;
+        other.cells = memcpy(after, before, count * sizeof(Term));
+        (d->unit == UNIT_SCALAR ? step_scalar : step_vector)(&other);
+        for (uint32_t cell = 0; cell < count; cell++)
+            if (d->index.role == IN_A || !term_same(after[cell], before[cell]))
+                l->cells[cell] = term_ite(t, is_chosen, after[cell], l->cells[cell]);
+        is_inside = term_or(t, is_inside, is_chosen);
+    }
+    if (d->index.role == OUT_RESULT && !term_is_true(t, is_inside))
+        l->world->require(l->world->context, is_inside, "an indexed write stays within the registers");
+    arena_free(&scratch);
+}
+
 static bool may_wake_lanes(const GpuDecoded *d) {
     const GpuOperand *operands = d->operands;
     if (d->unit == UNIT_VECTOR || !operand_covers(&operands[OUT_RESULT], REG_EXEC, 2)) return false;
@@ -273,8 +307,8 @@ Term gpu_lane_step(const GpuWorld *world, const GpuKernel *kernel, Term *cells, 
     lane.d = instruction->decoded;
     switch (l->d->unit) {
     case UNIT_CONTROL: return instruction->control == GPU_BRANCHES ? branch_condition(l) : NO_TERM;
-    case UNIT_SCALAR: step_scalar(l); break;
-    case UNIT_VECTOR: step_vector(l); break;
+    case UNIT_SCALAR: (l->d->index.mask ? step_indexed : step_scalar)(l); break;
+    case UNIT_VECTOR: (l->d->index.mask ? step_indexed : step_vector)(l); break;
     case UNIT_READ_LANE:
     case UNIT_READ_FIRST_LANE: read_lane(l); break;
     case UNIT_WRITE_LANE: write_lane(l); break;

@@ -82,7 +82,7 @@ static void allot_for(Arena *arena, LaneLayout *layout, const GpuDecoded *d, boo
     bool copies_wave = is_frame_spill(layout, d) || (d->is_whole_wave && is_named(d, "v_mov_b32"));
     bool moves_masks = moves_lanes || (is_bitwise(d) && (d->may_read_a_mask || d->row->traits & BITWISE));
     for (GpuRole role = 0; role < ROLE_COUNT; role++) {
-        const GpuOperand *operand = &d->operands[role];
+        GpuOperand span = operand_span(d, role), *operand = &span;
         for (uint32_t reg = operand->first;
              operand->kind == ARG_REGISTER && reg < operand->first + operand->count; reg++) {
             allot(layout, &layout->data[reg], 1);

@@ -172,9 +172,7 @@ static Term transfer_part(const Lane *l, uint32_t part, Term *is_uniform) {
     if (loaded.id) return loaded;
     if (access.reach == REACH_FLAT) {
         check_flat(l, access.address);
-        /* Without a frame, that is already required. */
-        if (l->kernel->private_bytes)
-            *is_uniform = term_and(t, *is_uniform, term_not(t, is_in(l, access.address, REACH_PRIVATE)));
+        *is_uniform = term_and(t, *is_uniform, term_not(t, is_in(l, access.address, REACH_PRIVATE)));
     }
     if (access.reach == REACH_PRIVATE || access.is_atomic) *is_uniform = term_bool(t, false);
     if (transfer->loads) loaded = l->world->load(l->world->context, access);

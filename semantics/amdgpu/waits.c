@@ -109,6 +109,14 @@ static void follow_vccz(const Study *study, Pending *p, const GpuDecoded *d) {
                 d->operands[role].count == 1 || (study->kernel->chip == GPU_KAVERI && p->has_scalar_load);
 }
 
+static void limit_index(const Pending *p, GpuDecoded *d) {
+    for (uint32_t i = 0; i < d->index.count; i++) {
+        uint32_t reg = d->operands[d->index.role].first + i;
+        if (reg < REG_V0 ? p->is_in_scalar_load[reg] : p->ages[COUNTER_VM][reg] || p->ages[COUNTER_LGKM][reg])
+            d->index.count = i;
+    }
+}
+
 static void step(void *context, void *state, const GpuInstruction *instruction) {
     Study *study = context;
     Pending *p = state;
@@ -118,6 +126,9 @@ static void step(void *context, void *state, const GpuInstruction *instruction) 
         for (uint32_t i = 0; operand->kind == ARG_REGISTER && i < operand->count; i++)
             check_register(study, p, instruction, operand->first + i, role < IN_A);
     }
+    limit_index(p, instruction->decoded);
+    for (uint32_t i = 0; i < d->index.count; i++)
+        check_register(study, p, instruction, d->operands[d->index.role].first + i, false);
     if (instruction->control == GPU_WAITS_AT_BARRIER) {
         if (p->lds_store_age) doubt(study, d, "a store to LDS", "may be pending at the barrier");
         study->outside_lds |= p->flats[COUNTER_LGKM];

@@ -132,7 +132,7 @@ static void wait_for_counters(Wave *wave, const uint8_t *waits) {
     if (!waits[COUNTER_LGKM]) memset(wave->is_in_scalar_load, 0, sizeof wave->is_in_scalar_load);
 }
 
-bool run_step(Run *run) {
+static bool step(Run *run) {
     if (!sources_have_arrived(run)) return false;
     switch (run->d->unit) {
     case UNIT_CONTROL: wait_for_counters(run->wave, run->d->waits); break;
@@ -148,4 +148,17 @@ bool run_step(Run *run) {
     default: return run_access(run);
     }
     return run->outcome.ending == GRID_FINISHED;
+}
+
+bool run_step(Run *run) {
+    const GpuDecoded *d = run->d;
+    if (!d->index.mask) return step(run);
+    uint32_t index = run->wave->scalars[REG_M0] & d->index.mask, width = d->operands[OUT_RESULT].count;
+    if (index % width || (uint64_t)index + width > d->index.count)
+        return run_end(run, GRID_UNSUPPORTED, NO_LANE, "an index of %u, which is past its registers", index);
+    GpuDecoded moved = gpu_at_index(d, index);
+    run->d = &moved;
+    bool goes_on = step(run);
+    run->d = d;
+    return goes_on;
 }

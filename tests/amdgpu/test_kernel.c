@@ -153,6 +153,7 @@ static void waits_and_hazards_are_checked_on_every_path(void **state) {
         {GPU_KAVERI, "s_load_dword s10, s[4:5], 0\ns_load_dword s4, s[4:5], 0", NULL},
         {GPU_GFX900, "s_mov_b32 vcc_lo, 0\ns_cbranch_vccz a\na:", "vccz"},
         {GPU_KAVERI, "s_load_dword s10, s[4:5], 0\ns_mov_b64 vcc, 0\ns_cbranch_vccz a\na:", "vccz"},
+        {GPU_GFX900, "s_mov_b32 m0, 1\ns_movrels_b32 s10, s0", "needs 1"},
         {GPU_GFX900, "v_mov_b32 v23, s63", NULL},
         {GPU_GFX900, "v_mov_b32 v24, 0", "v24 is used"},
         {GPU_GFX900, "s_mov_b64 s[64:65], 0", "s65 is used"},

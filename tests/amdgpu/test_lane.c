@@ -75,7 +75,7 @@ static void travel(Trip *trip) {
 }
 
 /* In a pattern, V is one of v1 to v4, W a pair of them, S one of s10 to s13, M the mask of this depth,
- * C a counter, L the label, and B a block. Scalars change only outside all branches. */
+ * C a counter, L the label, @ a mode, and B a block. Scalars change only outside all branches. */
 static const char *const patterns[] = {
     "v_add_u32 V, S, V",
     "v_xor_b32 V, V, V",
@@ -93,10 +93,12 @@ static const char *const patterns[] = {
     "v_mov_b32 v5, S\nv_readfirstlane_b32 s14, v5\nv_add_u32 V, s14, V",
     "v_mov_b32 v5, S\nv_cmp_lt_u32 M, S, v5\ns_and_b64 vcc, exec, M\ns_cbranch_vccz L\nBL:",
     "v_cmp_lt_u32 vcc, V, V\ns_and_saveexec_b64 M, vcc\ns_cbranch_execz L\nBL: s_or_b64 exec, exec, M",
-    "v_cmp_lt_i32 vcc, V, V\ns_and_saveexec_b64 M, vcc\ns_xor_b64 M, exec, M\nBs_andn2_saveexec_b64 M, "
-    "M\nBs_or_b64 exec, exec, M",
-    "v_and_b32 C, 1, V\ns_mov_b64 M, 0\nL: Bv_sub_co_u32 C, vcc, C, 1\ns_or_b64 M, vcc, M\ns_andn2_b64 exec, "
-    "exec, M\ns_cbranch_execnz L\ns_or_b64 exec, exec, M",
+    ("v_cmp_lt_i32 vcc, V, V\ns_and_saveexec_b64 M, vcc\ns_xor_b64 M, exec, M\n"
+     "Bs_andn2_saveexec_b64 M, M\nBs_or_b64 exec, exec, M"),
+    ("v_and_b32 C, 1, V\ns_mov_b64 M, 0\nL: Bv_sub_co_u32 C, vcc, C, 1\ns_or_b64 M, vcc, M\n"
+     "s_andn2_b64 exec, exec, M\ns_cbranch_execnz L\ns_or_b64 exec, exec, M"),
+    "s_and_b32 m0, S, 3\ns_nop 0\ns_movrels_b32 s14, s10\nv_xor_b32 V, s14, V",
+    "s_and_b32 s14, S, 3\ns_set_gpr_idx_on s14, gpr_idx(@)\nv_mov_b32 v1, v1\ns_set_gpr_idx_off",
     ("v_cmp_lt_u32 s[14:15], V, V\nv_writelane_b32 v6, s14, 3\nv_writelane_b32 v6, s15, 4\ns_or_saveexec_b64 "
      "M, -1\n"
      "buffer_store_dword v6, off, s[0:3], 0\nbuffer_load_dword v7, off, s[0:3], 0\ns_mov_b64 exec, "
@@ -121,6 +123,7 @@ static void add_block(Text *text, Random *random, uint32_t depth) {
             case 'S': text_printf(text, "s%u", 10 + any); break;
             case 'M': text_printf(text, "s[%u:%u]", 30 + 2 * depth, 31 + 2 * depth); break;
             case 'C': text_printf(text, "v%u", 10 + depth); break;
+            case '@': text_printf(text, any % 2 ? "SRC0" : "DST"); break;
             case 'L': text_printf(text, "at%zu", label); break;
             case 'B':
                 if (depth < DEEPEST) add_block(text, random, depth + 1);
@@ -168,8 +171,8 @@ static void a_split_addition_is_one_sum(void **state) {
     static const char *const sums[] = {
         "v_add_i32 v1, vcc, s20, v1\nv_addc_u32 v2, vcc, 0, v2, vcc",
         "v_add_i32 v1, vcc, v1, s20\nv_addc_u32 v2, vcc, 0, v2, vcc",
-        "v_add_i32 v1, s[10:11], s20, v1\ns_mov_b32 s12, s10\ns_mov_b32 s13, s11\nv_addc_u32 v2, vcc, v2, 0, "
-        "s[12:13]",
+        ("v_add_i32 v1, s[10:11], s20, v1\ns_mov_b32 s12, s10\ns_mov_b32 s13, s11\n"
+         "v_addc_u32 v2, vcc, v2, 0, s[12:13]"),
     };
     for (size_t i = 0; i < COUNT_OF(sums); i++) {
         const char *body = arena_printf(
@@ -188,7 +191,7 @@ static void a_split_addition_is_one_sum(void **state) {
 static void what_the_hardware_needs_is_required(void **state) {
 #define FLAT_IN(base)                                                                                 \
     "s_mov_b64 s[10:11], src_" base "_base\nv_mov_b32 v1, 0\nv_mov_b32 v2, s11\nflat_load_dword v3, " \
-                                    "v[1:2]\n"
+    "v[1:2]\n"
     static const struct {
         GpuChip chip;
         const char *body, *unmet;
