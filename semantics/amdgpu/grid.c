@@ -44,7 +44,8 @@ static void show_registers(Run *run, GpuRole first, GpuRole end) {
     if (!host->on_register) return;
     GpuPlace place = run_place(run, NO_LANE);
     for (const GpuOperand *operand = &run->d->operands[first]; operand < run->d->operands + end; operand++)
-        for (uint32_t reg = operand->first; operand->kind == ARG_REGISTER && reg < operand->first + operand->count; reg++)
+        for (uint32_t reg = operand->first;
+             operand->kind == ARG_REGISTER && reg < operand->first + operand->count; reg++)
             host->on_register(host->context, &place, gpu_register_name(run->results, reg),
                               *wave_register(run->wave, reg, host->shown_lane), first < IN_A);
 }
@@ -141,7 +142,7 @@ GpuOutcome gpu_grid_run(Arena *arena, const GpuKernel *kernel, const GpuGrid *gr
     for (uint32_t i = 0; i < count; i++)
         waves[i] =
             (Wave){i, .vectors = arena_alloc(&scratch, kernel->code->vgpr_count, sizeof *waves[i].vectors),
-                   .frames = arena_alloc(&scratch, WAVE_LANES, kernel->private_bytes),
+                   .frames = arena_alloc(&scratch, WAVE_LANES, run_frame_bytes(&run)),
                    .arrivals = NEW_ARRAY(&scratch, Arrival, kernel->code->vgpr_count)};
     uint64_t groups = (uint64_t)grid->groups[0] * grid->groups[1] * grid->groups[2];
     for (uint64_t i = 0; i < groups; i++) {

@@ -24,6 +24,9 @@ typedef struct {
     const uint8_t *arguments;          /* the explicit ones, laid out as by gpu_argument_offset */
     uint32_t argument_bytes;           /* the hidden ones follow at the next multiple of 8 */
     uint32_t dynamic_group_bytes;      /* LDS beyond the descriptor's */
+    /* For a kernel without a frame: private memory that each lane reaches with no set-up. No hardware has it.
+     */
+    uint32_t lent_private_bytes;
     GpuOrder order;
     uint64_t seed;
     uint64_t step_limit; /* instructions of all waves together */
@@ -60,9 +63,10 @@ typedef struct {
     bool (*on_access)(void *context, const GpuGridAccess *access);
     bool (*on_barrier)(void *context, const GpuPlace *place);             /* as a wave arrives */
     bool (*on_step)(void *context, const GpuPlace *place, uint64_t exec); /* before the instruction */
-    /* Or NULL. Is told what each register operand holds in `shown_lane`: before the instruction, or after it if
-     * it is a result. The name lives in the run's arena. */
-    void (*on_register)(void *context, const GpuPlace *place, const char *name, uint32_t value, bool is_result);
+    /* Or NULL. Is told what each register operand holds in `shown_lane`: before the instruction, or after it
+     * if it is a result. The name lives in the run's arena. */
+    void (*on_register)(void *context, const GpuPlace *place, const char *name, uint32_t value,
+                        bool is_result);
     uint32_t shown_lane;
 } GpuHost;
 

@@ -73,3 +73,7 @@ bool run_step(Run *run);
 
 /* wave_memory.c */
 bool run_access(Run *run);
+
+static inline uint32_t run_frame_bytes(const Run *run) {
+    return run->kernel->private_bytes ? run->kernel->private_bytes : run->grid->lent_private_bytes;
+}

@@ -15,6 +15,8 @@ static void bytes_of_number(uint64_t number, uint32_t size, uint8_t *bytes) {
     for (uint32_t i = 0; i < size; i++) bytes[i] = (uint8_t)(number >> 8 * i);
 }
 
+static bool is_lent(const Run *run) { return run_frame_bytes(run) > run->kernel->private_bytes; }
+
 static bool has_flat_scratch(const Run *run) {
     uint64_t start = run_flat_scratch_init(run), own = start + run->wave->scratch_offset;
     if (run->kernel->chip == GPU_KAVERI) own = pair_key((uint32_t)own >> 8, (uint32_t)(start >> 32));
@@ -27,6 +29,11 @@ static bool locate_scratch(Run *run, GpuGridAccess *access) {
     uint32_t lane = access->place.lane, first = operands[IN_BASE].first;
     uint64_t shift = wave_pair(run->wave, first) + run_read(run, &operands[IN_OFFSET], 0) -
                      ((GRID_SCRATCH | SCRATCH_SWIZZLES) + run->wave->scratch_offset);
+    if (is_lent(run)) {
+        access->reach = REACH_PRIVATE;
+        access->address = (uint32_t)access->address;
+        return true;
+    }
     if (wave_pair(run->wave, first + 2) != SCRATCH_FORMAT && !run->kernel->private_bytes)
         return run_end(run, GRID_UNSUPPORTED, lane, "a buffer other than scratch");
     if (wave_pair(run->wave, first + 2) != SCRATCH_FORMAT || shift % (UINT64_C(4) * WAVE_LANES) ||
@@ -64,7 +71,7 @@ static bool locate(Run *run, uint32_t part, GpuGridAccess *access) {
                     : aperture == GRID_PRIVATE_APERTURE ? REACH_PRIVATE
                                                         : REACH_GLOBAL;
     if (access->reach != REACH_GLOBAL) access->address -= aperture;
-    return access->reach != REACH_PRIVATE || has_flat_scratch(run) ||
+    return access->reach != REACH_PRIVATE || is_lent(run) || has_flat_scratch(run) ||
            run_end(run, GRID_BAD_ACCESS, lane, "flat_scratch is not set up for this wave");
 }
 
@@ -85,7 +92,7 @@ static bool move_bytes(Run *run, GpuGridAccess access, bool is_store, uint8_t *b
         [REACH_GLOBAL] = "global memory", [REACH_GROUP] = "LDS", [REACH_PRIVATE] = "scratch"};
     const GpuHost *host = run->host;
     uint32_t lane = access.place.lane,
-             limit = access.reach == REACH_GROUP ? run->lds_bytes : run->kernel->private_bytes;
+             limit = access.reach == REACH_GROUP ? run->lds_bytes : run_frame_bytes(run);
     bool is_aligned = access.address % gpu_needed_alignment(run->kernel, run->d, access.reach) == 0,
          is_there = false;
     if (is_aligned && access.reach == REACH_GLOBAL) {

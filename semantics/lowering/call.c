@@ -287,6 +287,7 @@ void call_step(Walk *w, const X86Instruction *instruction, Term target, bool is_
         unwind_step(w, call);
     bool never_returns = call->opcode == OP_RESUME || call_has(call, ATTR_NORETURN);
     w->has_ended_a_run |= never_returns;
+    w->has_called = true;
     path->is_over |= never_returns;
     if (path->is_over) return;
     receive_result(w, call, &signature, before);

@@ -120,6 +120,7 @@ static void trap(Walk *w) {
     Intrinsic intrinsic = inst_intrinsic(w->path->source.next);
     if (intrinsic != INTRINSIC_TRAP && intrinsic != INTRINSIC_UBSANTRAP)
         mismatch(w, "that the source traps too");
+    w->has_ended_a_run |= !w->path->is_over;
     w->path->is_over = true;
 }
 

@@ -130,6 +130,18 @@ static ObjectId buffer_for_argument(Drawing *d, uint32_t space) {
                       asked && asked->number > align ? asked->number : align);
 }
 
+enum { LENT_BYTES = 4096 };
+
+static void lend_private_memory(Launch *launch) {
+    if (launch->kernel->private_bytes || launch->item_count > 1) return;
+    FOR_EACH (block, &launch->subject->function->blocks)
+        FOR_EACH_INSTRUCTION (inst, *block)
+            if (inst->opcode == OP_ALLOCA) return;
+    launch->grid.lent_private_bytes = LENT_BYTES;
+    launch->lent = add_area(launch, (Area){AREA_PRIVATE, "private memory", .origin = GRID_PRIVATE_APERTURE},
+                            (Object){.address = GRID_PRIVATE_APERTURE, .size = LENT_BYTES});
+}
+
 /* A null, the first byte of an aperture, or another place that no object holds. */
 static uint64_t draw_stray_address(Drawing *d, uint32_t space) {
     Random *random = &d->launch->random;
@@ -139,15 +151,23 @@ static uint64_t draw_stray_address(Drawing *d, uint32_t space) {
     uint64_t offset = kind == 1 || random_one_in(random, 2) ? 0 : 16 * (uint64_t)random_below(random, 256);
     if (!d->is_nonnull && (kind == 0 || (kind == 3 && is_segment))) return is_segment ? UINT64_MAX : 0;
     if (space != IN_FLAT) return is_segment ? offset : 0;
-    return (kind == 2 || (kind == 3 && random_one_in(random, 2)) ? GRID_PRIVATE_APERTURE : GRID_GROUP_APERTURE) + offset;
+    return (kind == 2 || (kind == 3 && random_one_in(random, 2)) ? GRID_PRIVATE_APERTURE
+                                                                 : GRID_GROUP_APERTURE) +
+           offset;
 }
 
 static Lane draw_pointer(Drawing *d, uint32_t space, uint32_t width) {
     Launch *launch = d->launch;
     bool is_global = space == IN_GLOBAL || space == IN_CONSTANT || space == IN_CONSTANT_32;
-    uint32_t strays_in_12 = launch->grid.seed < EARLY_LAUNCHES && d->argument ? (is_global ? 0 : 12) : (is_global ? 1 : 8);
-    if (space == IN_PRIVATE || (launch->is_wild && random_below(&launch->random, 12) < strays_in_12))
-        return (Lane){.bits = bits_from_u64(NULL, width, draw_stray_address(d, space))};
+    uint32_t strays_in_12 =
+        launch->grid.seed < EARLY_LAUNCHES && d->argument ? (is_global ? 0 : 12) : (is_global ? 1 : 8);
+    if (space == IN_PRIVATE || (launch->is_wild && random_below(&launch->random, 12) < strays_in_12)) {
+        uint64_t address = draw_stray_address(d, space);
+        bool is_lent =
+            space == IN_PRIVATE ? address < LENT_BYTES : is_in_aperture(address, GRID_PRIVATE_APERTURE);
+        return (Lane){.object = is_lent ? launch->lent : NO_OBJECT,
+                      .bits = bits_from_u64(NULL, width, address)};
+    }
     bool is_disguised = false;
     if (space == IN_FLAT) {
         space = random_one_in(&launch->random, 3) && (!d->seems_global || d->argument) ? IN_GROUP : IN_GLOBAL;
@@ -271,6 +291,7 @@ bool launch_draw(Launch *launch, const TrialConstants *constants, uint32_t numbe
     launch->scenario.apertures[1] = GRID_PRIVATE_APERTURE >> 32;
     launch->group_end = launch->kernel->group_bytes;
     add_variables(launch);
+    lend_private_memory(launch);
     if (launch->group_end > GROUP_BYTES || !draw_arguments(launch)) return false;
     launch->packet = add_area(launch, (Area){AREA_LAUNCH, "the dispatch packet", .origin = 0},
                               (Object){GRID_DISPATCH_PACKET, PACKET_BYTES, .is_read_only = true});

@@ -138,9 +138,19 @@ static bool lands_where_it_may_not(const SharedAccess *access) {
                                                                               : IN_GLOBAL;
     for (uint32_t i = 0; ranges && i + 1 < ranges->fields.count; i += 2) {
         uint64_t low, high;
-        if (!launch_number_in(ranges, i, &low) || !launch_number_in(ranges, i + 1, &high) || space - low < high - low) return true;
+        if (!launch_number_in(ranges, i, &low) || !launch_number_in(ranges, i + 1, &high) ||
+            space - low < high - low)
+            return true;
     }
     return false;
+}
+
+static bool is_cast_from_private(const Instruction *access) {
+    const Value *pointer = inst_operand(access, access->opcode == OP_STORE);
+    const Instruction *cast =
+        pointer->kind == VALUE_EXPRESSION ? as_constant(pointer)->expression : as_instruction(pointer);
+    return cast && cast->opcode == OP_ADDRSPACECAST &&
+           inst_operand(cast, 0)->type->address_space == IN_PRIVATE;
 }
 
 bool launch_access(void *context, const SharedAccess *access) {
@@ -159,6 +169,8 @@ bool launch_access(void *context, const SharedAccess *access) {
     if (area->kind == AREA_CONSTANT) return true;
     if (area->kind == AREA_LAUNCH) return load_from_launch(launch, access);
     if (area->seems_global && access->space == IN_FLAT) return false;
+    /* A compiler may take a flat argument for a global one. */
+    if (area->kind == AREA_PRIVATE && access->space == IN_FLAT && !is_cast_from_private(inst)) return false;
     if (area->kind == AREA_GLOBAL && !access->is_store) draw_untouched(launch, access);
     if (is_duty(access)) add_duty(launch, access, area->kind == AREA_GROUP_VARIABLE);
     uint32_t tally = tally_of(launch, access);

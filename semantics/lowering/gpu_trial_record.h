@@ -17,6 +17,7 @@ typedef enum {
     AREA_LAUNCH,   /* the arguments, or a packet of the runtime */
     AREA_GROUP,    /* LDS that the launch adds */
     AREA_GROUP_VARIABLE,
+    AREA_PRIVATE, /* lent to the one work-item of a kernel that names private memory but has none */
 } AreaKind;
 
 /* What the trial knows of one of the scenario's objects. */
@@ -93,7 +94,7 @@ typedef struct {
     Scenario scenario;
     VEC(Area) areas;                    /* one for each object */
     ObjectId pools[IN_CONSTANT_32 + 1]; /* what loaded pointers point into, by space */
-    ObjectId arguments, packet;
+    ObjectId arguments, packet, lent;
     const Byte *argument_bytes;
     uint32_t constant_high_half;
     uint32_t group_end; /* of the LDS so far */
@@ -111,7 +112,7 @@ typedef struct {
     const WorkItem *item;
     bool is_of_wave;
     uint32_t statement, culprit; /* either may be NO_STATEMENT */
-    uint64_t step; /* of the grid, at which it shows; 0 for the end */
+    uint64_t step;               /* of the grid, at which it shows; 0 for the end */
 } Discord;
 
 static inline Area *launch_area(const Launch *launch, ObjectId id) { return &launch->areas.items[id - 1]; }

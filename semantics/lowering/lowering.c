@@ -2,6 +2,7 @@
 #include "semantics/lowering/proof.h"
 #include "semantics/lowering/search.h"
 #include "semantics/lowering/trial.h"
+#include "semantics/prover/round.h"
 
 enum { DEFAULT_BOUND = 2, SEARCH_STEPS = 20000 };
 
@@ -64,6 +65,9 @@ static Verdict proved(Arena *results, const Walk *w, Outcome outcome) {
                                                  STR_ARG((*global)->value.name), data.why));
     }
     Verdict verdict = {.outcome = outcome};
+    bool has_loop = false;
+    FOR_EACH (block, &w->graph->blocks) has_loop |= block->loop_end != 0;
+    if (!w->has_ended_a_run && !w->has_called && !has_loop) verdict.warning = SOURCE_IS_ALWAYS_UNDEFINED;
     FOR_EACH (assumption, &w->assumptions) VEC_PUSH(results, &verdict.assumptions, *assumption);
     return verdict;
 }

@@ -190,7 +190,7 @@ struct Walk {
     const char *obstacle; /* what is not modelled; it ends the walk */
     bool revisits_selects;
     bool starts_over; /* it has learned where something is */
-    bool has_ended_a_run;
+    bool has_ended_a_run, has_called;
     VEC(const char *) assumptions;
 };
 
