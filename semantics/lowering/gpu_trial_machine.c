@@ -22,7 +22,9 @@ typedef struct {
 static WorkItem *item_at(const Launch *launch, const GpuPlace *place) {
     const uint32_t *groups = launch->grid.groups;
     uint32_t group = place->group[0] + groups[0] * (place->group[1] + groups[1] * place->group[2]);
-    return &launch->items[group * launch->group_items + place->wave * WAVE_LANES + place->lane % WAVE_LANES];
+    uint32_t first = place->wave * WAVE_LANES, item = first + place->lane % WAVE_LANES;
+    /* A wrong mask may wake a lane that was not launched. What it does is put down to its wave. */
+    return &launch->items[group * launch->group_items + (item < launch->group_items ? item : first)];
 }
 
 static uint32_t lanes_of_wave(const Launch *launch, const GpuPlace *place) {

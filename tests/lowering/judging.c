@@ -1,10 +1,11 @@
 #include "tests/lowering/judging.h"
 
-Lowered must_read_lowered(Arena *arena, const Module *module, const char *assembly) {
+Lowered must_read_lowered(Arena *arena, MachineKind machine, const Module *module, const char *assembly) {
+    AsmDialect dialect = machine == MACHINE_X86_64 ? DIALECT_ATT : DIALECT_AMDGPU;
     Diag diag = {.arena = arena};
-    const Source *source = assembly_source(arena, "t.s", str_of(assembly), DIALECT_ATT, &diag);
-    const Assembly *read = source ? assembly_read(arena, source, DIALECT_ATT, &diag) : NULL;
-    const Lowering *lowering = read ? lowering_new(arena, module, read, &diag) : NULL;
+    const Source *source = assembly_source(arena, "t.s", str_of(assembly), dialect, &diag);
+    const Assembly *read = source ? assembly_read(arena, source, dialect, &diag) : NULL;
+    const Lowering *lowering = read ? lowering_for(arena, machine, module, read, &diag) : NULL;
     if (!lowering) fail_msg("%s", diag.message);
     return (Lowered){module, lowering};
 }

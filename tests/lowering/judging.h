@@ -9,7 +9,7 @@ typedef struct {
     const Lowering *lowering;
 } Lowered;
 
-Lowered must_read_lowered(Arena *arena, const Module *module, const char *assembly);
+Lowered must_read_lowered(Arena *arena, MachineKind machine, const Module *module, const char *assembly);
 /* Under a budget of work, and without Z3. `off` may be RUNG_NONE. */
 Verdict judged(Arena *arena, Lowered lowered, const Function *function, Rung off);
 /* Its reason or its headline, for a message. */

@@ -99,7 +99,7 @@ static Verdict verdict_of(Arena *arena, const Twins *pair, const char *differenc
     int split = (int)strcspn(pair->body, "@");
     const char *text = arena_printf(arena, ".text\n.globl f\n.type f,@function\nf: %.*s%s%s\n", split,
                                     pair->body, difference, pair->body + split + 1);
-    return judged(arena, must_read_lowered(arena, module, text),
+    return judged(arena, must_read_lowered(arena, MACHINE_X86_64, module, text),
                   as_function(&module_find(module, STR("f"))->value), off);
 }
 
@@ -153,7 +153,7 @@ static void what_llc_makes_of_c_and_cpp_is_proved(void **state) {
     uint32_t proved = 0;
     for (size_t i = 0; i < COUNT_OF(builds); i++) {
         Compiled build = compiled(*state, builds[i][0], builds[i][1], builds[i][2]);
-        Lowered lowered = must_read_lowered(*state, build.module, build.assembly);
+        Lowered lowered = must_read_lowered(*state, MACHINE_X86_64, build.module, build.assembly);
         FOR_EACH (function, &build.module->functions) {
             if (!function_is_defined(*function)) continue;
             Verdict verdict = judged(*state, lowered, *function, RUNG_NONE);
@@ -198,7 +198,7 @@ static void no_mutant_that_a_run_tells_apart_is_proved(void **state) {
         Arena arena = {0};
         const char *text = mutated(&arena, build.assembly, function->global.value.name, &random);
         if (text) {
-            Lowered lowered = must_read_lowered(&arena, build.module, text);
+            Lowered lowered = must_read_lowered(&arena, MACHINE_X86_64, build.module, text);
             Verdict run = judged(&arena, lowered, function, RUNG_INDUCTION);
             if (run.outcome == OUTCOME_INVALID &&
                 judged(&arena, lowered, function, RUNG_SAMPLES).outcome == OUTCOME_VALID)
