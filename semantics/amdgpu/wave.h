@@ -13,16 +13,16 @@ typedef struct {
 } Arrival;
 
 typedef struct {
+    uint32_t (*vectors)[WAVE_LANES];
+    uint8_t *frames; /* one for each lane, in a row */
+    Arrival *arrivals;
+    uint64_t issued[COUNTER_COUNT], done[COUNTER_COUNT];
     uint32_t number;
     uint32_t at; /* a place in the code */
     uint32_t scratch_offset;
-    bool has_ended, is_at_barrier;
     uint32_t scalars[REG_V0];
-    uint32_t (*vectors)[WAVE_LANES];
-    uint8_t *frames; /* one for each lane, in a row */
+    bool has_ended, is_at_barrier;
     bool is_in_scalar_load[REG_V0];
-    Arrival *arrivals;
-    uint64_t issued[COUNTER_COUNT], done[COUNTER_COUNT];
 } Wave;
 
 typedef struct {

@@ -59,7 +59,7 @@ static void opencl_is_inlined_with_proofs_and_assembled(void **state) {
     uint32_t inlinings = 0;
     for (size_t i = 0; i < json_array_size(json); i++) {
         const char *pass = json_at(state, json_array_get(json, i), "pass");
-        if (strcmp(pass, "lowering") != 0) ASSERT_JSON(json_array_get(json, i), "verdict", "valid");
+        ASSERT_JSON(json_array_get(json, i), "verdict", "valid");
         inlinings += strcmp(pass, "inline-all") == 0;
     }
     assert_true(inlinings);
@@ -70,6 +70,18 @@ static void opencl_is_inlined_with_proofs_and_assembled(void **state) {
     write_file("add.ll", ADD_BY("add"));
     COMPILE("add.ll", "--target=gfx900", "-c");
     assert_memory_equal(read_file(state, "add.o"), "\177ELF", 4);
+}
+
+static void each_opencl_case_is_proved(void **state) {
+    static const char *const targets[] = {"--target=gfx900", "--target=kaveri"};
+    glob_t found;
+    assert_int_equal(glob(CASES_FOLDER "/amdgpu/*.cl", 0, NULL, &found), 0);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        for (size_t chip = 0; chip < COUNT_OF(targets); chip++) {
+            Ran ran = LOCKSTEP("compile", found.gl_pathv[i], targets[chip], "-O2", "--require=proof", "-o", "out.s");
+            if (ran.status) fail_msg("%s %s: %s", found.gl_pathv[i], targets[chip], ran.err);
+        }
+    globfree(&found);
 }
 
 static void check_takes_the_chip_from_the_assembly(void **state) {
@@ -126,6 +138,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_A_FOLDER(a_kernel_runs_over_its_grid),
         IN_A_FOLDER(opencl_is_inlined_with_proofs_and_assembled),
+        IN_A_FOLDER(each_opencl_case_is_proved),
         IN_A_FOLDER(check_takes_the_chip_from_the_assembly),
         IN_A_FOLDER(a_required_group_size_may_not_change),
         IN_A_FOLDER(each_fault_is_caught_and_nothing_is_written),
