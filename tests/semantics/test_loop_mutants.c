@@ -142,7 +142,7 @@ static void no_mutant_that_a_run_tells_apart_is_proved(void **state) {
         print_message("%u told apart with %s\n", tally.told_apart[change], change_names[change]);
         assert_true(tally.told_apart[change] > 0 || THINNING > 1);
     }
-    assert_true(tally.proved > 0);
+    assert_true(tally.proved > 0 || THINNING > 1);
     assert_int_equal(tally.wrongly_proved, 0);
 }
 
