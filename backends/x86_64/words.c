@@ -204,7 +204,7 @@ Word word_extend(Selector *s, Word word, uint32_t width, bool is_signed, uint8_t
     if (significant_bits(word, 8) + is_signed <= width || mir_repeats(s->mir, BACKEND_FAULT_DROP_EXTENSION))
         return word;
     Word result;
-    if (is_access_width(width)) {
+    if (width <= 32 && is_access_width(width)) {
         MirOperand to = in_register(new_general(s), is_signed ? size : 4);
         put2(s, moves[width / 8][is_signed], word_in_register(s, word, (uint8_t)(width / 8)), to);
         result = word_written(to);

@@ -193,6 +193,7 @@ void choose_before_probing(Encoder *e, Requirement *requirement) {
     FOR_EACH (failure, &requirement->failures) VEC_PUSH(e->arena, &lanes, (SymLane){.bits = *failure});
     FOR_EACH (pair, &requirement->counterparts)
         VEC_PUSH(e->arena, &lanes, (SymLane){pair->source, pair->target, NO_TERM});
+    if (!lanes.items) return;
     const SymLane *lane = renewed(e, (SymValue){lanes.items, lanes.count}, RENEW_ONCE).lanes;
     FOR_EACH (failure, &requirement->failures) *failure = lane++->bits;
     FOR_EACH (pair, &requirement->counterparts) {
