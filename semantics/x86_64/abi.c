@@ -142,9 +142,11 @@ static void place_float(Placer *p, const Type *type) {
                                                   : PART_FLOAT;
     AbiPiece piece = next_place(p, class);
     add_piece(p, piece, type->width);
-    if (p->signature.abi != ABI_WIN64 || p->is_result || !p->is_unnamed || piece.place != PLACE_REGISTER)
+    uint32_t position = piece.reg - X86_XMM0;
+    if (p->signature.abi != ABI_WIN64 || !p->is_unnamed || piece.place != PLACE_REGISTER ||
+        position >= WIN64_POSITIONS)
         return;
-    piece = in_register(win64_arguments[piece.reg - X86_XMM0]);
+    piece = in_register(win64_arguments[position]);
     piece.is_twin = true;
     add_piece(p, piece, type->width);
 }
