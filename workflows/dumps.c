@@ -66,7 +66,7 @@ static bool strip_prefix(Str *s, Str prefix) {
 }
 
 static bool strip_suffix(Str *s, Str suffix) {
-    if (s->size < suffix.size || !str_equal(str_after(*s, s->size - suffix.size), suffix)) return false;
+    if (!str_ends_with(*s, suffix)) return false;
     s->size -= suffix.size;
     return true;
 }

@@ -16,9 +16,7 @@ static inline size_t scan_find(Str s, const char *part) {
 
 static inline bool scan_has(Str s, const char *part) { return scan_find(s, part) < s.size; }
 
-static inline bool scan_ends(Str s, const char *end) {
-    return s.size >= strlen(end) && memcmp(s.data + (s.size - strlen(end)), end, strlen(end)) == 0;
-}
+static inline bool scan_ends(Str s, const char *end) { return str_ends_with(s, str_of(end)); }
 
 /* Takes so many bytes off the front. */
 static inline Str scan_cut(Str *s, size_t size) {

@@ -1,8 +1,6 @@
 /* Calls and returns: where the two sides must agree, and where the ABI holds. */
 #include "semantics/lowering/memory.h"
 
-enum { MOST_VECTOR_ARGUMENTS = 8 };
-
 void epoch_start(Walk *w, Span read, Term value, bool unwinds) {
     Path *path = w->path;
     if (w->is_exact) {
@@ -92,14 +90,14 @@ static void go_on(Walk *w, bool is_tail) {
 }
 
 static void call_routine(Walk *w, const Routine *routine, bool is_tail) {
-    static const X86Register general[] = {X86_RDI, X86_RSI, X86_RDX, X86_RCX};
     Terms *t = w->terms;
     Term *registers = w->path->cpu.registers, arguments[MAX_OPERANDS], is_defined;
     if (w->subject->lowering->abi != ABI_SYSTEM_V) not_modelled(w, "a call of the runtime under Win64");
     for (uint32_t i = 0, next = 0; i < routine->argument_count; i++) {
-        Term whole = routine->takes_floats ? registers[X86_XMM0 + i] : registers[general[next++]];
+        Term whole = routine->takes_floats ? registers[X86_XMM0 + i]
+                                           : registers[abi_argument_register(ABI_SYSTEM_V, next++)];
         if (!routine->takes_floats && routine->argument_width > 64)
-            whole = term_concat(t, registers[general[next++]], whole);
+            whole = term_concat(t, registers[abi_argument_register(ABI_SYSTEM_V, next++)], whole);
         arguments[i] = term_extract(t, whole, 0, routine->argument_width);
     }
     Term result = routine_result(t, routine, arguments, &is_defined);
@@ -121,9 +119,7 @@ static const char *library_name(Intrinsic intrinsic) {
 }
 
 static X86Register argument_register(const Walk *w, uint32_t index) {
-    static const X86Register registers[][3] = {
-        [ABI_SYSTEM_V] = {X86_RDI, X86_RSI, X86_RDX}, [ABI_WIN64] = {X86_RCX, X86_RDX, X86_R8}};
-    return registers[w->subject->lowering->abi][index];
+    return abi_argument_register(w->subject->lowering->abi, index);
 }
 
 static Str spelled_out_name(const Instruction *inst) {
@@ -198,7 +194,7 @@ static void demand_arguments(Walk *w, const Instruction *call, const AbiSignatur
     Term al = term_extract(t, w->path->cpu.registers[X86_RAX], 0, 8);
     demand(w,
            term_and(t, term_ule(t, term_u64(t, 8, signature->vector_registers), al),
-                    term_ule(t, al, term_u64(t, 8, MOST_VECTOR_ARGUMENTS))),
+                    term_ule(t, al, term_u64(t, 8, VECTOR_ARGUMENTS))),
            "that al counts the vector arguments");
 }
 

@@ -23,7 +23,7 @@ typedef struct {
     int64_t arguments_end;
 } Frame;
 
-enum { RETURN_ADDRESS_BYTES = 8, STACK_ALIGN = 16 };
+enum { RETURN_ADDRESS_BYTES = 8 };
 
 /* With the places that the generator's hints give, where those are possible. */
 Frame *frame_of(Subject *subject);

@@ -84,13 +84,6 @@ static Term condition_for(Walk *w, const Instruction *branch, Term selector, con
     return is_default ? term_not(t, listed) : listed;
 }
 
-static const Block *case_of(const Instruction *branch, Bits value) {
-    for (uint32_t i = 2; i < branch->operands.count; i += 2)
-        if (bits_equal(as_constant(inst_operand(branch, i))->bits, value))
-            return as_block(inst_operand(branch, i + 1));
-    return as_block(inst_operand(branch, 1));
-}
-
 /* A switch whose default is undefined says that one of its cases holds. */
 static void learn_cases(Walk *w, const Instruction *branch, Term selector) {
     const Block *otherwise = as_block(inst_operand(branch, 1));

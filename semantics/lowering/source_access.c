@@ -1,7 +1,7 @@
 /* The source's plain loads and stores, and the intrinsics that come down to those. */
 #include "semantics/lowering/memory.h"
 
-enum { LONGEST_INLINE_COPY = 256, COPY_CHUNK = 16, GENERAL_ARGUMENTS = 6, VECTOR_ARGUMENTS = 8 };
+enum { LONGEST_INLINE_COPY = 256, COPY_CHUNK = 16 };
 
 static Touch touch_at(Walk *w, const Instruction *inst, FlatLane pointer, uint64_t offset, uint32_t size,
                       uint64_t align) {
@@ -166,8 +166,6 @@ static void start_variadics(Walk *w, const Instruction *call) {
 }
 
 void source_save_variadics(Walk *w) {
-    static const X86Register general[GENERAL_ARGUMENTS] = {X86_RDI, X86_RSI, X86_RDX,
-                                                           X86_RCX, X86_R8,  X86_R9};
     const AbiSignature *signature = &w->subject->signature;
     const FrameObject *object = w->frame->saved_registers;
     const Instruction *first = w->path->source.next;
@@ -175,7 +173,8 @@ void source_save_variadics(Walk *w) {
                      .root = (uint32_t)(object - w->frame->objects.items) * ROOT_KIND_COUNT + ROOT_FRAME};
     Term has_no_vectors = term_is_zero(w->terms, term_extract(w->terms, w->entry.registers[X86_RAX], 0, 8));
     for (uint32_t i = signature->general_registers; i < GENERAL_ARGUMENTS; i++)
-        store_word(w, first, area, 8 * i, w->entry.registers[general[i]], NO_TERM);
+        store_word(w, first, area, 8 * i, w->entry.registers[abi_argument_register(ABI_SYSTEM_V, i)],
+                   NO_TERM);
     for (uint32_t i = signature->vector_registers; i < VECTOR_ARGUMENTS; i++)
         store_word(w, first, area, 8 * GENERAL_ARGUMENTS + 16 * i, w->entry.registers[X86_XMM0 + i],
                    has_no_vectors);

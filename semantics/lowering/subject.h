@@ -44,3 +44,11 @@ static inline const X86Instruction *subject_instruction(Subject *subject, uint32
     intmap_put_pointer(subject->arena, &subject->instructions, statement, instruction);
     return instruction;
 }
+
+/* Where a switch goes on that value. */
+static inline const Block *case_of(const Instruction *branch, Bits value) {
+    for (uint32_t i = 2; i < branch->operands.count; i += 2)
+        if (bits_equal(as_constant(inst_operand(branch, i))->bits, value))
+            return as_block(inst_operand(branch, i + 1));
+    return as_block(inst_operand(branch, 1));
+}

@@ -51,10 +51,6 @@ bool trial_call_is_unknown(const Instruction *call) {
     return !is_exact && !trial_is_transfer_name(name);
 }
 
-static bool ends_with(Str name, Str suffix) {
-    return name.size >= suffix.size && str_equal(str_after(name, name.size - suffix.size), suffix);
-}
-
 static bool is_loose(const Instruction *call) {
     LibraryFunction library = library_of(call).function;
     const Value *callee = call_callee(call);
@@ -62,7 +58,7 @@ static bool is_loose(const Instruction *call) {
            library == LIBRARY_MATH || library >= LIBRARY_MEMCPY ||
            trial_call_attr(call, OF_CALLEE, ATTR_SPECULATABLE) ||
            (as_function(callee) &&
-            (ends_with(callee->name, STR("_chk")) || ends_with(callee->name, STR("_finite"))));
+            (str_ends_with(callee->name, STR("_chk")) || str_ends_with(callee->name, STR("_finite"))));
 }
 
 /* Whether the machine's calls of that name may be of the code generator's own making too. */

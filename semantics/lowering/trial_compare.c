@@ -3,8 +3,6 @@
 #include "ir/print.h"
 #include "semantics/lowering/trial_machine.h"
 
-enum { STACK_ALIGN = 16, MOST_VECTOR_ARGUMENTS = 8 };
-
 const char *machine_callee_name(MachineRun *m, uint64_t address) {
     const Global *global = trial_global_at(m->subject, address);
     if (global && trial_address(m->subject, global) == address)
@@ -173,7 +171,7 @@ void machine_compare_arguments(MachineRun *m, uint64_t base) {
     }
     uint32_t count = machine_word(m, X86_RAX) & UINT8_MAX;
     if (!mark->signature->counts_vectors_in_al ||
-        (count >= mark->signature->vector_registers && count <= MOST_VECTOR_ARGUMENTS))
+        (count >= mark->signature->vector_registers && count <= VECTOR_ARGUMENTS))
         return;
     m->shown_registers |= 1U << X86_RAX;
     machine_differs(m, KIND_ABI, (Ground){0}, m->writers[X86_RAX],

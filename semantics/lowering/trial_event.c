@@ -3,7 +3,7 @@
 #include "semantics/lowering/trial_machine.h"
 #include "semantics/structure/library_table.h"
 
-enum { STACK_ALIGN = 16, SHADOW_BYTES = 32 };
+enum { SHADOW_BYTES = 32 };
 
 void machine_pass_mark(MachineRun *m) {
     m->trusts_mark = false;
@@ -93,10 +93,10 @@ static void check_call_alignment(MachineRun *m, uint64_t base, const char *calle
 }
 
 static void execute_transfer(MachineRun *m, bool is_fill) {
-    bool is_windows = m->subject->lowering->abi == ABI_WIN64;
-    uint64_t to = machine_word(m, is_windows ? X86_RCX : X86_RDI),
-             from = machine_word(m, is_windows ? X86_RDX : X86_RSI);
-    uint64_t size = machine_word(m, is_windows ? X86_R8 : X86_RDX);
+    X86Abi abi = m->subject->lowering->abi;
+    uint64_t to = machine_word(m, abi_argument_register(abi, 0)),
+             from = machine_word(m, abi_argument_register(abi, 1)),
+             size = machine_word(m, abi_argument_register(abi, 2));
     /* One that is too long for a trial still shows a fault in its first bytes. */
     uint32_t count = size > TRIAL_LONGEST_TRANSFER ? TRIAL_LONGEST_TRANSFER : (uint32_t)size;
     if (count && (is_fill || machine_may_read(m, from, count))) {
@@ -105,7 +105,7 @@ static void execute_transfer(MachineRun *m, bool is_fill) {
             machine_write(m, to + i, (uint8_t)(is_fill ? from : bits_word(bytes, i / 8) >> 8 * (i % 8)));
     }
     if (count < size) machine_stop(m);
-    clobber_registers(m, m->subject->lowering->abi, 0);
+    clobber_registers(m, abi, 0);
     machine_set(m, X86_RAX, (Bits){64, {to}});
 }
 

@@ -15,8 +15,7 @@ static bool is_thread_header(uint64_t address) { return address - TRIAL_THREAD_P
 static const Global *global_around(const MachineRun *m, const AsmSymbol *symbol, uint64_t *offset) {
     const Lowering *lowering = m->subject->lowering;
     Str suffix = STR("$local");
-    bool is_alias = symbol->name.size > suffix.size &&
-                    str_equal(str_after(symbol->name, symbol->name.size - suffix.size), suffix);
+    bool is_alias = symbol->name.size > suffix.size && str_ends_with(symbol->name, suffix);
     if (symbol->kind != SYMBOL_DATA && !is_alias) return NULL;
     FOR_EACH (global, &lowering->module->globals) {
         const AsmSymbol *own =

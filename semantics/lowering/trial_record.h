@@ -182,8 +182,6 @@ Bits trial_piece(TrialAnswers *answers, uint32_t epoch, const AbiPiece *piece);
 void trial_put_piece(TrialAnswers *answers, uint32_t epoch, const AbiPiece *piece, Bits bits);
 Bits trial_extended(Arena *arena, const AbiPiece *piece, Bits bits);
 GivenByte *trial_given(Trial *trial, uint32_t epoch, uint64_t address, uint64_t question);
-/* NULL unless it was read. */
-const GivenByte *trial_find_given(const Trial *trial, uint32_t epoch, uint64_t address);
 /* The global whose room holds the address, or NULL. */
 const Global *trial_global_at(const Subject *subject, uint64_t address);
 /* 0 if it does not fit in its room, or cannot be put there. */

@@ -124,10 +124,7 @@ static const Value *successor_of(Rehearsal *run, const Instruction *inst) {
     }
     Bits bits;
     rehearsal_knows(run, lane, &bits);
-    for (uint32_t i = 2; i < inst->operands.count; i += 2)
-        if (bits_equal(bits, ((const Constant *)inst_operand(inst, i))->bits))
-            return inst_operand(inst, i + 1);
-    return inst_operand(inst, 1);
+    return &case_of(inst, bits)->value;
 }
 
 /* What inbounds says of an offset is what the objects' sizes are learnt from. */

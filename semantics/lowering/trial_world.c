@@ -86,10 +86,6 @@ void trial_put_piece(TrialAnswers *answers, uint32_t epoch, const AbiPiece *piec
         trial_put_bytes(answers, epoch, stack_address(piece), holder);
 }
 
-const GivenByte *trial_find_given(const Trial *trial, uint32_t epoch, uint64_t address) {
-    return intmap_get_pointer(&trial->given_at, key_of(epoch, address));
-}
-
 GivenByte *trial_given(Trial *trial, uint32_t epoch, uint64_t address, uint64_t question) {
     GivenByte *given = intmap_get_pointer(&trial->given_at, key_of(epoch, address));
     if (given) return given;

@@ -63,8 +63,8 @@ static bool fits(const Type *type, const char *prototype, char float_letter) {
 /* "exp" for "__exp_finite"; any other name stays. */
 static Str without_finite(Str name) {
     Str prefix = STR("__"), suffix = STR("_finite");
-    bool is_finite = name.size > prefix.size + suffix.size && str_starts_with(name, prefix) &&
-                     str_equal(str_after(name, name.size - suffix.size), suffix);
+    bool is_finite =
+        name.size > prefix.size + suffix.size && str_starts_with(name, prefix) && str_ends_with(name, suffix);
     return is_finite ? (Str){name.data + prefix.size, name.size - prefix.size - suffix.size} : name;
 }
 

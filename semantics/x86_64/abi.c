@@ -4,10 +4,11 @@
 
 #include "ir/print.h"
 
-enum { SLOT_BYTES = 8, STACK_ALIGN = 16, VECTOR_BITS = 128, WIN64_POSITIONS = 4, MOST_PIECES = 4096 };
-enum { VECTOR_ARGUMENTS = 8, FLOAT_RESULTS = 2, VECTOR_RESULTS = 4 };
+enum { SLOT_BYTES = 8, VECTOR_BITS = 128, WIN64_POSITIONS = 4, MOST_PIECES = 4096 };
+enum { FLOAT_RESULTS = 2, VECTOR_RESULTS = 4 };
 
-static const X86Register system_v_arguments[] = {X86_RDI, X86_RSI, X86_RDX, X86_RCX, X86_R8, X86_R9};
+static const X86Register system_v_arguments[GENERAL_ARGUMENTS] = {X86_RDI, X86_RSI, X86_RDX,
+                                                                  X86_RCX, X86_R8,  X86_R9};
 static const X86Register win64_arguments[WIN64_POSITIONS] = {X86_RCX, X86_RDX, X86_R8, X86_R9};
 static const X86Register integer_results[] = {X86_RAX, X86_RDX, X86_RCX};
 
@@ -336,3 +337,7 @@ bool abi_keeps(X86Abi abi, X86Register reg) {
 }
 
 uint32_t abi_red_zone(X86Abi abi) { return abi == ABI_SYSTEM_V ? 128 : 0; }
+
+X86Register abi_argument_register(X86Abi abi, uint32_t index) {
+    return (abi == ABI_WIN64 ? win64_arguments : system_v_arguments)[index];
+}

@@ -4,6 +4,10 @@
 #include "ir/ir.h"
 #include "semantics/x86_64/machine.h"
 
+enum { STACK_ALIGN = 16 };
+/* System V's registers for arguments. */
+enum { GENERAL_ARGUMENTS = 6, VECTOR_ARGUMENTS = 8 };
+
 typedef enum { ABI_SYSTEM_V, ABI_WIN64 } X86Abi;
 
 typedef enum {
@@ -43,6 +47,8 @@ AbiSignature abi_of_function(Arena *arena, const Function *function);
 AbiSignature abi_of_call(Arena *arena, const Instruction *call);
 /* That of the triple, or System V if there is none. False for another architecture, and for x32. */
 bool abi_of_triple(Str triple, X86Abi *abi);
+/* The general register of an integer argument that has only integers before it. */
+X86Register abi_argument_register(X86Abi abi, uint32_t index);
 /* Whether a callee keeps the register. It keeps rsp. */
 bool abi_keeps(X86Abi abi, X86Register reg);
 /* The bytes below rsp that no signal handler changes. */
