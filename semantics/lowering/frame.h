@@ -25,7 +25,7 @@ typedef struct {
     int64_t aligned_offset;       /* one that is as aligned as the stack */
 } Frame;
 
-enum { RETURN_ADDRESS_BYTES = 8, STACK_ALIGN = 16 };
+enum { RETURN_ADDRESS_BYTES = 8 };
 
 /* With the places that the generator's hints give, where those are possible. */
 Frame *frame_of(Subject *subject);
