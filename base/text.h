@@ -26,7 +26,8 @@ static inline bool str_starts_with(Str s, Str prefix) {
 static inline bool str_equal(Str a, Str b) { return a.size == b.size && str_starts_with(a, b); }
 static inline Str str_after(Str s, size_t skipped) { return (Str){s.data + skipped, s.size - skipped}; }
 static inline bool str_ends_with(Str s, Str suffix) {
-    return s.size >= suffix.size && str_equal(str_after(s, s.size - suffix.size), suffix);
+    return s.size >= suffix.size &&
+           (!suffix.size || memcmp(s.data + s.size - suffix.size, suffix.data, suffix.size) == 0);
 }
 /* The copy is followed by a NUL. */
 Str str_copy(Arena *arena, Str s);

@@ -208,6 +208,6 @@ static inline Access attr_access(const Attr *memory, MemoryKind kind) {
 static inline Captures attr_captures(const Attr *captures, bool by_return) {
     return (Captures)(captures->number >> (by_return ? 4 : 0) & 15);
 }
-/* Whether it speaks of a GPU's launch, or of what a function and its callees do not ask of that. Those of a kernel
- * hold in all that it calls. */
+/* Whether it speaks of a GPU's launch, or of what a function and its callees do not ask of that. Those of a
+ * kernel hold in all that it calls. */
 bool attr_describes_launch(const Attr *attr);

@@ -141,7 +141,8 @@ GpuOutcome gpu_grid_run(Arena *arena, const GpuKernel *kernel, const GpuGrid *gr
         (grid->group_size[0] * grid->group_size[1] * grid->group_size[2] + WAVE_LANES - 1) / WAVE_LANES;
     for (uint32_t i = 0; i < count; i++)
         waves[i] =
-            (Wave){i, .vectors = arena_alloc(&scratch, kernel->code->vgpr_count, sizeof *waves[i].vectors),
+            (Wave){.number = i,
+                   .vectors = arena_alloc(&scratch, kernel->code->vgpr_count, sizeof *waves[i].vectors),
                    .frames = arena_alloc(&scratch, WAVE_LANES, run_frame_bytes(&run)),
                    .arrivals = NEW_ARRAY(&scratch, Arrival, kernel->code->vgpr_count)};
     uint64_t groups = (uint64_t)grid->groups[0] * grid->groups[1] * grid->groups[2];

@@ -90,8 +90,8 @@ void run_start_wave(Run *run, Wave *wave) {
     uint32_t items = size[0] * size[1] * size[2], first = wave->number * WAVE_LANES,
              vgprs = kernel->code->vgpr_count;
     uint32_t frames = kernel->private_bytes * WAVE_LANES;
-    *wave =
-        (Wave){wave->number, .vectors = wave->vectors, .frames = wave->frames, .arrivals = wave->arrivals};
+    *wave = (Wave){
+        .number = wave->number, .vectors = wave->vectors, .frames = wave->frames, .arrivals = wave->arrivals};
     wave->scratch_offset = (wave->number + 1) * (frames / SCRATCH_GRAIN + 1) * SCRATCH_GRAIN;
     memset(wave->arrivals, 0, vgprs * sizeof *wave->arrivals);
     run_fill_with_garbage(run, wave->scalars, sizeof wave->scalars);

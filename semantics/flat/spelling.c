@@ -80,7 +80,9 @@ Term spelled_product(const Computation *c, Term a, Term b) {
     uint32_t width = term_width(t, a);
     Term plain = term_mul(t, a, b), spelled;
     if (c->flat->gpu) {
-        if (width != WORD || is_easy_factor(t, a) || is_easy_factor(t, b) || both_fit(t, a, b, false, WORD / 2)) return plain;
+        if (width != WORD || is_easy_factor(t, a) || is_easy_factor(t, b) ||
+            both_fit(t, a, b, false, WORD / 2))
+            return plain;
         require_equal(c, term_bool(t, true), plain, product_in_registers(t, a, b));
         return both_fit(t, a, b, true, WORD / 2) ? plain : product_in_registers(t, a, b);
     }

@@ -10,7 +10,8 @@ typedef struct {
     uint8_t sure; /* the bits of the data that any right lowering has too */
 } SharedByte;
 
-/* An access to a shared object, or one to any that is volatile or has metadata. An atomic update is a load and then a store. */
+/* An access to a shared object, or one to any that is volatile or has metadata. An atomic update is a load
+ * and then a store. */
 typedef struct {
     const Instruction *inst;
     ObjectId object;  /* past the scenario's if it is the thread's own */

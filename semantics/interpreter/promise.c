@@ -182,7 +182,9 @@ static bool is_checked(const Attachment *attachment) {
                                           "invariant.load",
                                           "callees",
                                           "llvm.access.group",
-                                          "fpmath", "amdgpu.no.fine.grained.memory", "amdgpu.no.remote.memory"};
+                                          "fpmath",
+                                          "amdgpu.no.fine.grained.memory",
+                                          "amdgpu.no.remote.memory"};
     for (size_t i = 0; i < COUNT_OF(checked); i++)
         if (str_equal(attachment->kind, str_of(checked[i]))) return true;
     if (str_equal(attachment->kind, STR("llvm.loop")))
@@ -191,7 +193,8 @@ static bool is_checked(const Attachment *attachment) {
 }
 
 static bool is_for_company(const Attachment *attachment) {
-    return str_equal(attachment->kind, STR("amdgpu.noclobber")) || str_equal(attachment->kind, STR("noalias.addrspace"));
+    return str_equal(attachment->kind, STR("amdgpu.noclobber")) ||
+           str_equal(attachment->kind, STR("noalias.addrspace"));
 }
 
 void doubt_unchecked_metadata(Machine *m, const Instruction *inst) {

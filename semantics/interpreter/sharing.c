@@ -10,7 +10,8 @@ enum { FLAT_BYTES = 8, OFFSET_BYTES = 4 };
 static bool is_told(const Machine *m, Lane pointer) {
     const Instruction *inst = as_instruction(m->current);
     return m->options->company && inst &&
-           (object_at(m, pointer.object)->object.is_shared || inst->flags & FLAG_VOLATILE || inst->metadata.count);
+           (object_at(m, pointer.object)->object.is_shared || inst->flags & FLAG_VOLATILE ||
+            inst->metadata.count);
 }
 
 static SharedAccess access_of(Machine *m, Lane pointer, uint64_t size) {

@@ -24,7 +24,12 @@ void gpu_check_event(Walk *w, const Instruction *inst) {
 static Term load(void *context, GpuAccess access) {
     Walk *w = context;
     Term value;
-    if (!path_is_active(w, w->path)) return fresh(w, 8 * access.size);
+    if (!path_is_active(w, w->path)) {
+        /* A scalar load ignores exec. The proof of a lane that is active shows it safe, so there must be one.
+         */
+        if (access.is_scalar) gpu_demand_company(w);
+        return fresh(w, 8 * access.size);
+    }
     w->gpu_access = &access;
     bool is_event = ordered_load(w, plain_access(access), &value);
     w->gpu_access = NULL;

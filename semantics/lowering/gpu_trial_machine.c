@@ -140,10 +140,9 @@ static bool see_access(void *context, const GpuGridAccess *access) {
         spot->machine_statement = access->place.statement;
     }
     if (w->is_watching && access->is_store && w->shown->item >= first && w->shown->item < first + count)
-        w->example->trace.items[w->example->trace.count - 1].effect =
-            arena_printf(w->results, "stores %s to %s",
-                         show_bytes(launch->arena, access->bytes, access->size),
-                         show_place(launch, access->reach, access->address));
+        w->example->trace.items[w->example->trace.count - 1].effect = arena_printf(
+            w->results, "stores %s to %s", show_bytes(launch->arena, access->bytes, access->size),
+            show_place(launch, access->reach, access->address));
     return true;
 }
 
@@ -165,20 +164,24 @@ static bool see_step(void *context, const GpuPlace *place, uint64_t exec) {
     if (!(exec >> (w->shown->item - first) & 1)) step.effect = "the lane is off";
     VEC_PUSH(w->results, &example->trace, step);
     example->final_registers.count = 0;
-    VEC_PUSH(w->results, &example->final_registers, (MachineFact){"exec", NULL, arena_printf(w->results, "0x%" PRIx64, exec)});
+    VEC_PUSH(w->results, &example->final_registers,
+             (MachineFact){"exec", NULL, arena_printf(w->results, "0x%" PRIx64, exec)});
     return true;
 }
 
-static void see_register(void *context, const GpuPlace *place, const char *name, uint32_t value, bool is_result) {
+static void see_register(void *context, const GpuPlace *place, const char *name, uint32_t value,
+                         bool is_result) {
     Witness *w = context;
     (void)place;
     if (!w->is_watching) return;
     MachineStep *step = &w->example->trace.items[w->example->trace.count - 1];
     if (is_result)
-        step->effect = arena_printf(w->results, "%s%s%s = 0x%x", step->effect ? step->effect : "", step->effect ? ", " : "", name, value);
+        step->effect = arena_printf(w->results, "%s%s%s = 0x%x", step->effect ? step->effect : "",
+                                    step->effect ? ", " : "", name, value);
     else
         VEC_PUSH(w->results, &w->example->final_registers,
-                 (MachineFact){str_copy(w->results, str_of(name)).data, NULL, arena_printf(w->results, "0x%x", value)});
+                 (MachineFact){str_copy(w->results, str_of(name)).data, NULL,
+                               arena_printf(w->results, "0x%x", value)});
 }
 
 static uint32_t end_of(const Launch *launch, const WorkItem *item) {
@@ -211,8 +214,13 @@ static Discord discord_of_spot(Launch *launch, const SpotRow *row, uint32_t inde
             ? arena_printf(arena, "stores %s to %s where the source stores %s", value, place, wanted)
             : arena_printf(arena, "stores %s to %s where the source leaves %s", value, place, wanted);
     uint32_t store = spot->machine_stores ? spot->machine_statement : NO_STATEMENT;
-    return (Discord){KIND_MEMORY, what, item, false, spot->machine_stores ? store : end_of(launch, item),
-                     store, spot->machine_stores ? spot->machine_step : 0};
+    return (Discord){KIND_MEMORY,
+                     what,
+                     item,
+                     false,
+                     spot->machine_stores ? store : end_of(launch, item),
+                     store,
+                     spot->machine_stores ? spot->machine_step : 0};
 }
 
 static Discord compare(Launch *launch) {
@@ -240,7 +248,8 @@ static Discord compare(Launch *launch) {
                          item,
                          false,
                          end_of(launch, item),
-                         NO_STATEMENT, 0};
+                         NO_STATEMENT,
+                         0};
     }
     return (Discord){0};
 }
@@ -277,5 +286,6 @@ Discord launch_run_machine(Launch *launch, const Discord *shown, Arena *results,
                      item_at(launch, &outcome.place),
                      outcome.place.lane == NO_LANE,
                      outcome.place.statement,
-                     NO_STATEMENT, 0};
+                     NO_STATEMENT,
+                     0};
 }

@@ -46,7 +46,9 @@ bool lane_pick_store(Walk *w, X86Access access, Term value) {
     for (uint32_t i = 0; i < count; i++) {
         X86Access one = access_at(w, access, offsets[i]);
         Term old = code_load(w, one, (Touch){0});
-        code_store(w, one, (Touch){.value = term_ite(w->terms, term_eq(w->terms, access.address, one.address), value, old)});
+        code_store(
+            w, one,
+            (Touch){.value = term_ite(w->terms, term_eq(w->terms, access.address, one.address), value, old)});
     }
     return count;
 }

@@ -29,7 +29,8 @@ static bool is_understood(const Instruction *inst, const Attachment *attachment,
     static const char *const local_kinds[] = {
         "tbaa",    "tbaa.struct", "range",           "nonnull",
         "noundef", "align",       "dereferenceable", "dereferenceable_or_null"};
-    static const char *const atomic_kinds[] = {"amdgpu.no.fine.grained.memory", "amdgpu.no.remote.memory", "mmra", "noalias.addrspace"};
+    static const char *const atomic_kinds[] = {"amdgpu.no.fine.grained.memory", "amdgpu.no.remote.memory",
+                                               "mmra", "noalias.addrspace"};
     bool is_atomic = inst->opcode == OP_ATOMICRMW || inst->opcode == OP_CMPXCHG || inst->opcode == OP_FENCE;
     for (size_t i = 0; is_atomic && i < COUNT_OF(atomic_kinds); i++)
         if (str_equal(attachment->kind, str_of(atomic_kinds[i]))) return true;

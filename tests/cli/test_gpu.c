@@ -78,7 +78,8 @@ static void each_opencl_case_is_proved(void **state) {
     assert_int_equal(glob(CASES_FOLDER "/amdgpu/*.cl", 0, NULL, &found), 0);
     for (size_t i = 0; i < found.gl_pathc; i++)
         for (size_t chip = 0; chip < COUNT_OF(targets); chip++) {
-            Ran ran = LOCKSTEP("compile", found.gl_pathv[i], targets[chip], "-O2", "--require=proof", "-o", "out.s");
+            Ran ran = LOCKSTEP("compile", found.gl_pathv[i], targets[chip], "-O2", "--require=proof", "-o",
+                               "out.s");
             if (ran.status) fail_msg("%s %s: %s", found.gl_pathv[i], targets[chip], ran.err);
         }
     globfree(&found);

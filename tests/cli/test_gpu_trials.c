@@ -18,8 +18,11 @@
 #define FLOATS(operation) \
     "%x = load float, ptr addrspace(1) %p\n" operation "\nstore float %y, ptr addrspace(1) %p\n"
 /* llc moves it to LDS, and finds each work-item's part by the dispatch packet. */
-#define IN_AN_ALLOCA "%s = alloca [3 x {i8, i32}], addrspace(5)\n%k = and i32 %id, 1\n%e = getelementptr inbounds [3 x {i8, i32}], ptr addrspace(5) %s, i32 0, i32 %k, i32 1\n" \
-    "store i32 0, ptr addrspace(5) %s\nstore i32 %id, ptr addrspace(5) %e\n%v = load i32, ptr addrspace(5) %s\n" STORE("%v")
+#define IN_AN_ALLOCA                                                                                         \
+    "%s = alloca [3 x {i8, i32}], addrspace(5)\n%k = and i32 %id, 1\n%e = getelementptr inbounds [3 x {i8, " \
+    "i32}], ptr addrspace(5) %s, i32 0, i32 %k, i32 1\n"                                                     \
+    "store i32 0, ptr addrspace(5) %s\nstore i32 %id, ptr addrspace(5) %e\n%v = load i32, ptr addrspace(5) " \
+    "%s\n" STORE("%v")
 #define AT_ITEM_65 "%c = icmp eq i32 %id, 65\n%v = zext i1 %c to i32\n"
 
 typedef struct {

@@ -1,8 +1,8 @@
 /* The proof of a kernel for one lane: on near twins, and on what llc makes of OpenCL. */
 #include "tests/lowering/judging.h"
 
-/* The kernel has %p, %q and %n, which s[0:1], s[2:3] and s4 hold, and %id, which v0 holds and v1 four times. Its
- * assembly has an @ where the twins differ. */
+/* The kernel has %p, %q and %n, which s[0:1], s[2:3] and s4 hold, and %id, which v0 holds and v1 four times.
+ * Its assembly has an @ where the twins differ. */
 typedef struct {
     const char *name, *source, *body, *right, *wrong;
     bool is_refuted; /* otherwise the wrong one need only go unproved */
@@ -12,18 +12,20 @@ typedef struct {
 #define IF_LOW OWN_WORD "%c = icmp ult i32 %id, %n\n br i1 %c, label %t, label %e\n"
 #define ENTER_IF_LOW "v_cmp_gt_u32 vcc, s4, v0\n s_and_saveexec_b64 s[6:7], vcc\n"
 #define STORE_ID "global_store_dword v1, v0, s[0:1]\n"
-#define COUNTING                                                                                      \
-    OWN_WORD "br label %l\nl: %i = phi i32 [0, %entry], [%j, %l]\n %j = add i32 %i, 1\n"             \
-             "%c = icmp ult i32 %i, %id\n br i1 %c, label %l, label %e\ne: store i32 %i, ptr addrspace(1) %a\n"
-#define LAP                                                                                           \
-    "s_mov_b64 s[6:7], exec\n s_mov_b32 s8, 0\n.Ll: v_mov_b32 v2, s8\n v_cmp_lt_u32 vcc, s8, v0\n"   \
+#define COUNTING                                                                \
+    OWN_WORD                                                                    \
+    "br label %l\nl: %i = phi i32 [0, %entry], [%j, %l]\n %j = add i32 %i, 1\n" \
+    "%c = icmp ult i32 %i, %id\n br i1 %c, label %l, label %e\ne: store i32 %i, ptr addrspace(1) %a\n"
+#define LAP                                                                                        \
+    "s_mov_b64 s[6:7], exec\n s_mov_b32 s8, 0\n.Ll: v_mov_b32 v2, s8\n v_cmp_lt_u32 vcc, s8, v0\n" \
     "s_add_i32 s8, s8, 1\n s_and_b64 exec, exec, vcc\n"
-#define SWAPPING                                                                                      \
+#define SWAPPING                                                                                     \
     "%m = getelementptr i32, ptr addrspace(3) @tile, i32 %id\n store i32 %id, ptr addrspace(3) %m\n" \
-    "fence syncscope(\"workgroup\") release\n call void @llvm.amdgcn.s.barrier()\n"                   \
-    "fence syncscope(\"workgroup\") acquire\n %v = load i32, ptr addrspace(3) @tile\n" OWN_WORD       \
+    "fence syncscope(\"workgroup\") release\n call void @llvm.amdgcn.s.barrier()\n"                  \
+    "fence syncscope(\"workgroup\") acquire\n %v = load i32, ptr addrspace(3) @tile\n" OWN_WORD      \
     "store i32 %v, ptr addrspace(1) %a\n"
-#define READ_BACK "v_mov_b32 v2, 0\n ds_read_b32 v2, v2\n s_waitcnt lgkmcnt(0)\n global_store_dword v1, v2, s[0:1]\n"
+#define READ_BACK \
+    "v_mov_b32 v2, 0\n ds_read_b32 v2, v2\n s_waitcnt lgkmcnt(0)\n global_store_dword v1, v2, s[0:1]\n"
 
 /* clang-format off */
 static const Twins twins[] = {
@@ -50,6 +52,10 @@ static const Twins twins[] = {
      STORE_ID "s_waitcnt vmcnt(0)\n @\n global_store_dword v1, v2, s[0:1]\n",
      "v_mov_b32 v3, 0\n global_load_dword v2, v3, s[2:3]\n s_waitcnt vmcnt(0)",
      "s_load_dword s8, s[2:3], 0\n s_waitcnt lgkmcnt(0)\n v_mov_b32 v2, s8", false},
+    {"a scalar load is skipped where no lane asks for it",
+     IF_LOW "t: %v = load i32, ptr addrspace(1) %q\n store i32 %v, ptr addrspace(1) %a\n br label %e\ne:\n",
+     ENTER_IF_LOW "@\n s_load_dword s8, s[2:3], 0\n s_waitcnt lgkmcnt(0)\n v_mov_b32 v2, s8\n"
+     "global_store_dword v1, v2, s[0:1]\n.Le:\n", "s_cbranch_execz .Le", "s_nop 0", false},
     {"a barrier is kept", SWAPPING, "ds_write_b32 v1, v0\n s_waitcnt lgkmcnt(0)\n @\n" READ_BACK, "s_barrier", "s_nop 0", true},
     {"a global instruction does not reach LDS",
      "%f = addrspacecast ptr addrspace(3) @tile to ptr\n store volatile i32 %n, ptr %f\n",
@@ -64,50 +70,71 @@ static const Twins twins[] = {
 
 static Verdict verdict_of(Arena *arena, const Twins *pair, const char *difference, Rung off) {
     const Module *module = must_read(
-        arena, arena_printf(arena,
-                            "target triple = \"amdgcn-amd-amdhsa\"\n@tile = internal addrspace(3) global [256 x i32] poison\n"
-                            "define amdgpu_kernel void @f(ptr addrspace(1) %%p, ptr addrspace(1) %%q, i32 noundef %%n)"
-                            " \"amdgpu-flat-work-group-size\"=\"1,256\" {\n"
-                            "entry: %%id = call i32 @llvm.amdgcn.workitem.id.x()\n%s ret void }",
-                            pair->source));
-    int split = (int)strcspn(pair->body, "@");
-    const char *text = arena_printf(
         arena,
-        ".amdgcn_target \"amdgcn-amd-amdhsa--gfx900:xnack-\"\n.text\n.globl f\n.p2align 8\n.type f,@function\n"
-        "f: s_load_dword s4, s[0:1], 16\n s_load_dwordx4 s[0:3], s[0:1], 0\n s_waitcnt lgkmcnt(0)\n v_lshlrev_b32 v1, 2, v0\n"
-        "%.*s%s%s s_endpgm\n.section .rodata,\"a\"\n.p2align 6\n.amdhsa_kernel f\n.amdhsa_user_sgpr_kernarg_segment_ptr 1\n"
-        ".amdhsa_kernarg_size 20\n.amdhsa_group_segment_fixed_size 1024\n.amdhsa_private_segment_fixed_size 16\n"
-        ".amdhsa_float_denorm_mode_32 3\n.amdhsa_next_free_vgpr 8\n.amdhsa_next_free_sgpr 16\n.end_amdhsa_kernel\n",
-        split, pair->body, difference, pair->body + split + 1);
-    return judged(arena, must_read_lowered(arena, MACHINE_GFX900, module, text), as_function(&module_find(module, STR("f"))->value), off);
+        arena_printf(
+            arena,
+            "target triple = \"amdgcn-amd-amdhsa\"\n@tile = internal addrspace(3) global [256 x i32] poison\n"
+            "define amdgpu_kernel void @f(ptr addrspace(1) %%p, ptr addrspace(1) %%q, i32 noundef %%n)"
+            " \"amdgpu-flat-work-group-size\"=\"1,256\" {\n"
+            "entry: %%id = call i32 @llvm.amdgcn.workitem.id.x()\n%s ret void }",
+            pair->source));
+    int split = (int)strcspn(pair->body, "@");
+    const char *text = arena_printf(arena,
+                                    ".amdgcn_target \"amdgcn-amd-amdhsa--gfx900:xnack-\"\n.text\n.globl "
+                                    "f\n.p2align 8\n.type f,@function\n"
+                                    "f: s_load_dword s4, s[0:1], 16\n s_load_dwordx4 s[0:3], s[0:1], 0\n "
+                                    "s_waitcnt lgkmcnt(0)\n v_lshlrev_b32 v1, 2, v0\n"
+                                    "%.*s%s%s s_endpgm\n.section .rodata,\"a\"\n.p2align 6\n.amdhsa_kernel "
+                                    "f\n.amdhsa_user_sgpr_kernarg_segment_ptr 1\n"
+                                    ".amdhsa_kernarg_size 20\n.amdhsa_group_segment_fixed_size "
+                                    "1024\n.amdhsa_private_segment_fixed_size 16\n"
+                                    ".amdhsa_float_denorm_mode_32 3\n.amdhsa_next_free_vgpr "
+                                    "8\n.amdhsa_next_free_sgpr 16\n.end_amdhsa_kernel\n",
+                                    split, pair->body, difference, pair->body + split + 1);
+    return judged(arena, must_read_lowered(arena, MACHINE_GFX900, module, text),
+                  as_function(&module_find(module, STR("f"))->value), off);
 }
 
 static void each_right_twin_is_proved_and_no_wrong_one(void **state) {
     for (const Twins *pair = twins; pair < twins + COUNT_OF(twins); pair++) {
-        Verdict right = verdict_of(*state, pair, pair->right, RUNG_NONE), unsampled = verdict_of(*state, pair, pair->wrong, RUNG_SAMPLES);
-        if (right.outcome != OUTCOME_VALID) fail_msg("%s: the right one is not proved: %s", pair->name, said(&right));
+        Verdict right = verdict_of(*state, pair, pair->right, RUNG_NONE),
+                unsampled = verdict_of(*state, pair, pair->wrong, RUNG_SAMPLES);
+        if (right.outcome != OUTCOME_VALID)
+            fail_msg("%s: the right one is not proved: %s", pair->name, said(&right));
         if (unsampled.outcome == OUTCOME_VALID) fail_msg("%s: the wrong one is proved", pair->name);
         if (!pair->is_refuted) continue;
         Verdict wrong = verdict_of(*state, pair, pair->wrong, RUNG_NONE);
-        if (wrong.outcome != OUTCOME_INVALID) fail_msg("%s: the wrong one is not refuted: %s", pair->name, said(&wrong));
+        if (wrong.outcome != OUTCOME_INVALID)
+            fail_msg("%s: the wrong one is not refuted: %s", pair->name, said(&wrong));
     }
 }
 
 static void what_llc_makes_of_opencl_is_proved(void **state) {
-    static const char *const kernels[] = {"vector-add", "saxpy", "reduction", "transpose", "histogram", "divergent-loop"};
+    static const char *const kernels[] = {"vector-add", "saxpy",     "reduction",
+                                          "transpose",  "histogram", "divergent-loop"};
     Arena *arena = *state;
     Text all = {.arena = arena};
-    for (size_t i = 0; i < COUNT_OF(kernels); i++) text_printf(&all, "#include \"cases/amdgpu/%s.cl\"\n", kernels[i]);
+    for (size_t i = 0; i < COUNT_OF(kernels); i++)
+        text_printf(&all, "#include \"cases/amdgpu/%s.cl\"\n", kernels[i]);
     for (MachineKind machine = MACHINE_KAVERI; machine <= MACHINE_GFX900; machine++) {
         const char *chip = machine == MACHINE_KAVERI ? "kaveri" : "gfx900";
-        const char *ir = run_tool(arena, arena_printf(arena, "clang-22 -w -O2 -x cl -target amdgcn-amd-amdhsa -mcpu=%s -nogpulib -S -emit-llvm -o - -", chip), all.data);
+        const char *ir = run_tool(
+            arena,
+            arena_printf(
+                arena,
+                "clang-22 -w -O2 -x cl -target amdgcn-amd-amdhsa -mcpu=%s -nogpulib -S -emit-llvm -o - -",
+                chip),
+            all.data);
         const Module *module = must_read(arena, ir);
-        Lowered lowered = must_read_lowered(arena, machine, module, run_tool(arena, arena_printf(arena, "llc-22 -mcpu=%s 2>/dev/null", chip), ir));
+        Lowered lowered =
+            must_read_lowered(arena, machine, module,
+                              run_tool(arena, arena_printf(arena, "llc-22 -mcpu=%s 2>/dev/null", chip), ir));
         uint32_t proved = 0;
         FOR_EACH (function, &module->functions) {
             if (!str_equal((*function)->convention, STR("amdgpu_kernel"))) continue;
             Verdict verdict = judged(arena, lowered, *function, RUNG_NONE);
-            if (verdict.outcome != OUTCOME_VALID) fail_msg("@%.*s for %s: %s", STR_ARG((*function)->global.value.name), chip, said(&verdict));
+            if (verdict.outcome != OUTCOME_VALID)
+                fail_msg("@%.*s for %s: %s", STR_ARG((*function)->global.value.name), chip, said(&verdict));
             proved++;
         }
         assert_int_equal(proved, COUNT_OF(kernels));
@@ -115,6 +142,7 @@ static void what_llc_makes_of_opencl_is_proved(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {IR_TEST(each_right_twin_is_proved_and_no_wrong_one), IR_TEST(what_llc_makes_of_opencl_is_proved)};
+    const struct CMUnitTest tests[] = {IR_TEST(each_right_twin_is_proved_and_no_wrong_one),
+                                       IR_TEST(what_llc_makes_of_opencl_is_proved)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,7 +14,7 @@
 #define AMDGPU(chip, cpu)                                                                     \
     .name = #chip, .triple = "amdgcn-amd-amdhsa", .checked = "amdgcn-*-amdhsa?(-*)",          \
     .generated = "amdgcn-*-amdhsa?(-*)", .system = "AMDGPU under amdhsa", .processor = (cpu), \
-    .passes = "inline-all,globaldce", .dialect = DIALECT_AMDGPU, .faults = ~OF_X86_64,     \
+    .passes = "inline-all,globaldce", .dialect = DIALECT_AMDGPU, .faults = ~OF_X86_64,        \
     .generate = generate_for_##chip,                                                          \
     .assembler = {"llvm-mc", "-triple=amdgcn-amd-amdhsa", "-mcpu=" #chip, "-filetype=obj"}
 
