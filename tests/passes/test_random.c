@@ -76,7 +76,7 @@ static bool was_changed_by(const Attempt *attempt, const char *pass) {
 
 static void no_pass_miscompiles_what_clang_makes(void **state) {
     /* These need other targets, or change no function. */
-    const char *idle = " infer-address-spaces win-eh-prepare globaldce ";
+    const char *idle = " infer-address-spaces inline-all win-eh-prepare globaldce ";
     Harness *harness = *state;
     const char *seed = getenv("LOCKSTEP_SEED");
     Random random = {seed ? strtoull(seed, NULL, 10) : 0};

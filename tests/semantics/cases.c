@@ -30,9 +30,10 @@ Cases all_cases(Harness *harness) {
     glob_t found;
     assert_int_equal(glob("cases/*.ll", 0, NULL, &found), 0);
     assert_int_equal(glob("cases/*/*.ll", GLOB_APPEND, NULL, &found), 0);
-    /* The back end's cases are single functions. */
+    /* The back ends' cases are single functions. */
     for (size_t i = 0; i < found.gl_pathc; i++)
-        if (!str_starts_with(str_of(found.gl_pathv[i]), STR("cases/x86-64/")))
+        if (!str_starts_with(str_of(found.gl_pathv[i]), STR("cases/x86-64/")) &&
+            !str_starts_with(str_of(found.gl_pathv[i]), STR("cases/amdgpu/")))
             add_cases(harness, &cases, arena_printf(&harness->arena, "%s", found.gl_pathv[i]));
     globfree(&found);
     return cases;
