@@ -22,14 +22,14 @@ end:
 
 ; lacks: call
 ; has: add i32 %x, 7
-define i32 @calls_noinline(i32 %x) {
+define i32 @uses_noinline(i32 %x) {
   %r = call i32 @kept_out(i32 %x)
   ret i32 %r
 }
 
 ; lacks: call
 ; has: xor i32 %x, 5
-define i32 @calls_optnone(i32 %x) {
+define i32 @uses_optnone(i32 %x) {
   %r = call i32 @unoptimized(i32 %x)
   ret i32 %r
 }
