@@ -70,16 +70,16 @@ static inline Byte pattern_byte(const Pattern *pattern, uint64_t offset) {
 typedef struct {
     uint64_t address, size;
     bool is_read_only;
-    Str global;      /* the name of the variable or function that it is, or empty */
     bool is_freed;   /* before the run, so that others may overlap it */
     bool is_on_heap; /* it may be freed */
+    bool is_shared;  /* for a thread: its company has the bytes */
+    bool is_movable; /* for a thread: the compiler chooses the address */
+    Str global;      /* the name of the variable or function that it is, or empty */
     /* If either is set, the object does not exist until a run makes it: an alloca, an allocating call, or a
      * byval argument, of the source and of the target. The run gives it its size. Each execution takes the
      * first such object that is still unused, if its address is aligned and free. */
     const Value *makers[2];
     const Pattern *pattern; /* for the bytes that the scenario's `memory` lacks, or NULL */
-    bool is_shared,
-        is_movable; /* for a thread: its company has the bytes; the compiler chooses the address */
 } Object;
 
 /* What a callee does that attributes may forbid. */
