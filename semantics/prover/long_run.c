@@ -120,23 +120,12 @@ static void try_level(Hunt *hunt, const Level *level) {
         try_plan(hunt, level, (Plan){.number = hunt->next_plan++});
 }
 
-static bool can_run(const Ingredients *ingredients) {
-    return ingredients->has_loop && ingredients->is_runnable;
-}
-
-bool long_runs_apply(const Check *check) {
-    Arena scratch = {0};
-    Ingredients ingredients = ingredients_of(&scratch, check);
-    arena_free(&scratch);
-    return can_run(&ingredients);
-}
-
 Verdict refute_by_long_runs(Check *check, const Leads *leads, double deadline) {
     Hunt hunt = {.check = check,
                  .deadline = deadline,
                  .verdict = verdict_unknown(check, "no long run shows a difference")};
     hunt.ingredients = ingredients_of(&hunt.arena, check);
-    hunt.is_over = check->omission.value || !can_run(&hunt.ingredients);
+    hunt.is_over = check->omission.value || !hunt.ingredients.has_loop || !hunt.ingredients.is_runnable;
     hunt.makes_plans = check->long_run_vscale != hunt.ingredients.vscale;
     check->long_run_vscale = hunt.ingredients.vscale;
     for (uint32_t number = 0; number < PLANS_OF_A_LEAD; number++)

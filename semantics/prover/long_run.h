@@ -6,8 +6,6 @@
 
 typedef VEC(Scenario) Leads; /* inputs under which an induction step failed; only hints */
 
-/* Whether either function, or a body that it calls, has a loop to run. */
-bool long_runs_apply(const Check *check);
 /* OUTCOME_INVALID with a replayed counterexample, or else OUTCOME_UNKNOWN. Stops by `deadline`. A later call
  * for the same check tries only its leads. */
 Verdict refute_by_long_runs(Check *check, const Leads *leads, double deadline);

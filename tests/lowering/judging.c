@@ -23,3 +23,18 @@ const char *said(const Verdict *verdict) {
            : verdict->lack          ? verdict->lack
                                     : "";
 }
+
+void assert_only_right_twins_are_proved(Arena *arena, const Twins *twins, size_t count,
+                                        TwinJudge verdict_of) {
+    for (const Twins *pair = twins; pair < twins + count; pair++) {
+        Verdict right = verdict_of(arena, pair, pair->right, RUNG_NONE),
+                unsampled = verdict_of(arena, pair, pair->wrong, RUNG_SAMPLES);
+        if (right.outcome != OUTCOME_VALID)
+            fail_msg("%s: the right one is not proved: %s", pair->name, said(&right));
+        if (unsampled.outcome == OUTCOME_VALID) fail_msg("%s: the wrong one is proved", pair->name);
+        if (!pair->is_refuted) continue;
+        Verdict wrong = verdict_of(arena, pair, pair->wrong, RUNG_NONE);
+        if (wrong.outcome != OUTCOME_INVALID)
+            fail_msg("%s: the wrong one is not refuted: %s", pair->name, said(&wrong));
+    }
+}

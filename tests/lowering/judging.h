@@ -14,3 +14,12 @@ Lowered must_read_lowered(Arena *arena, MachineKind machine, const Module *modul
 Verdict judged(Arena *arena, Lowered lowered, const Function *function, Rung off);
 /* Its reason or its headline, for a message. */
 const char *said(const Verdict *verdict);
+
+/* The body has an @ where the twins differ. */
+typedef struct {
+    const char *name, *source, *body, *right, *wrong;
+    bool is_refuted; /* otherwise the wrong one need only go unproved */
+} Twins;
+
+typedef Verdict (*TwinJudge)(Arena *arena, const Twins *pair, const char *difference, Rung off);
+void assert_only_right_twins_are_proved(Arena *arena, const Twins *twins, size_t count, TwinJudge verdict_of);

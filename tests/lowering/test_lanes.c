@@ -2,12 +2,7 @@
 #include "tests/lowering/judging.h"
 
 /* The kernel has %p, %q and %n, which s[0:1], s[2:3] and s4 hold, and %id, which v0 holds and v1 four times.
- * Its assembly has an @ where the twins differ. */
-typedef struct {
-    const char *name, *source, *body, *right, *wrong;
-    bool is_refuted; /* otherwise the wrong one need only go unproved */
-} Twins;
-
+ */
 #define OWN_WORD "%a = getelementptr i32, ptr addrspace(1) %p, i32 %id\n"
 #define IF_LOW OWN_WORD "%c = icmp ult i32 %id, %n\n br i1 %c, label %t, label %e\n"
 #define ENTER_IF_LOW "v_cmp_gt_u32 vcc, s4, v0\n s_and_saveexec_b64 s[6:7], vcc\n"
@@ -96,17 +91,7 @@ static Verdict verdict_of(Arena *arena, const Twins *pair, const char *differenc
 }
 
 static void each_right_twin_is_proved_and_no_wrong_one(void **state) {
-    for (const Twins *pair = twins; pair < twins + COUNT_OF(twins); pair++) {
-        Verdict right = verdict_of(*state, pair, pair->right, RUNG_NONE),
-                unsampled = verdict_of(*state, pair, pair->wrong, RUNG_SAMPLES);
-        if (right.outcome != OUTCOME_VALID)
-            fail_msg("%s: the right one is not proved: %s", pair->name, said(&right));
-        if (unsampled.outcome == OUTCOME_VALID) fail_msg("%s: the wrong one is proved", pair->name);
-        if (!pair->is_refuted) continue;
-        Verdict wrong = verdict_of(*state, pair, pair->wrong, RUNG_NONE);
-        if (wrong.outcome != OUTCOME_INVALID)
-            fail_msg("%s: the wrong one is not refuted: %s", pair->name, said(&wrong));
-    }
+    assert_only_right_twins_are_proved(*state, twins, COUNT_OF(twins), verdict_of);
 }
 
 static void what_llc_makes_of_opencl_is_proved(void **state) {

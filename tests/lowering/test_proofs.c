@@ -3,12 +3,6 @@
 
 #include <stdlib.h>
 
-/* The body of f has an @ where the twins differ. */
-typedef struct {
-    const char *name, *source, *body, *right, *wrong;
-    bool is_refuted; /* otherwise the wrong one need only go unproved */
-} Twins;
-
 #define CALLEES "\ndeclare i32 @g(ptr) nounwind\ndeclare void @h()\n"
 #define TBAA                                                                                              \
     "\n!0 = !{!\"root\"}\n!1 = !{!\"int\", !0, i64 0}\n!2 = !{!\"long\", !0, i64 0}\n!3 = !{!1, !1, i64 " \
@@ -104,17 +98,7 @@ static Verdict verdict_of(Arena *arena, const Twins *pair, const char *differenc
 }
 
 static void each_right_twin_is_proved_and_no_wrong_one(void **state) {
-    for (const Twins *pair = twins; pair < twins + COUNT_OF(twins); pair++) {
-        Verdict right = verdict_of(*state, pair, pair->right, RUNG_NONE),
-                unsampled = verdict_of(*state, pair, pair->wrong, RUNG_SAMPLES);
-        if (right.outcome != OUTCOME_VALID)
-            fail_msg("%s: the right one is not proved: %s", pair->name, said(&right));
-        if (unsampled.outcome == OUTCOME_VALID) fail_msg("%s: the wrong one is proved", pair->name);
-        if (!pair->is_refuted) continue;
-        Verdict wrong = verdict_of(*state, pair, pair->wrong, RUNG_NONE);
-        if (wrong.outcome != OUTCOME_INVALID)
-            fail_msg("%s: the wrong one is not refuted: %s", pair->name, said(&wrong));
-    }
+    assert_only_right_twins_are_proved(*state, twins, COUNT_OF(twins), verdict_of);
 }
 
 static void the_solver_finds_an_input_that_samples_do_not(void **state) {
