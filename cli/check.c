@@ -3,10 +3,8 @@
 #include "workflows/lowering/jobs.h"
 #include "workflows/scan.h"
 
-/* A module that names no target has the one that opt was given, which shows only in opt's output. */
 static const Module *with_target_of(Arena *arena, const Module *before, const Module *after) {
-    if (before->triple.size || before->layout.text.size) return before;
-    const Module *retargeted = module_retargeted(arena, before, after);
+    const Module *retargeted = module_with_target_of(arena, before, after);
     if (retargeted != before)
         print_message(arena_printf(arena,
                                    "lockstep: note: '%s' names no target, so it is read with that of '%s'\n",

@@ -1,5 +1,6 @@
 #include "cli/compile_flags.h"
 #include "cli/options_table.h"
+#include "workflows/filecheck/filecheck.h"
 #include "workflows/suggest.h"
 
 #include <ctype.h>
@@ -7,13 +8,9 @@
 #include <unistd.h>
 
 enum {
-    DEFAULT_TIMEOUT_SECONDS = 10,
     DEFAULT_WORK_OF_CC = 100,
     DEFAULT_PASS_WORK_OF_COMPILE = 200,
     WORK_OF_A_SECOND_OF_GRACE = 100, /* beside a budget of work, the clock is only a backstop */
-    DEFAULT_SOLVER_MEGABYTES = 1024,
-    DEFAULT_WORKER_MEGABYTES = 2048,
-    HELP_COLUMN = 32,
 };
 
 /* A word such as --name=value, -name, -j4 or -o, taken apart. */
@@ -141,16 +138,14 @@ bool options_parse(Arena *arena, CommandBit command, char *const *words, Options
     return true;
 }
 
-void options_describe(Text *out, CommandBit command) {
-    for (const Option *option = option_table; option < option_table + option_count; option++) {
-        if (!(option->commands & command) || !option->help) continue;
-        size_t start = out->size;
-        text_add(out, STR("  "));
-        if (option->letter) text_printf(out, "-%c, ", option->letter);
-        text_printf(out, "--%s", option->name);
-        if (option->placeholder) text_printf(out, "=%s", option->placeholder);
-        text_printf(out, "%*s%s\n", HELP_COLUMN - (int)(out->size - start), "", option->help);
-    }
+FlagHelps options_flag_helps(Arena *arena, CommandBit command) {
+    if (command == FOR_FILECHECK) return filecheck_flag_helps(arena);
+    FlagHelps helps = {0};
+    for (const Option *option = option_table; option < option_table + option_count; option++)
+        if (option->commands & command && option->help)
+            VEC_PUSH(arena, &helps,
+                     (FlagHelp){option->name, option->letter, option->placeholder, option->help});
+    return helps;
 }
 
 void options_choose_color(Options *options, FILE *stream) {

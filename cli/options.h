@@ -2,6 +2,7 @@
 #pragma once
 
 #include "workflows/checker.h"
+#include "workflows/flag_help.h"
 #include "workflows/pairs.h"
 
 typedef enum {
@@ -16,6 +17,7 @@ typedef enum {
     FOR_REDUCE = 1 << 8,
     FOR_SUMMARY = 1 << 9,
     FOR_COMPILE = 1 << 10,
+    FOR_DOCUMENTS = 1 << 11,
 } CommandBit;
 typedef enum { REPLY_TEXT, REPLY_MARKDOWN } ReplyFormat;
 typedef enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
@@ -45,7 +47,7 @@ typedef struct {
 
 /* Reads the words that follow the command's name. False after an error. */
 bool options_parse(Arena *arena, CommandBit command, char *const *words, Options *options, Diag *diag);
-/* A line of help for each flag of the command. */
-void options_describe(Text *out, CommandBit command);
+/* The flags that the command's help shows. */
+FlagHelps options_flag_helps(Arena *arena, CommandBit command);
 /* Settles whether the text that goes to `stream` has colour. */
 void options_choose_color(Options *options, FILE *stream);

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 enum {
-    MAX_SECONDS = 1000000,
     MAX_UNROLL = 65536,
     MAX_WORKERS = 512,
     MAX_MEGABYTES = 1 << 24,
@@ -189,10 +188,11 @@ const Option option_table[] = {
     {"disable-undef-input", NULL, FOR_PROVING, set_switch, AT(settings.options.no_undef_inputs), "assume that no input is undef", LLVM_STYLE},
     {"disable-poison-input", NULL, FOR_PROVING, set_switch, AT(settings.options.no_poison_inputs), "assume that no input is poison", LLVM_STYLE},
     {"jobs", "N", FOR_PROVING, set_count, AT(settings.workers), "workers (default: one for each core)", 1, MAX_WORKERS, .letter = 'j'},
-    {"solver-memory", "MB", FOR_PROVING, set_count, AT(settings.solver_megabytes), "the limit for each solver (default 1024)", 1, MAX_MEGABYTES},
-    {"worker-memory", "MB", FOR_CHECKING, set_count, AT(settings.worker_megabytes), "the limit for each worker, apart from its solver (default 2048)", 1, MAX_MEGABYTES},
+    {"solver-memory", "MB", FOR_PROVING, set_count, AT(settings.solver_megabytes), "the limit for each solver (default 384)", 1, MAX_MEGABYTES},
+    {"worker-memory", "MB", FOR_CHECKING, set_count, AT(settings.worker_megabytes), "the limit for each worker, apart from its solver (default 512)", 1, MAX_MEGABYTES},
     {"stats", NULL, FOR_RESULTS, set_switch, AT(settings.format.shows_stats), "show which rung decided, and the work done"},
     {"explain", NULL, FOR_CHECKING, set_switch, AT(settings.options.explains), "show the relation that proves each loop, or what it lacks"},
+    {"paranoid", NULL, FOR_CHECKING, set_switch, AT(settings.options.is_paranoid), "prove again with Z3 alone, and use no stored verdict"},
     {"skip-rung", "RUNG,...", FOR_PROVING, skip_rungs, .help = "turn off any of " RUNG_NAMES},
     {"dump-smt", "DIR", FOR_CHECKING, set_text, AT(settings.smt_folder), "write each Z3 query to a file in DIR"},
     {"fail-on-known", NULL, FORGIVING_COMMANDS, clear_switch, AT(settings.forgives_known_kinds), "also fail on the kinds that LLVM commits knowingly"},
@@ -211,7 +211,7 @@ const Option option_table[] = {
     {"color", "auto|always|never", FOR_PROVING | FOR_RUN | FOR_SUMMARY, set_choice, AT(color), "auto: only on a terminal, and not with NO_COLOR"},
     {"no-cache", NULL, FOR_CHECKING, set_switch, AT(skips_cache), "neither read nor write stored verdicts"},
     {"no-cache", NULL, FOR_ALL, ignore, .help = NULL},
-    {"help", NULL, FOR_ALL, set_switch, AT(wants_help), "show this", .letter = 'h', LLVM_STYLE},
+    {"help", NULL, FOR_ALL | FOR_DOCUMENTS, set_switch, AT(wants_help), "show this", .letter = 'h', LLVM_STYLE},
 };
 /* clang-format on */
 

@@ -135,3 +135,8 @@ Answer solver_solve(Solver *solver, Arena *arena, Terms *terms, Term goal, Budge
     arena_free(&scratch);
     return answer;
 }
+
+Answer solver_audit(Solver *solver, Arena *arena, Terms *terms, Term goal, double deadline) {
+    return solver_solve(solver, arena, terms, goal,
+                        (Budget){.deadline = meter_clock_deadline(terms_meter(terms), deadline)});
+}

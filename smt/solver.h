@@ -25,3 +25,6 @@ void solver_stop(Solver *solver);
 
 /* A model lives in `arena`, and the evaluator has found the goal true under it. */
 Answer solver_solve(Solver *solver, Arena *arena, Terms *terms, Term goal, Budget budget);
+/* The same for a goal that another procedure has found unsatisfiable, until a deadline on the terms' meter.
+ */
+Answer solver_audit(Solver *solver, Arena *arena, Terms *terms, Term goal, double deadline);

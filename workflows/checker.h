@@ -6,6 +6,10 @@
 #include "workflows/status.h"
 #include "workflows/verdict.h"
 
+enum { DEFAULT_TIMEOUT_SECONDS = 10, MAX_SECONDS = 1000000 };
+/* A worker and its solver together stay under 1 GB. */
+enum { DEFAULT_WORKER_MEGABYTES = 512, DEFAULT_SOLVER_MEGABYTES = 384 };
+
 /* What becomes of a step of lockstep's own passes. */
 typedef enum { ON_INVALID_STOP, ON_INVALID_UNDO } OnInvalid;
 typedef enum { ON_UNPROVED_KEEP, ON_UNPROVED_UNDO } OnUnproved;

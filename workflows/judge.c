@@ -48,6 +48,7 @@ Judgement judge_job(Arena *arena, const Court *court, const Job *job) {
     if (!options.explains) verdict.lack = NULL;
     if (verdict.outcome != OUTCOME_INVALID) return (Judgement){.verdict = verdict, .is_cached = is_cached};
     Judgement judgement = {.verdict = verdict};
+    options.is_paranoid = false; /* what follows only describes a counterexample */
     judgement.triage = triage_verdict(arena, &options, &judgement.verdict);
     judgement.verdict.counterexample = with_own_places(arena, judgement.verdict.counterexample);
     if (!court->reproducer_folder) return judgement;

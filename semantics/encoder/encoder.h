@@ -4,6 +4,7 @@
 #include "semantics/encoder/plan.h"
 #include "semantics/encoder/sym_call.h"
 #include "smt/oracle.h"
+#include "smt/solver.h"
 
 /* A flag, an attribute or a metadata kind that is read as absent from the target. */
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
      * frozen choices. That is sound for a proof only. */
     bool sweeps;
     uint32_t patience; /* a sweep stops asking after so many questions without an answer; 0 for never */
+    Solver *auditor;   /* or NULL; what the oracle rules out counts only if this does too */
     const StrMap *opened_callees; /* by name, those whose bodies are looked into; may be NULL */
     uint32_t vscale;
     Omission omission;
@@ -103,7 +105,7 @@ typedef struct {
     VEC(Freeing) freeings;
     VEC(VariadicRead) variadic_reads;
     Oracle *oracle; /* when sweeping; it holds that the source is defined */
-    uint32_t oracle_queries;
+    uint32_t oracle_queries, audits;
     bool has_merged, lost_patience; /* of a sweep */
 
     const char *unsupported; /* if not NULL, the reason why nothing above may be used */

@@ -8,6 +8,7 @@ enum { MAX_MODELS = 96, MAX_MENDINGS = 24, SMALL_FACTOR_WIDTH = 5 };
 typedef struct Inquiry {
     uint32_t unanswered;
     Term assumed_facts, keeps_apart, has_small_factors;
+    TermList premises; /* of the oracle */
     Models models;
 } Inquiry;
 
@@ -25,24 +26,36 @@ void sweep_assume(Encoder *e, Term fact) {
     inquiry->models.count = kept;
 }
 
+static void assume(Encoder *e, Term fact) {
+    oracle_assume(e->encoding->oracle, fact);
+    VEC_PUSH(e->arena, &inquiry_of(e)->premises, fact);
+}
+
 static Oracle *oracle_of(Encoder *e) {
     Encoding *encoding = e->encoding;
     Inquiry *inquiry = inquiry_of(e);
     if (!encoding->oracle) {
         const Behaviour *source = e->source->behaviour;
         encoding->oracle = oracle_new(e->arena, e->terms);
-        oracle_assume(encoding->oracle, term_not(e->terms, source->undefined));
-        oracle_assume(encoding->oracle, term_not(e->terms, source->is_cut));
+        assume(e, term_not(e->terms, source->undefined));
+        assume(e, term_not(e->terms, source->is_cut));
     }
-    if (!term_same(inquiry->assumed_facts, e->world->facts)) oracle_assume(encoding->oracle, e->world->facts);
+    if (!term_same(inquiry->assumed_facts, e->world->facts)) assume(e, e->world->facts);
     inquiry->assumed_facts = e->world->facts;
     return encoding->oracle;
+}
+
+static Answer audit(Encoder *e, Term condition) {
+    FOR_EACH (premise, &inquiry_of(e)->premises) condition = term_and(e->terms, condition, *premise);
+    e->encoding->audits++;
+    return solver_audit(e->options->auditor, e->arena, e->terms, condition, e->options->deadline);
 }
 
 Answer encoding_ask(Encoding *encoding, Term condition, uint64_t work) {
     Encoder *e = encoding->encoders;
     encoding->oracle_queries++;
-    return oracle_solve(oracle_of(e), e->arena, &condition, 1, work, e->options->deadline);
+    Answer answer = oracle_solve(oracle_of(e), e->arena, &condition, 1, work, e->options->deadline);
+    return answer.kind == ANSWER_UNSATISFIABLE && e->options->auditor ? audit(e, condition) : answer;
 }
 
 /* The source's alias metadata speaks of all pairs of accesses, so only the pairs that a model breaks are

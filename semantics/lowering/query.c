@@ -82,6 +82,10 @@ static Answer try_attempt(Decider *d, const Attempt *attempt, Term goal) {
         return answer;
     }
     if (attempt->depth == WHOLE || !term_same(asked, goal)) answer = ask(d, attempt, asked);
+    if (answer.kind == ANSWER_UNSATISFIABLE && d->options->is_paranoid && attempt->rung != RUNG_Z3) {
+        d->stats->z3_queries++;
+        answer = solver_audit(d->options->solver, d->arena, d->terms, asked, d->deadline);
+    }
     if (answer.kind == ANSWER_SATISFIABLE && !model_holds(answer.model, goal)) return (Answer){0};
     if (answer.kind != ANSWER_UNKNOWN && attempt->rung > d->stats->decided_by)
         d->stats->decided_by = attempt->rung;
@@ -112,7 +116,8 @@ static void climb_ladder(Queries *queries, Record *record, Strength strength) {
            ladder[record->next_attempt].strength <= strength && !is_out_of_time(d)) {
         const Attempt *attempt = &ladder[record->next_attempt++];
         if (d->options->rung_is_off[attempt->rung]) continue;
-        if (attempt->rung == RUNG_REWRITER) record->goal = goal_focused(d->terms, record->goal);
+        if (attempt->rung == RUNG_REWRITER && !d->options->is_paranoid)
+            record->goal = goal_focused(d->terms, record->goal);
         if (term_is_false(d->terms, record->goal))
             record->answer.kind = ANSWER_UNSATISFIABLE;
         else if (attempt->rung != RUNG_REWRITER)

@@ -131,8 +131,8 @@ static Verdict climb(Check *check) {
     return verdict;
 }
 
-Verdict check_pair(Arena *results, const Function *source, const Function *target,
-                   const CheckOptions *options) {
+static Verdict check_once(Arena *results, const Function *source, const Function *target,
+                          const CheckOptions *options) {
     double start = clock_seconds();
     Meter meter = {.counts_work = options->work, .backstop = start + options->timeout};
     Check check = {.results = results,
@@ -146,4 +146,29 @@ Verdict check_pair(Arena *results, const Function *source, const Function *targe
     if (verdict.outcome == OUTCOME_UNKNOWN) verdict.stats.decided_by = RUNG_NONE;
     verdict.seconds = clock_seconds() - start;
     return verdict;
+}
+
+/* An induction still needs the sweep to find its relation, and Z3 then audits each of the sweep's lemmas. */
+static Verdict repeat_with_z3(Arena *results, const Function *source, const Function *target,
+                              CheckOptions options, const Verdict *proof) {
+    for (Rung rung = RUNG_IDENTICAL; rung < RUNG_Z3; rung++) options.rung_is_off[rung] = true;
+    Verdict verdict = check_once(results, source, target, &options);
+    if (verdict.outcome == OUTCOME_UNKNOWN)
+        verdict.reason = arena_printf(results, "it is %s, but Z3 alone does not confirm that: %s",
+                                      proof->outcome == OUTCOME_VALID ? "proved" : "bounded", verdict.reason);
+    if (verdict.outcome == OUTCOME_INVALID && proof->outcome == OUTCOME_VALID)
+        verdict.warning =
+            "without --paranoid this pair is proved, which is a fault in lockstep; please report it";
+    verdict.seconds += proof->seconds;
+    return verdict;
+}
+
+Verdict check_pair(Arena *results, const Function *source, const Function *target,
+                   const CheckOptions *options) {
+    CheckOptions trusting = *options;
+    trusting.is_paranoid = false;
+    Verdict verdict = check_once(results, source, target, &trusting);
+    return options->is_paranoid && verdict.outcome <= OUTCOME_BOUNDED
+               ? repeat_with_z3(results, source, target, *options, &verdict)
+               : verdict;
 }

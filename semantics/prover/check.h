@@ -34,6 +34,7 @@ typedef struct {
     bool may_know_globals;       /* it may rest on the latter alone */
     bool rung_is_off[RUNG_COUNT];
     bool finds_fix, explains;
+    bool is_paranoid; /* a proof counts only as far as Z3 repeats it */
     Solver *solver;
     /* Or NULL. Is asked once the quick rungs have failed, and may give a verdict that was found before. */
     bool (*recall)(void *context, struct Verdict *verdict);

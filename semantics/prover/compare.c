@@ -17,6 +17,7 @@ void comparison_start_stage(Comparison *c, Stage *stage, bool has_undef_inputs) 
     if (!encoding->unsupported) stage->obligations = obligations_of(encoding);
     c->stats->terms += terms_count(terms);
     c->stats->sat_queries += encoding->oracle_queries;
+    c->stats->z3_queries += encoding->audits;
     if (encoding->has_merged && c->stats->decided_by < RUNG_SWEEP) c->stats->decided_by = RUNG_SWEEP;
 }
 

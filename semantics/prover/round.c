@@ -133,6 +133,7 @@ Comparison comparison_of(Check *check, uint32_t source_bound, uint32_t target_bo
                                    .has_undef_inputs = !options->no_undef_inputs,
                                    .has_poison_inputs = !options->no_poison_inputs,
                                    .opened_callees = &check->opened_callees,
+                                   .auditor = options->is_paranoid ? options->solver : NULL,
                                    .vscale = check->vscale,
                                    .omission = check->omission,
                                    .max_terms = MAX_TERMS,

@@ -61,6 +61,26 @@ static void with_any_rung_off_a_case_keeps_its_verdict_or_is_undecided(void **st
     assert_true(decided > 2 * cases.count / THINNING);
 }
 
+static void z3_alone_contradicts_no_case(void **state) {
+    enum { ONE_IN = 6 };
+    Harness *harness = *state;
+    Cases cases = all_cases(harness);
+    CheckOptions options = harness->options;
+    options.is_paranoid = true;
+    options.timeout = 0.2;
+    uint32_t wrong = 0, tried = 0, confirmed = 0;
+    FOR_EACH (one, &cases) {
+        if (strcmp(one->verdict, "valid") != 0 || (one - cases.items) % (ONE_IN * THINNING)) continue;
+        Verdict verdict = check_pair(&harness->arena, one->source, one->target, &options);
+        tried++;
+        confirmed += verdict.outcome == OUTCOME_VALID && verdict.stats.z3_queries;
+        if (verdict.is_our_fault || verdict.outcome == OUTCOME_INVALID)
+            wrong += report(one, &verdict, "valid by Z3 alone");
+    }
+    assert_int_equal(wrong, 0);
+    assert_true(confirmed > tried / 4);
+}
+
 static void each_function_refines_itself_without_the_first_rung(void **state) {
     Harness *harness = *state;
     Cases cases = all_cases(harness);
@@ -85,6 +105,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_case_has_the_verdict_that_it_states),
         cmocka_unit_test(with_any_rung_off_a_case_keeps_its_verdict_or_is_undecided),
+        cmocka_unit_test(z3_alone_contradicts_no_case),
         cmocka_unit_test(each_function_refines_itself_without_the_first_rung),
     };
     return cmocka_run_group_tests(tests, harness_start, harness_stop);
