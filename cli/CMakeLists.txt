@@ -7,4 +7,3 @@ target_link_libraries(lockstep PRIVATE -Wl,--whole-archive ${libraries} -Wl,--no
 target_link_options(lockstep PRIVATE -Wl,--build-id)
 target_compile_definitions(lockstep PRIVATE LOCKSTEP_VERSION="${PROJECT_VERSION}")
 set_target_properties(lockstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-install(TARGETS lockstep)

@@ -14,8 +14,17 @@ typedef struct {
 } Command;
 
 extern const Command check_command, opt_command, compile_command, cc_command, test_command, filecheck_command,
-    report_command, reduce_command, summary_command, run_command, verify_command;
+    report_command, reduce_command, summary_command, run_command, verify_command, completions_command,
+    manual_command;
+/* In the order of the help. */
+extern const Command *const commands[];
+extern const size_t command_count;
 
+extern const char lockstep_purpose[];
+/* What each exit code means. */
+extern const char *const status_meanings[STATUS_OUR_FAULT + 1];
+
+void commands_print_overview(FILE *out);
 void command_print_help(Arena *arena, const Command *command);
 
 /* For `return bad_usage(diag, "...")`. */

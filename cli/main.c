@@ -1,7 +1,6 @@
 #include "cli/commands.h"
 #include "workflows/cache.h"
 #include "workflows/compiler/build.h"
-#include "workflows/filecheck/filecheck.h"
 #include "workflows/suggest.h"
 #include "workflows/workers_limits.h"
 
@@ -11,46 +10,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static const Command *const commands[] = {
-    &check_command,  &opt_command,    &compile_command, &cc_command,  &test_command,  &filecheck_command,
-    &report_command, &reduce_command, &summary_command, &run_command, &verify_command};
-
-static const char exit_codes[] =
-    "Exit codes:\n"
-    "  0  no miscompile, and every verdict meets --require\n"
-    "  1  a miscompile: at least one verdict is invalid\n"
-    "  2  bad usage or bad input, or nothing to check\n"
-    "  3  no miscompile, but a verdict is bounded or unknown, short of --require\n"
-    "  4  no miscompile, but lockstep itself failed\n";
-
-static void print_overview(FILE *out) {
-    fputs("lockstep checks that an optimization of LLVM IR kept the program's meaning.\n\n"
-          "Usage:\n  lockstep COMMAND [FILES] [FLAGS]\n  lockstep COMMAND --help\n  lockstep --version\n\n"
-          "Commands:\n",
-          out);
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(out, "  %-11s%s\n", commands[i]->name, commands[i]->summary);
-    fputs("\nExamples:\n", out);
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(out, "%.*s\n", (int)strcspn(commands[i]->examples, "\n"), commands[i]->examples);
-    fprintf(out, "\n%s", exit_codes);
-}
-
-void command_print_help(Arena *arena, const Command *command) {
-    Text flags = {.arena = arena};
-    if (command->bit == FOR_FILECHECK)
-        filecheck_describe_flags(&flags);
-    else
-        options_describe(&flags, command->bit);
-    printf("Usage:\n%s\n%s\nFlags:\n%s\nExamples:\n%s", command->usage, command->details, flags.data,
-           command->examples);
-    if (command->bit & (FOR_CHECK | FOR_OPT | FOR_COMPILE | FOR_CC | FOR_REPORT)) printf("\n%s", exit_codes);
-}
-
 /* NULL after an error. */
 static const Command *find_command(const char *name, Diag *diag) {
     Suggestion suggestion = {.word = str_of(name)};
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+    for (size_t i = 0; i < command_count; i++) {
         if (strcmp(name, commands[i]->name) == 0) return commands[i];
         suggestion_consider(&suggestion, commands[i]->name);
     }
@@ -69,16 +32,17 @@ static char *const *after_flags_of_environment(Arena *arena, char *const *words)
     return (char *const *)all.items;
 }
 
-/* A stored verdict would write no queries. */
+/* A stored verdict would write no queries, and would have to be trusted. */
 static void choose_cache(Arena *arena, Options *options) {
     CheckSettings *settings = &options->settings;
     if (!settings->cache_folder) settings->cache_folder = cache_default_folder(arena);
-    if (options->skips_cache || settings->smt_folder) settings->cache_folder = NULL;
+    if (options->skips_cache || settings->smt_folder || settings->options.is_paranoid)
+        settings->cache_folder = NULL;
 }
 
 static Status dispatch(Arena *arena, char *const *words, Diag *diag) {
     if (!words[0]) {
-        print_overview(stderr);
+        commands_print_overview(stderr);
         return STATUS_BAD_INPUT;
     }
     if (strcmp(words[0], "--version") == 0 || strcmp(words[0], "-version") == 0) {
@@ -88,7 +52,7 @@ static Status dispatch(Arena *arena, char *const *words, Diag *diag) {
     bool wants_help = strcmp(words[0], "--help") == 0 || strcmp(words[0], "-help") == 0 ||
                       strcmp(words[0], "-h") == 0 || strcmp(words[0], "help") == 0;
     if (wants_help && !*++words) {
-        print_overview(stdout);
+        commands_print_overview(stdout);
         return STATUS_OK;
     }
     bool is_launcher = strcmp(words[0], cc_command.name) != 0 && names_a_compiler(arena, words[0]);

@@ -6,8 +6,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static const char *const commands[] = {"check",  "opt",    "compile", "cc",  "test",  "filecheck",
-                                       "report", "reduce", "summary", "run", "verify"};
+static const char *const commands[] = {"check",     "opt",         "compile", "cc",      "test",
+                                       "filecheck", "report",      "reduce",  "summary", "run",
+                                       "verify",    "completions", "manual"};
 
 static void each_command_has_help_with_examples(void **state) {
     Ran overview = LOCKSTEP("--help");
@@ -55,7 +56,7 @@ static void the_manual_names_every_flag_in_the_help(void **state) {
     }
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         const char *help = LOCKSTEP(commands[i], "--help").out;
-        ASSERT_HAS(help, "\n --");
+        ASSERT_HAS(help, "--help");
         for (const char *at = help; (at = strstr(at, "--")); at += 2) {
             const char *flag = str_copy(arena, (Str){at, strspn(at, FLAG_CHARACTERS)}).data;
             if (!names_flag(text_str(&manual).data, flag))

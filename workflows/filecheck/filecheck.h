@@ -1,6 +1,7 @@
 /* workflows/filecheck/filecheck.h: LLVM's FileCheck, with its flags and its exit codes. */
 #pragma once
 
+#include "workflows/flag_help.h"
 #include "workflows/process.h"
 #include "workflows/status.h"
 
@@ -19,7 +20,6 @@ typedef struct {
 
 /* Reads FILECHECK_OPTS, then `words`. False after an error, for which FileCheck exits 1. */
 bool filecheck_read_flags(Arena *arena, const Words *words, FileCheckFlags *flags, Diag *diag);
-/* A line of help for each flag. */
-void filecheck_describe_flags(Text *out);
+FlagHelps filecheck_flag_helps(Arena *arena);
 /* STATUS_INVALID for a mismatch, which is explained on standard error. Other errors go to `diag`. */
 Status filecheck_run(Arena *arena, const FileCheckFlags *flags, Diag *diag);

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { DEFAULT_DUMP_CONTEXT = 5, HELP_COLUMN = 36 };
+enum { DEFAULT_DUMP_CONTEXT = 5 };
 
 typedef enum { SWITCH, IGNORED_SWITCH, PATH, WORD, LIST, DUMP, DUMP_FILTER, DUMP_CONTEXT } FlagKind;
 
@@ -156,18 +156,18 @@ bool filecheck_read_flags(Arena *arena, const Words *words, FileCheckFlags *flag
     return true;
 }
 
-static void add_help(Text *out, const char *usage, const char *help) {
-    bool fits = strlen(usage) + 2 < HELP_COLUMN;
-    text_printf(out, "  %s%s%*s%s\n", usage, fits ? "" : "\n",
-                HELP_COLUMN - (fits ? (int)strlen(usage) + 2 : 0), "", help);
-}
-
-void filecheck_describe_flags(Text *out) {
-    add_help(out, "-DNAME=TEXT, -D#[FORMAT,]NAME=EXPRESSION", "define a string or a numeric variable");
-    for (const Flag *flag = table; flag < table + COUNT_OF(table); flag++)
-        if (flag->help)
-            add_help(out,
-                     arena_printf(out->arena, "%s%s%s%s", flag->name[1] ? "--" : "-", flag->name,
-                                  flag->placeholder ? "=" : "", flag->placeholder ? flag->placeholder : ""),
-                     flag->help);
+FlagHelps filecheck_flag_helps(Arena *arena) {
+    FlagHelps helps = {0};
+    VEC_PUSH(arena, &helps,
+             (FlagHelp){NULL, 'D', "NAME=TEXT",
+                        "define a string variable, or with #[FORMAT,]NAME=EXPRESSION a number"});
+    for (const Flag *flag = table; flag < table + COUNT_OF(table); flag++) {
+        FlagHelp help = {.placeholder = flag->placeholder, .help = flag->help};
+        if (flag->name[1])
+            help.name = flag->name;
+        else
+            help.letter = flag->name[0];
+        if (flag->help) VEC_PUSH(arena, &helps, help);
+    }
+    return helps;
 }
