@@ -1,1 +1,1 @@
-lockstep_tests(lowering lockstep_lowering ir_test_helpers)
+lockstep_tests(lowering lockstep_lowering lockstep_mutate ir_test_helpers)

@@ -1,5 +1,6 @@
 /* The proof of a lowering: on near twins, on what llc makes of C and C++, and on mutants of that. */
 #include "tests/lowering/judging.h"
+#include "tools/mutate/mutant.h"
 
 #include <stdlib.h>
 
@@ -150,25 +151,6 @@ static void what_llc_makes_of_c_and_cpp_is_proved(void **state) {
     assert_true(proved > 80);
 }
 
-static const char *const swaps[][2] = {
-    {"\tjl\t", "\tjb\t"}, {"\tjle\t", "\tjl\t"}, {"\tjne\t", "\tje\t"}, {"\tjb\t", "\tjbe\t"},
-    {"\tadd", "\tsub"},   {"movzb", "movsb"},    {"%ecx", "%edx"},      {"%rsi", "%rdi"},
-    {"%rax", "%rcx"},     {"%eax", "%esi"},      {"8(", "16("},         {"$1", "$2"},
-    {"\tmov", "\t# mov"}, {"\tinc", "\t# inc"},  {"\tcmp", "\t# cmp"},  {"\txor", "\t# xor"}};
-
-/* NULL if the function has nothing to swap. */
-static const char *mutated(Arena *arena, const char *assembly, Str name, Random *random) {
-    const char *start = strstr(assembly, arena_printf(arena, "\n%.*s:", STR_ARG(name))),
-               *end = start ? strstr(start, ".Lfunc_end") : NULL;
-    const char *const *swap = swaps[random_below(random, COUNT_OF(swaps))], *picked = NULL;
-    uint32_t count = 0;
-    for (const char *at = start; end && (at = strstr(at + 1, swap[0])) && at < end;)
-        if (random_one_in(random, ++count)) picked = at;
-    return picked ? arena_printf(arena, "%.*s%s%s", (int)(picked - assembly), assembly, swap[1],
-                                 picked + strlen(swap[0]))
-                  : NULL;
-}
-
 /* The proof runs without trials, and the trials without the proof. LOCKSTEP_SEED=N tries more, and others. */
 static void no_mutant_that_a_run_tells_apart_is_proved(void **state) {
     const char *seed = getenv("LOCKSTEP_SEED");
@@ -180,8 +162,8 @@ static void no_mutant_that_a_run_tells_apart_is_proved(void **state) {
         const Function *function =
             build.module->functions.items[random_below(&random, build.module->functions.count)];
         Arena arena = {0};
-        const char *text = mutated(&arena, build.assembly, function->global.value.name, &random);
-        if (text) {
+        const char *text = assembly_mutant(&arena, &random, build.assembly, function->global.value.name);
+        if (text != build.assembly) {
             Lowered lowered = must_read_lowered(&arena, MACHINE_X86_64, build.module, text);
             Verdict run = judged(&arena, lowered, function, RUNG_INDUCTION);
             if (run.outcome == OUTCOME_INVALID &&

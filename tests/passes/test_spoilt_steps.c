@@ -4,7 +4,7 @@
 #include "tests/interpreter/random_function.h"
 #include "tests/passes/attempt.h"
 #include "tests/semantics/cases.h"
-#include "tests/semantics/mutation.h"
+#include "tools/mutate/mutant.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -54,9 +54,9 @@ static bool spoil_step(void *context, PassStep *step) {
     judge(tally, step->after.data, step->before.data);
     for (uint32_t i = 0; i < MUTANTS; i++) {
         if (i % 3)
-            judge(tally, step->before.data, mutated(step->arena, &tally->random, step->after.data));
+            judge(tally, step->before.data, ir_mutant(step->arena, &tally->random, step->after.data, 0));
         else
-            judge(tally, mutated(step->arena, &tally->random, step->before.data), step->after.data);
+            judge(tally, ir_mutant(step->arena, &tally->random, step->before.data, 0), step->after.data);
     }
     return true;
 }

@@ -1,1 +1,1 @@
-lockstep_tests(semantics lockstep_prover interpreter_test_helpers)
+lockstep_tests(semantics lockstep_prover lockstep_mutate interpreter_test_helpers)

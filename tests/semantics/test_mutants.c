@@ -2,7 +2,7 @@
 #include "base/map.h"
 #include "tests/interpreter/random_function.h"
 #include "tests/semantics/harness.h"
-#include "tests/semantics/mutation.h"
+#include "tools/mutate/mutant.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -59,7 +59,7 @@ static void check_mutants(Harness *harness, uint32_t features, uint32_t size) {
     for (uint32_t i = 0; i < mutants; i++) {
         Arena arena = {0};
         const char *text = random_module(&arena, &random, &options, 1).data;
-        const char *mutant = i % 16 ? mutated(&arena, &random, text) : text;
+        const char *mutant = i % 16 ? ir_mutant(&arena, &random, text, 0) : text;
         const Function *source = function_named(must_read_as(&arena, "source.ll", text), "f0");
         const Function *target = function_named(must_read_as(&arena, "target.ll", mutant), "f0");
         Verdict verdict = check_pair(&arena, source, target, &check);

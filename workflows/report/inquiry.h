@@ -33,6 +33,10 @@ typedef struct {
 
 typedef VEC(RerunInput *) RerunInputs;
 
+/* Finds the snippets, the pairs and the commands. False after an error. */
+bool report_read(Inquiry *inquiry, const char *label, Str bytes, Diag *diag);
+/* Whether both sides make modules, once what they lack is supplied. Nothing is checked. */
+bool report_pair_is_readable(Inquiry *inquiry, const Match *match);
 RerunInputs report_find_inputs(Inquiry *inquiry);
 /* False after an error, and then nothing is checked. */
 bool report_check_pairs(Inquiry *inquiry, Diag *diag);

@@ -175,7 +175,7 @@ static void try_generous_reading(Inquiry *inquiry, const Match *match, Job *job)
                       "allow that";
 }
 
-static Prepared prepare(Inquiry *inquiry, const Match *match) {
+static Prepared read_in_either_language(Inquiry *inquiry, const Match *match) {
     Prepared p = read_pair(inquiry, match, (Reading){0});
     const Snippet *after = match->target->snippet;
     /* Simple functions look the same in both languages, and only the parser can tell. */
@@ -185,6 +185,15 @@ static Prepared prepare(Inquiry *inquiry, const Match *match) {
             (Reading){.flipped = {after, after->continues_previous ? match->source->snippet : NULL}});
         if (other.job.source) p = other;
     }
+    return p;
+}
+
+bool report_pair_is_readable(Inquiry *inquiry, const Match *match) {
+    return read_in_either_language(inquiry, match).job.source != NULL;
+}
+
+static Prepared prepare(Inquiry *inquiry, const Match *match) {
+    Prepared p = read_in_either_language(inquiry, match);
     if (p.could_be_generous) try_generous_reading(inquiry, match, &p.job);
     if (!p.job.source)
         p.job = (Job){.subject = stand_in_for(inquiry->arena, match->source), .obstacle = p.remarks.obstacle};

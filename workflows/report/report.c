@@ -24,17 +24,9 @@ static bool keep_selected(Inquiry *inquiry, Diag *diag) {
            diag_fail(diag, "nothing to check: --func names no function of '%s'", inquiry->document.path);
 }
 
-static bool read_report(Inquiry *inquiry, Diag *diag) {
+bool report_read(Inquiry *inquiry, const char *label, Str bytes, Diag *diag) {
     Arena *arena = inquiry->arena;
-    const char *path = inquiry->request->path, *label = file_label(path);
-    struct stat info;
-    Str bytes;
-    if (stat(path, &info) == 0 && info.st_size > MAX_REPORT_BYTES)
-        return diag_fail(diag, "'%s' is past the limit of %d MiB for a report", label,
-                         MAX_REPORT_BYTES >> 20);
-    if (!file_read(arena, path, &bytes, diag) ||
-        !report_read_document(arena, label, bytes, &inquiry->document, diag))
-        return false;
+    if (!report_read_document(arena, label, bytes, &inquiry->document, diag)) return false;
     inquiry->snippets = report_find_snippets(arena, &inquiry->document.lines);
     inquiry->matches = report_match(arena, &inquiry->snippets);
     inquiry->commands = report_find_commands(arena, &inquiry->document.lines);
@@ -43,6 +35,16 @@ static bool read_report(Inquiry *inquiry, Diag *diag) {
         return diag_fail(diag, "'%s' is past the limit of %d pairs for a report", label, MAX_REPORT_PAIRS);
     inquiry->is_invalid = NEW_ARRAY(arena, bool, inquiry->matches.pairs.count + 1);
     return keep_selected(inquiry, diag);
+}
+
+static bool read_file(Inquiry *inquiry, Diag *diag) {
+    const char *path = inquiry->request->path, *label = file_label(path);
+    struct stat info;
+    Str bytes;
+    if (stat(path, &info) == 0 && info.st_size > MAX_REPORT_BYTES)
+        return diag_fail(diag, "'%s' is past the limit of %d MiB for a report", label,
+                         MAX_REPORT_BYTES >> 20);
+    return file_read(inquiry->arena, path, &bytes, diag) && report_read(inquiry, label, bytes, diag);
 }
 
 static void name_the_unchecked(Inquiry *inquiry) {
@@ -68,7 +70,7 @@ Status report_run(Arena *arena, const ReportRequest *request, Checker *checker, 
         diag_fail(diag, "cannot find the program '%s'", request->program);
         return STATUS_BAD_INPUT;
     }
-    if (!read_report(&inquiry, diag)) return STATUS_BAD_INPUT;
+    if (!read_file(&inquiry, diag)) return STATUS_BAD_INPUT;
     checker->unit = inquiry.document.path;
     if (!report_check_pairs(&inquiry, diag)) return STATUS_BAD_INPUT;
     bool has_checked_a_pair = checker->job_count;

@@ -1,18 +1,26 @@
-#include "tests/semantics/mutation.h"
+#include "ir/read.h"
+#include "tools/mutate/cut.h"
+#include "tools/mutate/mutant.h"
 
-#include "tests/ir/reading.h"
+enum { ATTEMPTS = 24, REACH_FOR_A_NAME = 600 };
 
-enum { ATTEMPTS = 12 };
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._"
 
-static const struct {
-    const char *from, *to;
-} changes[] = {
+static const Change changes[] = {
     {"= add i", "= add nsw i"},
     {"= sub i", "= sub nuw i"},
     {"= shl i", "= shl nuw i"},
     {"= or i", "= or disjoint i"},
     {"= zext i", "= zext nneg i"},
     {"= trunc i", "= trunc nsw i"},
+    {"= add nsw i", "= add nuw nsw i"},
+    {"= sub i", "= sub nsw i"},
+    {"= mul i", "= mul nsw i"},
+    {"= lshr i", "= lshr exact i"},
+    {"= icmp u", "= icmp samesign u"},
+    {"= icmp s", "= icmp samesign s"},
+    {"= getelementptr i", "= getelementptr inbounds i"},
+    {" inbounds i", " inbounds nuw i"},
     {" nsw ", " "},
     {" nuw ", " "},
     {" exact ", " "},
@@ -23,7 +31,19 @@ static const struct {
     {"= sext ", "= zext "},
     {" ult ", " ule "},
     {" slt ", " ult "},
+    {" slt ", " sle "},
+    {" sgt ", " sge "},
+    {" sgt ", " ugt "},
+    {" ugt ", " uge "},
     {" eq ", " ne "},
+    {" ne ", " sgt "},
+    {"= zext ", "= sext "},
+    {"= ashr ", "= lshr "},
+    {"= sdiv ", "= udiv "},
+    {"llvm.smax", "llvm.umax"},
+    {"llvm.umin", "llvm.smin"},
+    {" true", " false"},
+    {" false", " true"},
     {" inbounds ", " "},
     {", align 1\n", ", align 2\n"},
     {" undef", " poison"},
@@ -61,39 +81,49 @@ static const struct {
     {"ptr @first_type", "ptr null"},
 };
 
-/* A text, cut round one of its lines, which has no line ending. */
-typedef struct {
-    Arena *arena;
-    Random *random;
-    Str before, line;
-    const char *after;
-} Cut;
+static const char *replace_words(const Cut *cut) { return with_change(cut, changes, COUNT_OF(changes)); }
 
-static const char *find_in(Str line, const char *part) {
-    return memmem(line.data, line.size, part, strlen(part));
+static bool is_instruction(const Cut *cut) { return str_starts_with(cut->line, STR("  ")); }
+
+static const char *change_number(const Cut *cut) {
+    return is_instruction(cut) ? with_other_number(cut, " ") : NULL;
 }
 
-static const char *with_line(const Cut *cut, const char *line) {
-    return arena_printf(cut->arena, "%.*s%s%s", STR_ARG(cut->before), line, cut->after);
+/* Any local name in the text, or an empty one. */
+static Str any_name(const Cut *cut, Str text) {
+    Str picked = {0};
+    for (uint32_t i = 0, seen = 0; i < text.size; i++)
+        if (text.data[i] == '%' && random_one_in(cut->random, ++seen))
+            picked = (Str){text.data + i, 1 + strspn(text.data + i + 1, NAME_CHARACTERS)};
+    return picked;
 }
 
-static const char *spliced(const Cut *cut, const char *at, size_t removed, const char *added) {
-    return arena_printf(cut->arena, "%.*s%s%s", (int)(at - cut->before.data), cut->before.data, added,
-                        at + removed);
+static Str any_operand(const Cut *cut) {
+    const char *equals = find_in(cut->line, " = ");
+    return any_name(cut, equals ? (Str){equals, (size_t)(cut->after - equals)} : cut->line);
 }
 
-#define PICK(cut, array) ((array)[random_below((cut)->random, COUNT_OF(array))])
+/* The verifier turns down a value of another type, or one that is not yet defined. */
+static const char *use_another_value(const Cut *cut) {
+    size_t reach = cut->before.size < REACH_FOR_A_NAME ? cut->before.size : REACH_FOR_A_NAME;
+    Str used = any_operand(cut), other = any_name(cut, (Str){cut->line.data - reach, reach});
+    if (!is_instruction(cut) || !used.size || !other.size || str_equal(used, other)) return NULL;
+    return spliced(cut, used.data, used.size, str_copy(cut->arena, other).data);
+}
 
-/* Each gives NULL for a line that it does not suit. */
-static const char *replace_words(const Cut *cut) {
-    const char *result = NULL;
-    Str line = {cut->line.data, cut->line.size + 1};
-    for (uint32_t i = 0, seen = 0; i < COUNT_OF(changes) && !str_starts_with(line, STR("declare")); i++) {
-        const char *at = find_in(line, changes[i].from);
-        if (at && random_one_in(cut->random, ++seen))
-            result = spliced(cut, at, strlen(changes[i].from), changes[i].to);
-    }
-    return result;
+static const char *swap_operands(const Cut *cut) {
+    Str first = any_operand(cut), second = any_operand(cut);
+    if (!is_instruction(cut) || !first.size || first.data >= second.data || str_equal(first, second))
+        return NULL;
+    Str between = {first.data + first.size, (size_t)(second.data - first.data) - first.size};
+    return spliced(
+        cut, first.data, first.size + between.size + second.size,
+        arena_printf(cut->arena, "%.*s%.*s%.*s", STR_ARG(second), STR_ARG(between), STR_ARG(first)));
+}
+
+static const char *promise_of_load(const Cut *cut) {
+    static const char *const promises[] = {", !noundef !{}", ", !nonnull !{}", ", !invariant.load !{}"};
+    return find_in(cut->line, "= load ") ? spliced(cut, cut->after, 0, PICK(cut, promises)) : NULL;
 }
 
 static bool is_call(Str line) {
@@ -117,23 +147,8 @@ static const char *repeat(const Cut *cut) {
                                        STR_ARG(cut->line)));
 }
 
-/* Past a few instructions, perhaps into another block. */
-static const char *sink(const Cut *cut) {
-    const char *to = has_effect(cut->line) ? cut->after : NULL;
-    for (uint32_t lines = 1 + random_below(cut->random, 4); to && lines; lines--) to = strchr(to + 1, '\n');
-    if (!to) return NULL;
-    return arena_printf(cut->arena, "%.*s%.*s\n%.*s%s", STR_ARG(cut->before), (int)(to - cut->after),
-                        cut->after, STR_ARG(cut->line), to);
-}
-
-static const char *hoist(const Cut *cut) {
-    const char *start = cut->before.data, *to = has_effect(cut->line) ? cut->line.data - 1 : NULL;
-    for (uint32_t lines = 1 + random_below(cut->random, 4); to && lines; lines--)
-        to = memrchr(start, '\n', (size_t)(to - start));
-    if (!to) return NULL;
-    return arena_printf(cut->arena, "%.*s\n%.*s%.*s%s", (int)(to - start), start, STR_ARG(cut->line),
-                        (int)(cut->line.data - to), to, cut->after);
-}
+static const char *sink(const Cut *cut) { return has_effect(cut->line) ? moved_down(cut) : NULL; }
+static const char *hoist(const Cut *cut) { return has_effect(cut->line) ? moved_up(cut) : NULL; }
 
 static const char *promise_of_function(const Cut *cut) {
     static const char *const promises[] = {" nounwind",     " willreturn",    " nofree",
@@ -141,7 +156,7 @@ static const char *promise_of_function(const Cut *cut) {
                                            " memory(read)", " memory(write)", " memory(argmem: readwrite)"};
     if (!is_call(cut->line) && !str_starts_with(cut->line, STR("define"))) return NULL;
     const char *at = find_in(cut->line, "@") ? find_in(cut->line, "@") : find_in(cut->line, "(");
-    for (uint32_t depth = 0; at < cut->after; at++) {
+    for (uint32_t depth = 0; at && at < cut->after; at++) {
         depth += *at == '(';
         if (*at == ')' && !--depth)
             return find_in(cut->line, "memory(") ? NULL : spliced(cut, at + 1, 0, PICK(cut, promises));
@@ -172,35 +187,29 @@ static const char *invoke_to_call(const Cut *cut) {
                                   cut->line.data, (int)(normal - call), call, (int)(unwind - label), label));
 }
 
-static const struct {
-    const char *(*apply)(const Cut *cut);
-    uint32_t weight;
-} mutations[] = {
-    {replace_words, 8},      {drop, 2},          {repeat, 1}, {sink, 2}, {hoist, 2}, {promise_of_function, 2},
-    {promise_of_pointer, 2}, {invoke_to_call, 4}};
+static const Mutation mutations[] = {{replace_words, 8},
+                                     {change_number, 2},
+                                     {use_another_value, 4},
+                                     {swap_operands, 4},
+                                     {drop, 2},
+                                     {repeat, 1},
+                                     {sink, 2},
+                                     {hoist, 2},
+                                     {promise_of_load, 1},
+                                     {promise_of_function, 2},
+                                     {promise_of_pointer, 2},
+                                     {invoke_to_call, 4}};
 
-static const char *any_change(Arena *arena, Random *random, const char *text) {
-    const char *result = text;
-    uint32_t total = 0;
-    for (const char *line = strstr(text, "define "), *end; (end = strchr(line, '\n')); line = end + 1) {
-        Cut cut = {arena, random, {text, (size_t)(line - text)}, {line, (size_t)(end - line)}, end};
-        for (size_t i = 0; i < COUNT_OF(mutations); i++) {
-            const char *changed = mutations[i].apply(&cut);
-            total += changed ? mutations[i].weight : 0;
-            if (changed && random_below(random, total) < mutations[i].weight) result = changed;
-        }
-        /* The callees that follow stay as they are, since a proof may assume that they are refined. */
-        if (*line == '}') break;
-    }
-    return result;
-}
-
-const char *mutated(Arena *arena, Random *random, const char *text) {
-    const char *result = NULL;
-    for (uint32_t i = 0; i < ATTEMPTS && !result; i++) {
+const char *ir_mutant(Arena *arena, Random *random, const char *text, size_t from) {
+    /* The callees stay as they are, since a proof may assume that they are refined. */
+    const char *start = strstr(text + from, "define "), *end = start ? strstr(start, "\n}") : NULL,
+               *result = NULL;
+    for (uint32_t i = 0; end && i < ATTEMPTS && !result; i++) {
         Arena scratch = {0};
-        const char *changed = any_change(&scratch, random, text);
-        if (try_to_read(&scratch, str_of(changed), &(Diag){.arena = &scratch}))
+        const char *changed = any_mutation(&scratch, random, text, (Str){start, (size_t)(end - start) + 1},
+                                           mutations, COUNT_OF(mutations));
+        if (changed &&
+            module_read(&scratch, &(Source){"mutant.ll", str_of(changed)}, &(Diag){.arena = &scratch}))
             result = str_copy(arena, str_of(changed)).data;
         arena_free(&scratch);
     }

@@ -1,0 +1,12 @@
+if(LOCKSTEP_FUZZ)
+  foreach(reader ir assembly report filecheck)
+    add_executable(fuzz_${reader} entry/entry.c targets.c)
+    target_compile_definitions(fuzz_${reader} PRIVATE FUZZ_TARGET=fuzz_${reader})
+    target_link_libraries(fuzz_${reader} PRIVATE lockstep_workflows -fsanitize=fuzzer)
+  endforeach()
+else()
+  lockstep_tests(fuzz lockstep_workflows ir_test_helpers)
+  # Other compilers have no libFuzzer, but can keep its entry compiling.
+  add_library(fuzz_entry OBJECT entry/entry.c)
+  target_compile_definitions(fuzz_entry PRIVATE FUZZ_TARGET=fuzz_ir)
+endif()
