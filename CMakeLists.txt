@@ -1,12 +1,14 @@
 cmake_minimum_required(VERSION 3.20)
-project(lockstep VERSION 0.1.0 LANGUAGES C)
+project(lockstep VERSION 0.1.0 DESCRIPTION "Translation validator for LLVM IR" LANGUAGES C)
+include(GNUInstallDirs)
 
 option(LOCKSTEP_TESTS "Build the tests, which need cmocka and LLVM's tools" OFF)
 option(LOCKSTEP_SANITIZE "Build with ASan and UBSan" OFF)
+option(LOCKSTEP_FUZZ "Build the libFuzzer programs, which needs clang and LOCKSTEP_SANITIZE" OFF)
 option(LOCKSTEP_WERROR "Treat warnings as errors" $ENV{LOCKSTEP_WERROR})
 
 if(NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  set(CMAKE_BUILD_TYPE Release)
 endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
@@ -14,6 +16,9 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_C_FLAGS_DEBUG "-O1 -g1")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# The program and the shared library are made of the same objects.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
 
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
@@ -24,6 +29,11 @@ endif()
 if(LOCKSTEP_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+  # The code asks for this name, which gcc defines and older clangs do not.
+  add_compile_definitions($<$<C_COMPILER_ID:Clang>:__SANITIZE_ADDRESS__>)
+endif()
+if(LOCKSTEP_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
@@ -57,7 +67,7 @@ function(lockstep_tests area)
   endforeach()
 endfunction()
 
-foreach(folder base ir smt semantics passes backends workflows cli)
+foreach(folder base ir smt semantics passes backends workflows cli api packaging tools)
   add_subdirectory(${folder})
 endforeach()
 

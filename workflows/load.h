@@ -19,3 +19,8 @@ const Module *module_load(Arena *arena, const char *path, Diag *diag);
 /* `input` read again as `opt -mtriple` reads it: with the triple of `model`, and with its data layout unless
  * `input` states one. Just `input` if that changes nothing, or cannot be done. */
 const Module *module_retargeted(Arena *arena, const Module *input, const Module *model);
+/* The same, but only if `before` names no target: it then had the one that opt was given, which shows only in
+ * opt's output. */
+static inline const Module *module_with_target_of(Arena *arena, const Module *before, const Module *after) {
+    return before->triple.size || before->layout.text.size ? before : module_retargeted(arena, before, after);
+}

@@ -141,7 +141,7 @@ bool pairs_in_module(Arena *arena, const Module *module, const Pairing *pairing,
 
 static void note_left_out(Arena *arena, const Pairing *pairing, const Function *function, const char *why) {
     const Value *value = &function->global.value;
-    if (pairing_selects(pairing, value->name))
+    if (!pairing->is_silent && pairing_selects(pairing, value->name))
         print_message(arena_printf(arena, "lockstep: note: %s is not checked: only '%s' defines it%s\n",
                                    value_to_string(arena, value), function->global.module->source->path,
                                    why));

@@ -8,6 +8,7 @@ typedef struct {
     const char *source_name, *target_name; /* NULL for the defaults */
     Words only;                            /* if there are any, other functions are left out */
     bool is_intraprocedural, is_bidirectional;
+    bool is_silent; /* on the functions that it is right to leave out */
 } Pairing;
 
 /* @src with @tgt, and each @srcX with @tgtX. False after an error, which finding nothing is. */

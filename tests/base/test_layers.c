@@ -33,6 +33,8 @@ static const struct {
     {"workflows/reproduce/", {"base/", "ir/", "smt/", "semantics/", "passes/edit/", "workflows/"}},
     {"workflows/", {"base/", "ir/", "smt/", "semantics/", "passes/manager/", "backends/"}},
     {"cli/", {"base/", "ir/", "smt/", "semantics/", "passes/manager/", "backends/", "workflows/"}},
+    {"api/", {"workflows/"}},
+    {"tools/", {"base/", "ir/", "smt/", "semantics/", "workflows/"}},
 };
 
 static bool starts_with(const char *text, const char *prefix) {

@@ -64,27 +64,30 @@ static const Target *target_of_module(Arena *arena, const Module *module, Diag *
     return NULL;
 }
 
-bool lowering_jobs_of_files(Arena *arena, const Words *paths, const char *target_name, const Pairing *pairing,
-                            const CheckOptions *options, Jobs *jobs, Diag *diag) {
-    Lowered lowered = {.pairing = pairing, .options = options};
-    if (target_name && !(lowered.target = target_named(target_name, diag))) return false;
-    const Module *module = module_load(arena, paths->items[0], diag);
-    if (!module || !pairing_fits(pairing, module, diag)) return false;
-    Str bytes;
-    if (!file_read(arena, paths->items[1], &bytes, diag) ||
-        !target_of_assembly(bytes, file_label(paths->items[1]), &lowered.target, diag))
-        return false;
+bool lowering_jobs_of_bytes(Arena *arena, Lowered lowered, const char *label, Str bytes, Jobs *jobs,
+                            Diag *diag) {
+    const Module *module = lowered.module;
+    if (!target_of_assembly(bytes, label, &lowered.target, diag)) return false;
     if (!lowered.target && !(lowered.target = target_of_module(arena, module, diag))) return false;
     lowered.module = target_adopt(arena, lowered.target, module, diag);
     if (!lowered.module) return false;
     if (str_starts_with(bytes, STR("\177ELF")))
-        return diag_fail(diag, "'%s' is an object file, and check takes assembly",
-                         file_label(paths->items[1]));
-    lowered.assembly =
-        assembly_source(arena, file_label(paths->items[1]), bytes, lowered.target->dialect, diag);
+        return diag_fail(diag, "'%s' is an object file, and check takes assembly", label);
+    lowered.assembly = assembly_source(arena, label, bytes, lowered.target->dialect, diag);
     bool has_code = false;
     FOR_EACH (function, &module->functions) has_code |= is_emitted(&(*function)->global);
     return lowered.assembly && find_jobs(arena, &lowered, !has_code, jobs, diag) &&
            (jobs->count || diag_fail(diag, "nothing to check: '%s' defines nothing for the assembly to hold",
                                      module->source->path));
+}
+
+bool lowering_jobs_of_files(Arena *arena, const Words *paths, const char *target_name, const Pairing *pairing,
+                            const CheckOptions *options, Jobs *jobs, Diag *diag) {
+    Lowered lowered = {.pairing = pairing, .options = options};
+    if (target_name && !(lowered.target = target_named(target_name, diag))) return false;
+    lowered.module = module_load(arena, paths->items[0], diag);
+    Str bytes;
+    return lowered.module && pairing_fits(pairing, lowered.module, diag) &&
+           file_read(arena, paths->items[1], &bytes, diag) &&
+           lowering_jobs_of_bytes(arena, lowered, file_label(paths->items[1]), bytes, jobs, diag);
 }

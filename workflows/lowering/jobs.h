@@ -25,3 +25,7 @@ bool lowering_jobs(Arena *arena, const Lowered *lowered, Jobs *jobs, Diag *diag)
  * nothing is. */
 bool lowering_jobs_of_files(Arena *arena, const Words *paths, const char *target_name, const Pairing *pairing,
                             const CheckOptions *options, Jobs *jobs, Diag *diag);
+/* The same for a module that is read already. `lowered` has no assembly yet, and perhaps no target. A NUL
+ * follows `bytes`. */
+bool lowering_jobs_of_bytes(Arena *arena, Lowered lowered, const char *label, Str bytes, Jobs *jobs,
+                            Diag *diag);
