@@ -23,6 +23,8 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
                     -Wformat=2 -Wundef -Wvla -Wwrite-strings)
+# Named constants are enums here, and in C those are plain ints.
+add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-enum-float-conversion>)
 if(LOCKSTEP_WERROR)
   add_compile_options(-Werror)
 endif()

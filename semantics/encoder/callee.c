@@ -42,7 +42,7 @@ bool narrows_memory_finely(uint64_t wide, uint64_t narrow) {
 
 Licences licences_by_itself(const Encoder *e, const Promised *whole) {
     uint64_t memory = promised_memory(e, whole);
-    Licences licences = visible_access(memory) | hidden_access(memory) * MAY_READ_INACCESSIBLE;
+    Licences licences = visible_access(memory) | (Licences)hidden_access(memory) * MAY_READ_INACCESSIBLE;
     if (licences & (MAY_WRITE | MAY_WRITE_INACCESSIBLE) && !promised(e, whole, ATTR_NOFREE))
         licences |= MAY_FREE;
     if ((memory || promised(e, whole, ATTR_CONVERGENT)) && !promised(e, whole, ATTR_NOSYNC))

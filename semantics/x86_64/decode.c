@@ -139,6 +139,9 @@ X86Instruction x86_decode(Arena *arena, const Assembly *assembly, uint32_t state
     if (is_read && fits && !mixes_high_byte_with_rex(decoded) && settle_lock(decoded, has_lock) &&
         name_symbols(&result))
         return result;
-    return unsupported(arena_printf(arena, "the instruction %.*s with the operands '%.*s'", STR_ARG(whole),
-                                    STR_ARG(text->operands)));
+    enum { SHOWN_BYTES = 200 };
+    bool is_cut = text->operands.size > SHOWN_BYTES;
+    return unsupported(arena_printf(arena, "the instruction %.*s with the operands '%.*s%s'", STR_ARG(whole),
+                                    is_cut ? SHOWN_BYTES : (int)text->operands.size, text->operands.data,
+                                    is_cut ? "..." : ""));
 }

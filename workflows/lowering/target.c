@@ -56,12 +56,22 @@ const Target *target_of_triple(Arena *arena, Str triple, const char *processor) 
     return NULL;
 }
 
-bool target_of_assembly(Str text, const char *label, const Target **target, Diag *diag) {
+/* Empty if there is none. What is wrong with the text is left for its reader to say. */
+static Str gpu_named_in(Arena *arena, Str bytes) {
+    Arena scratch = {0};
+    const Source *source = assembly_source(&scratch, "", bytes, DIALECT_AMDGPU, &(Diag){.arena = &scratch});
+    Str text = source ? source->text : bytes;
     while (scan_while(&text, " \t\r\n"), text.size && !scan_take(&text, ".amdgcn_target"))
         scan_until(&text, "\n");
-    if (!text.size) return true;
     scan_while(&text, " \t\"");
-    Str id = scan_until(&text, ":+\"\n");
+    Str id = str_copy(arena, scan_until(&text, ":+\"\n"));
+    arena_free(&scratch);
+    return id;
+}
+
+bool target_of_assembly(Str bytes, const char *label, const Target **target, Diag *diag) {
+    Str id = gpu_named_in(diag->arena, bytes);
+    if (!id.size) return true;
     const char *dash = memrchr(id.data, '-', id.size);
     const char *processor =
         dash ? str_copy(diag->arena, (Str){dash + 1, (size_t)(id.data + id.size - dash - 1)}).data : "";

@@ -28,7 +28,7 @@ const Target *target_named(const char *name, Diag *diag);
 const Target *target_of_triple(Arena *arena, Str triple, const char *processor);
 /* Sets `*target`, which may be NULL, to the GPU that the text's .amdgcn_target names, if it has one. False
  * after an error: that is another than `*target`, or is not known. */
-bool target_of_assembly(Str text, const char *label, const Target **target, Diag *diag);
+bool target_of_assembly(Str bytes, const char *label, const Target **target, Diag *diag);
 
 /* The module, read again with the target's triple if it names none. NULL after an error, such as a triple of
  * another architecture. */
