@@ -1,4 +1,4 @@
-; Scalable vectors are proved only where `vscale_range` leaves few sizes.
+; Scalable vectors are proved where `vscale_range` leaves few sizes, or where each lane keeps to itself.
 
 define <vscale x 2 x i8> @src_ranged(<vscale x 2 x i8> %v) vscale_range(1, 2) {
   %r = mul <vscale x 2 x i8> %v, splat (i8 2)
@@ -16,7 +16,7 @@ define <vscale x 2 x i8> @src_any_size(<vscale x 2 x i8> %v) {
   ret <vscale x 2 x i8> %r
 }
 
-; expect: bounded
+; expect: valid
 define <vscale x 2 x i8> @tgt_any_size(<vscale x 2 x i8> %v) {
   %r = shl <vscale x 2 x i8> %v, splat (i8 1)
   ret <vscale x 2 x i8> %r

@@ -7,6 +7,7 @@
 #include "semantics/prover/loops.h"
 #include "semantics/structure/identical.h"
 #include "semantics/structure/opening.h"
+#include "semantics/structure/scalable.h"
 
 /* The search for a fix gets one part in this many of the time limit. */
 enum { FIX_SHARE = 10 };
@@ -61,6 +62,8 @@ static Verdict try_each_vscale(Check *check) {
         if (wider.outcome > verdict.outcome) verdict = wider;
     }
     if (!check->uses_vscale || check->vscale == most || verdict.outcome > OUTCOME_BOUNDED) return verdict;
+    if (check->vscale >= TELLING_VSCALE && chunks_are_independent(check->source, check->target))
+        return verdict;
     if (verdict.outcome == OUTCOME_BOUNDED) {
         VEC_PUSH(check->results, &verdict.assumptions,
                  arena_printf(check->results, "vscale is at most %u", check->vscale));
