@@ -156,6 +156,26 @@ static void about_size(const Division *d) {
     add_result(d, term_not(t, either), combine(t, d->is_quotient ? TERM_UDIV : TERM_UREM, d->op.a, d->op.b));
 }
 
+/* Zero has both. */
+static Term has_sign(Terms *t, Term term, bool is_minus) {
+    Term is_negative = term_is_negative(t, term);
+    return is_minus ? term_or(t, is_negative, term_is_zero(t, term)) : term_not(t, is_negative);
+}
+
+/* A signed division is that of the magnitudes. It is said only of those that have been asked for. */
+static void about_magnitudes(const Division *d) {
+    Terms *t = d->terms;
+    for (uint32_t signs = 1; d->is_signed && signs < 4; signs++) {
+        bool negates_a = signs & 1, negates_b = signs & 2;
+        Term a = negates_a ? term_neg(t, d->op.a) : d->op.a, b = negates_b ? term_neg(t, d->op.b) : d->op.b;
+        Term plain = table_find(t, binary_op(t, d->is_quotient ? TERM_UDIV : TERM_UREM, a, b));
+        if (!plain.id) continue;
+        bool is_negated = negates_a != (d->is_quotient && negates_b);
+        add_result(d, term_and(t, has_sign(t, d->op.a, negates_a), has_sign(t, d->op.b, negates_b)),
+                   is_negated ? term_neg(t, plain) : plain);
+    }
+}
+
 /* x / y * y + x % y is x, exactly. It is said only if the product has been asked for. */
 static void about_rounding(const Division *d) {
     Terms *t = d->terms;
@@ -183,5 +203,6 @@ void about_division(Lemmas *lemmas, Term result) {
         about_negations(&d))
         return;
     about_rounding(&d);
+    about_magnitudes(&d);
     about_size(&d);
 }

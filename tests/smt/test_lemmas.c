@@ -47,6 +47,12 @@ static Term lemmas_for(Terms *t, Term (*operation)(Terms *, Term, Term), Term x,
                              {x, three}};
     Term all =
         term_and(t, lemma_between(t, xy, zy), lemma_between(t, term_mul(t, x, three), term_mul(t, y, three)));
+    /* Another is said only of the magnitudes that are divided too. */
+    for (uint32_t signs = 0; signs < 4; signs++) {
+        Term a = signs & 1 ? term_neg(t, x) : x, b = signs & 2 ? term_neg(t, y) : y;
+        term_udiv(t, a, b);
+        term_urem(t, a, b);
+    }
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         Term result = operation(t, pairs[i][0], pairs[i][1]);
         /* One lemma is said only of a quotient that is multiplied by its divisor. */
