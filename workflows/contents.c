@@ -217,12 +217,7 @@ static const char *show_sight(Arena *arena, const Scenario *scenario, const Sigh
 
 /* Whether the caller may see anything in the byte, whatever this look at it gave. */
 static bool is_left_undef(const Sight *sight) {
-    const Observation *seen = &sight->dependencies->run->seen;
-    for (uint32_t i = 0; !sight->reader && seen->byte_notes && i < seen->written.count; i++)
-        if (seen->written.items[i].object == sight->byte.object &&
-            seen->written.items[i].offset == sight->byte.offset)
-            return seen->byte_notes[i].undef == UINT8_MAX;
-    return false;
+    return !sight->reader && byte_is_left_undef(&sight->dependencies->run->seen, &sight->byte);
 }
 
 void contrast_contents(Arena *arena, const Scenario *scenario, const Sight sights[2], Contents contents[2]) {

@@ -207,3 +207,10 @@ bool result_varies(const Run *run) {
         if (run->seen.lane_varies[i]) return true;
     return false;
 }
+
+bool byte_is_left_undef(const Observation *seen, const PlacedByte *place) {
+    for (uint32_t i = 0; seen->byte_notes && i < seen->written.count; i++)
+        if (seen->written.items[i].object == place->object && seen->written.items[i].offset == place->offset)
+            return seen->byte_notes[i].undef == UINT8_MAX;
+    return false;
+}

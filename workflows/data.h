@@ -41,3 +41,5 @@ const char *show_annotation(Arena *arena, const PoisonOrigin *origin);
 const char *show_annotated(Arena *arena, const PoisonOrigin *origin);
 /* "nneg, but %id is negative". */
 const char *show_cause(Arena *arena, const PoisonOrigin *origin);
+/* Whether the run wrote the byte, and left all of it undef. */
+bool byte_is_left_undef(const Observation *seen, const PlacedByte *place);

@@ -109,8 +109,9 @@ static bool has_plain_bundles(const Instruction *inst) {
 
 static bool encode_modelled(Encoder *e, const Call *call, SymValue *result) {
     static bool (*const models[])(Encoder *, const Call *, SymValue *) = {
-        encode_plain_intrinsic, encode_memory_call,     encode_masked_access, encode_heap_call,
-        encode_string_call,     encode_arithmetic_call, encode_variadic_call, encode_routine_call,
+        encode_plain_intrinsic, encode_memory_call,  encode_masked_access,
+        encode_heap_call,       encode_string_call,  encode_arithmetic_call,
+        encode_variadic_call,   encode_routine_call, encode_elementwise_call,
     };
     if (!has_plain_bundles(call->inst)) return false;
     IntrinsicCall intrinsic = {call->inst, inst_intrinsic(call->inst), call->values};

@@ -110,16 +110,19 @@ bool ranges_are_within(const Attr *inner, const Attr *outer);
 void weigh_promises(Encoder *e, const Call *call);
 
 /* Each of these gives false for a call that is not its own. */
-bool encode_plain_intrinsic(Encoder *e, const Call *call, SymValue *result); /* intrinsic.c */
-bool encode_memory_call(Encoder *e, const Call *call, SymValue *result);     /* bulk.c */
-bool encode_masked_access(Encoder *e, const Call *call, SymValue *result);   /* masked.c */
-bool encode_heap_call(Encoder *e, const Call *call, SymValue *result);       /* heap.c */
-bool encode_string_call(Encoder *e, const Call *call, SymValue *result);     /* string.c */
-bool encode_arithmetic_call(Encoder *e, const Call *call, SymValue *result); /* library.c */
-bool encode_narrowed_call(Encoder *e, const Call *call, SymValue *result);   /* float_narrowing.c */
-bool encode_routine_call(Encoder *e, const Call *call, SymValue *result);    /* routine.c */
-bool encode_variadic_call(Encoder *e, const Call *call, SymValue *result);   /* variadic.c */
+bool encode_plain_intrinsic(Encoder *e, const Call *call, SymValue *result);  /* intrinsic.c */
+bool encode_memory_call(Encoder *e, const Call *call, SymValue *result);      /* bulk.c */
+bool encode_elementwise_call(Encoder *e, const Call *call, SymValue *result); /* elementwise.c */
+bool encode_masked_access(Encoder *e, const Call *call, SymValue *result);    /* masked.c */
+bool encode_heap_call(Encoder *e, const Call *call, SymValue *result);        /* heap.c */
+bool encode_string_call(Encoder *e, const Call *call, SymValue *result);      /* string.c */
+bool encode_arithmetic_call(Encoder *e, const Call *call, SymValue *result);  /* library.c */
+bool encode_narrowed_call(Encoder *e, const Call *call, SymValue *result);    /* float_narrowing.c */
+bool encode_routine_call(Encoder *e, const Call *call, SymValue *result);     /* routine.c */
+bool encode_variadic_call(Encoder *e, const Call *call, SymValue *result);    /* variadic.c */
 
+/* 0 unless it is a copy or a fill of atomic elements. */
+uint64_t atomic_element_size(const Instruction *inst);
 /* Those of the source that the target has nothing like. */
 void let_elided_allocations_succeed(Encoder *e);
 SymValue encode_invariant_marker(Encoder *e, const Call *call);

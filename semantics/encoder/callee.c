@@ -1,5 +1,6 @@
 /* semantics/encoder/callee.c: what a call reaches, and what its attributes promise. */
 #include "semantics/encoder/call.h"
+#include "semantics/structure/annotation.h"
 #include "semantics/structure/opening.h"
 
 static void add_set(Promised *promises, const AttrSet *set) {
@@ -181,6 +182,11 @@ SymValue under_result_promises(Encoder *e, const Call *call, SymValue result) {
     const Attr *allocsize = promised(e, &call->whole, ATTR_ALLOCSIZE);
     bool is_modelled = call->library.function > LIBRARY_MATH;
     if (allocsize && !is_modelled) result = under_allocsize(e, call, allocsize, result);
+    for (uint32_t i = 0; i < call->inst->call->argument_count; i++) {
+        if (is_modelled || !promised(e, &call->arguments[i], ATTR_ALLOCALIGN)) continue;
+        AttrSet implied = alignment_by_allocalign(e->arena, call->inst, i);
+        result = under_promises(e, result, type, promised_by(&implied), NULL);
+    }
     return under_promises(e, result, type, call->result, call->inst);
 }
 

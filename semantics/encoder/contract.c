@@ -2,6 +2,8 @@
  */
 #include "semantics/encoder/contract.h"
 
+#include "semantics/structure/annotation.h"
+
 enum { MAX_VIEWS = (1 << VIEW_WIDTH) - 2, MAX_TAG = (1 << TAG_WIDTH) - 2 };
 
 static const AttrKind tagging_attrs[] = {ATTR_DEAD_ON_UNWIND, ATTR_DEAD_ON_RETURN, ATTR_INITIALIZES,
@@ -192,7 +194,8 @@ SymValue enter_argument(Encoder *e, const Argument *argument) {
     if (argument_has_view(e, index) && e->side == SIDE_SOURCE)
         VEC_PUSH(e->arena, &e->shared->views, usually(e, value.lanes[0]).object);
     e->encoding->is_approximate |= marks != 0;
-    value = under_promises(e, value, type, promised_by(&argument->attrs), NULL);
+    AttrSet implied = alignment_by_sret(e->arena, e->layout, &argument->attrs);
+    value = under_promises(e, value, type, (Promised){{&argument->attrs, &implied}, 2}, NULL);
     if (!is_copy && argument_promise(e, index, ATTR_WRITABLE) && promised_size(e, index)) {
         SymLane pointer = flat_pointer(e, value.lanes[0], type);
         Term size = term_ite(t, term_is_zero(t, value.lanes[0].bits), flat_number(e, 0),

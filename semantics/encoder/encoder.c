@@ -59,6 +59,7 @@ static void add_input(Encoder *e, const Argument *argument) {
             Term has_no_object = term_eq(t, input.plain.object, null_pointer(e, shape.scalars[i]).object);
             world_add_fact(e->world, term_implies(t, term_is_zero(t, input.plain.bits), has_no_object));
             world_extent(e->world, SIDE_SOURCE, input.plain.object);
+            keep_input_to_space(e, input.plain, shape.scalars[i]);
         }
         VEC_PUSH(e->arena, &e->world->inputs, input);
     }

@@ -1,5 +1,5 @@
-/* semantics/encoder/float_constrained.c: a constrained operation that rounds to nearest and ignores
- * exceptions is the plain one. */
+/* semantics/encoder/float_constrained.c: a constrained operation that need not keep its exceptions is a
+ * closed call, and if it rounds to nearest, has the value of the plain one. */
 #include "semantics/encoder/float.h"
 #include "semantics/encoder/library.h"
 
@@ -11,10 +11,14 @@ static Str metadata_text(const Instruction *inst, uint32_t index) {
     return node && node->kind == METADATA_STRING ? node->text : STR("");
 }
 
-/* Counts the arguments that come before those on the environment. 0 unless that is the default one. */
-static uint32_t count_in_default_environment(const Instruction *inst) {
+static bool has_exceptions(const Instruction *inst, const char *behaviour) {
     uint32_t count = inst->call->argument_count;
-    if (count < 2 || !str_equal(metadata_text(inst, --count), STR("fpexcept.ignore"))) return 0;
+    return count >= 2 && str_equal(metadata_text(inst, count - 1), str_of(behaviour));
+}
+
+/* Counts the arguments that come before those on the environment. 0 unless it rounds to nearest. */
+static uint32_t count_if_nearest(const Instruction *inst) {
+    uint32_t count = inst->call->argument_count - 1;
     Str rounding = metadata_text(inst, count - 1);
     if (!str_starts_with(rounding, STR("round."))) return count;
     return str_equal(rounding, STR("round.tonearest")) ? count - 1 : 0;
@@ -68,12 +72,11 @@ static bool read_predicate(Instruction *plain, Str spelling) {
 }
 
 static bool encode_plain_form(Encoder *e, const Call *call, const PlainForm *form, SymValue *result) {
-    uint32_t count = count_in_default_environment(call->inst);
+    uint32_t count = count_if_nearest(call->inst);
     Instruction *plain = arena_copy(e->arena, call->inst, 1, sizeof *plain);
     if (!count || (form->opcode == OP_FCMP && !read_predicate(plain, metadata_text(plain, --count))) ||
         !has_kinds(plain, count, form->kinds))
         return false;
-    e->encoding->is_approximate = true; /* to the interpreter it is an unknown call */
     plain->opcode = form->opcode;
     plain->call = arena_copy(e->arena, plain->call, 1, sizeof *plain->call);
     plain->call->argument_count = count;
@@ -88,11 +91,26 @@ bool is_constrained_operation(const Function *callee) {
     return callee && str_starts_with(callee->global.value.name, STR(PREFIX));
 }
 
+/* It reads the rounding mode and which traps are on. It may be dropped or merged, but not added. */
+static SymValue call_as_closed(Encoder *e, const Call *call) {
+    SymCall *closed = describe_call(e, call);
+    closed->memory &= memory_everywhere(ACCESS_READ);
+    closed->licences = MAY_READ_INACCESSIBLE;
+    closed->is_closed = true;
+    closed->may_stay = closed->may_unwind = false;
+    return under_fast_math(e, call->inst, make_call(e, closed));
+}
+
 bool encode_constrained_call(Encoder *e, const Call *call, SymValue *result) {
     if (!is_constrained_operation(call->callee) || !(e->options->sweeps || library_calls_differ(e)))
         return false;
+    bool may_trap = has_exceptions(call->inst, "fpexcept.maytrap"), is_plain = false;
+    if (!may_trap && !has_exceptions(call->inst, "fpexcept.ignore")) return false;
+    e->encoding->is_approximate = true; /* to the interpreter it is an unknown call */
     Str name = str_after(call->callee->global.value.name, STR(PREFIX).size);
     for (const PlainForm *form = plain_forms; form < plain_forms + COUNT_OF(plain_forms); form++)
-        if (str_starts_with(name, str_of(form->name))) return encode_plain_form(e, call, form, result);
-    return false;
+        if (str_starts_with(name, str_of(form->name))) is_plain = encode_plain_form(e, call, form, result);
+    if (is_plain && may_trap) call_as_closed(e, call);
+    if (!is_plain) *result = call_as_closed(e, call);
+    return true;
 }

@@ -1,5 +1,6 @@
 /* semantics/encoder/footprint.c: promises about all the accesses of a run together. The target earns most of
  * them by making only accesses that the source makes under promises as strong. */
+#include "ir/build.h"
 #include "semantics/encoder/contract.h"
 
 enum { MAX_PAIRS = 20000, MAX_BYTES_COVERED_APART = 256 };
@@ -194,6 +195,11 @@ static void check_writes_under_views(Encoder *e, Term object) {
     doubt_if(e, is_new, "a store that the source lacks, beside a noalias argument");
 }
 
+/* How many bytes at a time another thread sees whole; 0 for a plain access. */
+static uint64_t atom_size(Encoder *e, const Instruction *inst) {
+    return inst->ordering ? stored_size(e, inst_accessed_type(inst)) : atomic_element_size(inst);
+}
+
 static Term call_initializes(Encoder *e, const SymCall *call, uint32_t argument, Place place, Term *reads) {
     Terms *t = e->terms;
     Term writes = term_bool(t, false);
@@ -225,7 +231,7 @@ static void check_new_initializes(Encoder *e, uint32_t index, const Attr *attr) 
              footprint++) {
             Term holds = term_and(t, is_based_on(e, footprint->pointer.object, index),
                                   footprint_holds(e, footprint, place));
-            bool is_plain_write = footprint->writes && footprint->inst && !footprint->inst->ordering &&
+            bool is_plain_write = footprint->writes && footprint->inst && !atom_size(e, footprint->inst) &&
                                   !(footprint->inst->flags & FLAG_VOLATILE);
             if (is_plain_write)
                 written = term_or(t, written, holds);
@@ -243,22 +249,24 @@ static void check_new_initializes(Encoder *e, uint32_t index, const Attr *attr) 
 }
 
 static bool is_unordered(const Footprint *footprint) {
-    return footprint->inst && footprint->inst->ordering == ORDERING_UNORDERED;
+    const Instruction *inst = footprint->inst;
+    return inst && (inst->ordering == ORDERING_UNORDERED || atomic_element_size(inst));
 }
 
-/* An unordered access may race where a plain one may not. */
+/* An unordered access may race where a plain one may not, and does not tear where smaller ones may. */
 static void check_unordered(Encoder *e, const Footprint *atomic) {
     Terms *t = e->terms;
-    FOR_EACH (plain, &e->footprints) {
-        if (!plain->inst || plain->inst->ordering ||
-            term_is_true(t, object_is_sealed(t, plain->pointer.object)))
-            continue;
-        Term is_new = e->source->laps.count ? plain->reached : footprints_overlap(e, atomic, plain);
+    FOR_EACH (weaker, &e->footprints) {
+        if (!weaker->inst || term_is_true(t, object_is_sealed(t, weaker->pointer.object))) continue;
+        uint64_t size = atom_size(e, weaker->inst);
+        if (size >= atom_size(e, atomic->inst)) continue;
+        Term is_new = e->source->laps.count ? weaker->reached : footprints_overlap(e, atomic, weaker);
         FOR_EACH (source, &e->source->footprints)
-            if (!term_is_false(t, is_new) && source->inst && !source->inst->ordering &&
-                source->writes >= plain->writes)
-                is_new = term_and(t, is_new, term_not(t, lies_within(e, plain, source)));
-        doubt_if(e, is_new, "an unordered access that becomes a plain one");
+            if (!term_is_false(t, is_new) && source->inst && atom_size(e, source->inst) <= size &&
+                source->writes >= weaker->writes)
+                is_new = term_and(t, is_new, term_not(t, lies_within(e, weaker, source)));
+        doubt_if(e, is_new,
+                 size ? "an unordered access that is split" : "an unordered access that becomes a plain one");
     }
 }
 

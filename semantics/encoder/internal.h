@@ -151,6 +151,7 @@ typedef struct Encoder {
     VEC(const SymCall *) opened_calls;
     VEC(struct Invariant) invariants;
     IntMap slots_of_frames, making_counts, known_hazards, choice_counts, declared_scopes, saved_stacks;
+    IntMap past_loads;
     VEC(struct Pledge) pledges;
     StrMap heap_families;
     bool has_stored_pointer; /* to the stack, whose address a load may then reveal */

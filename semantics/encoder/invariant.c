@@ -43,9 +43,36 @@ static void forbid_covered_store(Encoder *e, Span span) {
     }
 }
 
+typedef struct PastLoad {
+    const struct PastLoad *earlier;
+    Span span;
+    const Memory *memory;
+    Term reached;
+    bool is_invariant;
+} PastLoad;
+
+/* !invariant.load binds the earlier and the later loads of its place too. */
+static void tie_loads_of_one_place(Encoder *e, Span span) {
+    enum { MOST_TIED = 8 };
+    Terms *t = e->terms;
+    uint64_t place = hash_combine(pair_key(span.place.object.id, span.place.address.id), span.size);
+    PastLoad *load = NEW(e->arena, PastLoad);
+    *load = (PastLoad){intmap_get_pointer(&e->past_loads, place), span, e->state.memory, e->reached,
+                       alias_class_is_invariant(span.alias)};
+    intmap_put_pointer(e->arena, &e->past_loads, place, load);
+    const PastLoad *past = load->earlier;
+    for (uint32_t i = 0; past && i < MOST_TIED; i++, past = past->earlier) {
+        if (past->is_invariant == load->is_invariant || past->memory == load->memory) continue;
+        Term binds = term_and(t, past->reached, term_not(t, object_is_local(t, span.place.object)));
+        SymLane now = plain_read(e, load->memory, span);
+        must_be_unchanged(e, binds, now, plain_read(e, past->memory, past->span));
+    }
+}
+
 void assume_invariants(Encoder *e, const Instruction *inst, Span span) {
     bool loads = inst->opcode == OP_LOAD;
     if (!loads && span.size) forbid_covered_store(e, span);
+    if (loads && span.size && e->side == SIDE_SOURCE) tie_loads_of_one_place(e, span);
     if (e->side == SIDE_TARGET || !span.size || (!span.alias && !e->invariants.count)) return;
     const Value *group = alias_class_is_grouped(span.alias) ? inst_operand(inst, !loads) : NULL;
     if (loads && alias_class_is_invariant(span.alias))

@@ -11,6 +11,8 @@ struct Havoc;
 
 /* space.c */
 SymLane flat_pointer(Encoder *e, SymLane pointer, const Type *type);
+/* The object of an argument lies within its address space, and fills less than half of it. */
+void keep_input_to_space(Encoder *e, SymLane pointer, const Type *type);
 /* The operand, which must be well defined. */
 SymLane pointer_operand(Encoder *e, const Instruction *inst, uint32_t index);
 /* A pointer with the provenance that its address alone gives it. */

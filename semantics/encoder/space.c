@@ -59,6 +59,18 @@ SymLane flat_pointer(Encoder *e, SymLane pointer, const Type *type) {
     return pointer;
 }
 
+void keep_input_to_space(Encoder *e, SymLane pointer, const Type *type) {
+    Terms *t = e->terms;
+    uint32_t width = scalar_width(e, type);
+    if (width >= e->world->pointer_width || has_aperture(e, type->address_space)) return;
+    Extent extent = world_extent(e->world, SIDE_SOURCE, pointer.object);
+    Term start = term_sub(t, extent.address, space_base(e, type->address_space)),
+         last = flat_number(e, (UINT64_C(1) << width) - 1);
+    Term fits = term_and(t, term_ult(t, extent.size, flat_number(e, UINT64_C(1) << (width - 1))),
+                         term_ule(t, start, term_sub(t, last, extent.size)));
+    world_add_fact(e->world, term_or(t, fits, term_eq(t, pointer.object, no_object(e))));
+}
+
 SymLane pointer_operand(Encoder *e, const Instruction *inst, uint32_t index) {
     SymLane pointer = well_defined_lane(e, use_operand(e, inst, index).lanes[0]);
     return flat_pointer(e, pointer, inst_operand(inst, index)->type);

@@ -9,7 +9,7 @@ static void screen_personality(Encoder *e) {
     static const char *const asynchronous[] = {"__C_specific_handler", "_except_handler3",
                                                "_except_handler4"};
     const Value *personality = e->frame->function->personality, *earlier = e->shared->personality;
-    if (!personality || !as_global(personality)) refuse(e, "a personality that is no function");
+    if (!personality || personality->kind == VALUE_EXPRESSION) refuse(e, "a personality that is no function");
     for (size_t i = 0; i < COUNT_OF(asynchronous); i++)
         if (str_equal(personality->name, str_of(asynchronous[i]))) refuse(e, "asynchronous exceptions");
     if (earlier && !str_equal(earlier->name, personality->name)) refuse(e, "a change of personality");

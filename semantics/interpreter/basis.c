@@ -99,14 +99,19 @@ static void doubt_guessed_basis(Machine *m, Lane pointer, Access allowed) {
 Access access_allowed(Machine *m, Lane pointer) {
     Access allowed = ACCESS_READ_WRITE;
     if (!m->heeds_promises) return allowed;
-    FOR_EACH_BASIS(basis, m, pointer.basis) allowed &= basis->access;
-    uint32_t visited = 0;
+    uint64_t bases = 0, visited = 0;
+    FOR_EACH_BASIS(basis, m, pointer.basis) {
+        allowed &= basis->access;
+        bases++;
+    }
     for (uint32_t at = top_frame(m)->restricting; at;
          at = at > 1 ? m->frames.items[at - 2].restricting : 0, visited++)
         allowed &= frame_allows(m, at - 1, pointer);
-    spend(m, visited / FRAMES_IN_A_STEP);
+    spend(m, (bases + visited * (1 + bases / FRAMES_IN_A_STEP)) / FRAMES_IN_A_STEP);
     if (is_constant_global(object_at(m, pointer.object))) allowed |= ACCESS_READ;
-    if (is_guessed(m, pointer.basis)) doubt_guessed_basis(m, pointer, allowed);
+    if (!is_guessed(m, pointer.basis)) return allowed;
+    m->run.followed_a_guess = true;
+    doubt_guessed_basis(m, pointer, allowed);
     return allowed;
 }
 

@@ -20,6 +20,15 @@ bool check_may_return(Machine *m, const Contract *contract) {
 bool receive_result(Machine *m, const Contract *contract, Content *result) {
     const Instruction *call = contract->call;
     Promises promises = {.holder = &call->value, .metadata = &call->metadata};
+    uint32_t align = call->value.type->kind == TYPE_POINTER
+                         ? contract_argument_with(contract, ATTR_ALLOCALIGN)
+                         : AT_FUNCTION;
+    if (align != AT_FUNCTION) {
+        AttrSet implied = alignment_by_allocalign(m->results, call, align);
+        if (!keep_promises(m, &(Promises){.holder = &call->value, .attrs = {&implied}}, call->value.type,
+                           result))
+            return false;
+    }
     contract_sets(contract, AT_RESULT, promises.attrs);
     return (intrinsic_is_of_floats(inst_intrinsic(call)) || keep_fast_math(m, call, result)) &&
            keep_promises(m, &promises, call->value.type, result);
@@ -186,6 +195,8 @@ static bool make_call(Machine *m, const Instruction *inst, Content *result) {
     if (m->options->company && !has_body && !(model && call.intrinsic)) model = ask_company;
     if (!call.arguments) {
         if (!has_body) doubt_redeclared(m, callee);
+        if (outsider.is_known && !model && !library_has_deciding_size(inst, callee))
+            doubt_what_it_needs(m, &outsider);
         return false;
     }
     if (has_body) return call_body(m, &call);

@@ -8,6 +8,7 @@
 #include "semantics/interpreter/operand.h"
 #include "semantics/interpreter/promise.h"
 #include "semantics/interpreter/touch.h"
+#include "semantics/structure/annotation.h"
 
 enum { MAX_CALL_DEPTH = 100000, MAX_DEPTH_IN_A_HURRY = 2000 };
 
@@ -68,7 +69,9 @@ static bool bind_argument(Machine *m, uint32_t index, Content content) {
     if (content.count && content.lanes[0].object &&
         object_at(m, content.lanes[0].object)->storage == STORAGE_UNMADE)
         return unsupported(m, "an input that points to an object which the run makes");
-    Promises promises = {.holder = &argument->value, .attrs = {&argument->attrs}};
+    AttrSet implied =
+        contract->call ? (AttrSet){0} : alignment_by_sret(m->results, m->layout, &argument->attrs);
+    Promises promises = {.holder = &argument->value, .attrs = {&argument->attrs, &implied}};
     if (!keep_promises(m, &promises, argument->value.type, &content)) return false;
     if (m->heeds_promises) {
         const Attr *typed = attrs_find(&argument->attrs, ATTR_SRET);

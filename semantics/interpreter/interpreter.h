@@ -178,6 +178,7 @@ struct Run {
     VEC(PlacedByte) read;              /* the initial bytes that it read, once each */
     Choices choices;        /* in the order in which they were made; stack addresses only if it saw one */
     bool punned;            /* it loaded a stored pointer as a number, or the reverse */
+    bool followed_a_guess;  /* it accessed memory through a pointer that inttoptr made */
     bool saw_stack_address; /* the outcome may depend on where an alloca lies */
     uint32_t trap;          /* with END_TRAP: 0 for llvm.trap, or one more than llvm.ubsantrap's code */
     const char *estimate;   /* what it rests on and can only estimate, such as a sine; or NULL */

@@ -315,7 +315,9 @@ void doubt_if_null_is_valid(Machine *m, Lane pointer) {
 void doubt_bad_access(Machine *m, Lane pointer) {
     doubt_if_null_is_valid(m, pointer);
     const Allocation *object = pointer.object ? object_at(m, pointer.object) : NULL;
-    if (is_guessed(m, pointer.basis) && (object || obstacle(&m->objects, flat_address(m, pointer), 1)))
+    bool is_in_an_object = obstacle(&m->objects, flat_address(m, pointer), 1);
+    bool source_guessed = is_target(m) && m->options->leader->followed_a_guess;
+    if (is_guessed(m, pointer.basis) ? object || is_in_an_object : source_guessed && is_in_an_object)
         rely_on(m, provenance_doubt);
     if (object && object->is_promised && object->object.is_freed)
         doubt_rest(m, "an object that is dereferenceable, and is freed later");

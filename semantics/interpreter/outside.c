@@ -17,6 +17,14 @@ void doubt_redeclared(Machine *m, const Function *callee) {
         rely_on(m, redeclaration_doubt(m->results, callee, m->options->leader->function->global.module));
 }
 
+void doubt_what_it_needs(Machine *m, const Outsider *outsider) {
+    if (!is_target(m)) return;
+    FOR_EACH (happening, &m->options->leader->happenings)
+        if (str_equal(happening->callee, outsider->name))
+            rely_on(m, doubt_of(m, "what %s needs of its arguments",
+                                contract_name(&m->heap, &outsider->contract)));
+}
+
 /* `site` is NULL for an event, whose turn is its number. */
 static uint64_t deed_key(const Instruction *site, uint64_t turn) {
     return hash_combine((uintptr_t)site, turn);
@@ -221,6 +229,15 @@ static bool repeats_a_blind_call(Machine *m, const Happening *happening) {
     return false;
 }
 
+/* A tail call cannot reach the stack, so a function that is sure to access it would be undefined. */
+static bool is_denied_the_stack(Machine *m, const Instruction *call, const Content *arguments) {
+    for (uint32_t i = 0; call->flags & (FLAG_TAIL | FLAG_MUSTTAIL) && i < call->call->argument_count; i++)
+        if (arguments[i].count && arguments[i].lanes[0].object &&
+            object_at(m, arguments[i].lanes[0].object)->storage == STORAGE_STACK)
+            return true;
+    return false;
+}
+
 bool call_outside(Machine *m, const Outsider *outsider, const Content *arguments, Content *result) {
     const Contract *contract = &outsider->contract;
     const Value *callee = call_callee(contract->call);
@@ -240,6 +257,7 @@ bool call_outside(Machine *m, const Outsider *outsider, const Content *arguments
     if (outsider->is_known ||
         (contract_has(contract, AT_FUNCTION, ATTR_ALLOCKIND) && !is_taken_as_unknown(m, contract->call)))
         happening.doubt = doubt_of(m, "what %s does", contract_name(&m->heap, contract));
+    if (happening.doubt && is_denied_the_stack(m, contract->call, arguments)) rely_on(m, happening.doubt);
     /* The outer call's promise leaves it nothing to do, so it may go with that call. */
     FOR_EACH (frame, &m->frames)
         if (!happening.is_closed && frame->contract.call && contract_is_closed(&frame->contract))

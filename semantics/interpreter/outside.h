@@ -33,3 +33,6 @@ typedef struct {
 bool make_event(Machine *m, const Event *event, Content *loaded);
 /* Casts doubt on the target's run if the source's module declares the callee in another way. */
 void doubt_redeclared(Machine *m, const Function *callee);
+/* Likewise where it breaks an attribute of an argument, on a call of a library function or an intrinsic that
+ * is not modelled and that the source makes too: the function itself may need as much. */
+void doubt_what_it_needs(Machine *m, const Outsider *outsider);

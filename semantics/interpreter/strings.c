@@ -17,6 +17,7 @@ static bool read_character(Machine *m, const Call *call, Lane pointer, uint32_t 
     *character = lane_of(bits_from_u64(NULL, 8, 0));
     Use use = {.m = m};
     for (uint32_t i = 0; cells && i < size; i++) {
+        if (cells[i].undef || cells[i].varying) doubt_source(m, "a scan of bytes that may be undef");
         Cell cell = cell_resolve(&use, cells[i], UINT8_MAX);
         rely_on(m, cell.doubt);
         address_is_seen(m, cell.byte.object);

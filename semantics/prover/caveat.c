@@ -186,9 +186,33 @@ static bool has_oversized_object(const Counterexample *example) {
     return false;
 }
 
+static bool is_volatile_bulk(const Instruction *inst) {
+    Intrinsic intrinsic = inst_intrinsic(inst);
+    return intrinsic >= INTRINSIC_MEMCPY && intrinsic <= INTRINSIC_MEMSET_INLINE &&
+           !bits_is_zero(as_constant(inst_operand(inst, 3))->bits);
+}
+
+/* A copy or a fill weighs less than a load or a store, so that each way of splitting one adds weight. */
+static uint32_t volatile_weight(const Function *function) {
+    uint32_t weight = 0;
+    FOR_EACH (block, &function->blocks)
+        FOR_EACH_INSTRUCTION (inst, *block)
+            weight += inst->flags & FLAG_VOLATILE ? 2 : is_volatile_bulk(inst);
+    return weight;
+}
+
+/* The LangRef does not say which accesses a volatile copy or fill makes. */
+static bool may_split_a_volatile_call(const Counterexample *example) {
+    FOR_EACH (happening, &example->source.happenings)
+        if (is_volatile_bulk(happening->inst))
+            return volatile_weight(example->target.function) > volatile_weight(example->source.function);
+    return false;
+}
+
 static const char *input_caveat(const Counterexample *example) {
     if (has_oversized_object(example))
         return "the functions differ on an object that is too large for its address space";
+    if (may_split_a_volatile_call(example)) return "unsupported: a volatile copy or fill that is split";
     const Run *target = &example->target;
     const Instruction *last =
         target->ending == END_UNDEFINED && target->last ? as_instruction(target->last) : NULL;

@@ -127,3 +127,22 @@ Role attachment_role(const Attachment *attachment) {
     if (loop_property(attachment->node, STR("llvm.loop.parallel_accesses"))) return ROLE_OTHER_PROMISE;
     return loop_property(attachment->node, STR("llvm.loop.mustprogress")) ? ROLE_PROGRESS_PROMISE : ROLE_HINT;
 }
+
+static AttrSet alignment_of(Arena *arena, uint64_t align) {
+    AttrSet set = {0};
+    if (__builtin_popcountll(align) == 1)
+        attrs_put_in_place(arena, &set, (Attr){.kind = ATTR_ALIGN, .number = align});
+    return set;
+}
+
+AttrSet alignment_by_sret(Arena *arena, const Layout *layout, const AttrSet *argument) {
+    const Attr *sret = attrs_find(argument, ATTR_SRET);
+    bool implies = sret && sret->type && sret->type->is_sized && !attrs_have(argument, ATTR_ALIGN);
+    return alignment_of(arena, implies ? layout_abi_align(layout, sret->type) : 0);
+}
+
+AttrSet alignment_by_allocalign(Arena *arena, const Instruction *call, uint32_t operand) {
+    const Value *align = inst_operand(call, operand);
+    bool implies = align->kind == VALUE_INTEGER && call->value.type->kind == TYPE_POINTER;
+    return alignment_of(arena, implies ? bits_clamped(as_constant(align)->bits) : 0);
+}

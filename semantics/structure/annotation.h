@@ -23,6 +23,11 @@ Role attachment_role(const Attachment *attachment);
 /* The node of that name in a loop's metadata, such as "llvm.loop.mustprogress", or NULL. */
 const Metadata *loop_property(const Metadata *loop, Str name);
 
+/* These give the `align` that another attribute implies, or an empty set: `sret` unless an `align` stands
+ * beside it, and for a result, an `allocalign` operand that is a constant. */
+AttrSet alignment_by_sret(Arena *arena, const Layout *layout, const AttrSet *argument);
+AttrSet alignment_by_allocalign(Arena *arena, const Instruction *call, uint32_t operand);
+
 /* Whether it calls a debug intrinsic, which has no meaning. */
 bool is_debug_call(const Instruction *inst);
 

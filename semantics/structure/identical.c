@@ -105,8 +105,10 @@ const Attr *changed_setting(const AttrSet *source, const AttrSet *target, Role r
     return NULL;
 }
 
+/* Without an `align`, each of these implies that of its type. */
 static bool is_passed_in_memory(const AttrSet *set) {
-    return attrs_have(set, ATTR_BYVAL) || attrs_have(set, ATTR_BYREF) || attrs_have(set, ATTR_PREALLOCATED);
+    return attrs_have(set, ATTR_BYVAL) || attrs_have(set, ATTR_SRET) || attrs_have(set, ATTR_BYREF) ||
+           attrs_have(set, ATTR_PREALLOCATED);
 }
 
 /* What a function promises of itself, as opposed to what it asks of its callers. */

@@ -40,5 +40,7 @@ typedef struct {
 
 /* `library_call` has recognised the callee. `call` is read only for a size. The sets live in `arena`. */
 LibraryPromises library_promises(Arena *arena, const Instruction *call, const Function *callee);
-/* Whether the call needs a pointer to lead somewhere or not by a size that is no constant. */
+/* Whether the callee needs a pointer to lead somewhere only if a size is not zero, as snprintf does. */
+bool library_has_deciding_size(const Instruction *call, const Function *callee);
+/* The same, where that size is no constant. */
 bool library_needs_depend_on_size(const Instruction *call, const Function *callee);

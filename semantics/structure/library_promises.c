@@ -103,6 +103,10 @@ static const Value *deciding_size(const Instruction *call, const LibraryRow *row
     return inst_operand(call, index);
 }
 
+bool library_has_deciding_size(const Instruction *call, const Function *callee) {
+    return deciding_size(call, library_row(callee)) != NULL;
+}
+
 bool library_needs_depend_on_size(const Instruction *call, const Function *callee) {
     const Value *size = deciding_size(call, library_row(callee));
     return size && size->kind != VALUE_INTEGER;

@@ -80,6 +80,10 @@ bool mismatch_is_poison(const Counterexample *example) {
     return lane && lane->state == LANE_POISON;
 }
 
+bool source_leaves_undef(const Counterexample *example) {
+    return example->kind == KIND_MEMORY && byte_is_left_undef(&example->source.seen, &example->source_byte);
+}
+
 bool source_meets_poison(const Counterexample *example) {
     FOR_EACH (step, &example->source.trace) {
         if (datum_holds(step->result, LANE_POISON)) return true;

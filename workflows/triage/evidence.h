@@ -15,6 +15,8 @@ DebugLine mismatch_debug_line(Arena *arena, const Counterexample *example);
 
 /* Whether the target shows poison, or is undefined through it, where the source is neither. */
 bool mismatch_is_poison(const Counterexample *example);
+/* Whether the byte that differs is one that the source leaves undef. */
+bool source_leaves_undef(const Counterexample *example);
 /* Whether the source was given poison, or met some on its way. */
 bool source_meets_poison(const Counterexample *example);
 /* Whether an address has provenance in the source and another, `*object`, in the target. */

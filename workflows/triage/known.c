@@ -50,7 +50,7 @@ static uint64_t copied_size(const Instruction *inst) {
 static uint64_t bytes_copied(const Step *step) { return copied_size(step->inst); }
 
 static bool shows_copy_as_integer(Arena *arena, const Counterexample *example) {
-    return target_has_less(example, bytes_copied) &&
+    return !source_leaves_undef(example) && target_has_less(example, bytes_copied) &&
            (spreads_poison(example) || loses_provenance(arena, example));
 }
 
@@ -156,7 +156,7 @@ static uint64_t picks_undef(const Step *step) {
 
 static bool shows_undef_as_poison(Arena *arena, const Counterexample *example) {
     (void)arena;
-    return spreads_poison(example) && target_has_less(example, picks_undef);
+    return spreads_poison(example) && (source_leaves_undef(example) || target_has_less(example, picks_undef));
 }
 
 static void poison_contents(Editor *ed, Instruction *alloca, const Instruction *after) {
