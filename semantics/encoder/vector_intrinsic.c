@@ -35,21 +35,27 @@ static SymLane lane_of(Encoder *e, SymValue vector, uint64_t index) {
     return vector.lanes[index];
 }
 
-/* The index of a scalable part counts in units of vscale. */
-static uint64_t first_lane(Encoder *e, const IntrinsicCall *call, uint32_t operand, const Type *part) {
-    return bits_clamped(immediate(call->inst, operand)) * (part_count(e, part) / part->length);
+/* The index of a scalable part counts in units of vscale. False if the part overruns the whole. */
+static bool find_part(Encoder *e, const IntrinsicCall *call, uint32_t operand, const Type *part, uint64_t *start) {
+    uint64_t index = bits_clamped(immediate(call->inst, operand)), whole = call->arguments[0].count;
+    *start = index * (part_count(e, part) / part->length);
+    return index < whole && *start + part_count(e, part) <= whole;
 }
+
+static SymLane overrun(Encoder *e, const IntrinsicCall *call) { return poison_lane(e, call->inst->value.type->element); }
 
 static SymLane insert(Encoder *e, const IntrinsicCall *call, uint32_t index, uint32_t count) {
     (void)count;
-    uint64_t start = first_lane(e, call, 2, inst_operand(call->inst, 1)->type);
+    uint64_t start;
+    if (!find_part(e, call, 2, inst_operand(call->inst, 1)->type, &start)) return overrun(e, call);
     bool is_inserted = index >= start && index - start < call->arguments[1].count;
     return lane_of(e, call->arguments[is_inserted], is_inserted ? index - start : index);
 }
 
 static SymLane extract(Encoder *e, const IntrinsicCall *call, uint32_t index, uint32_t count) {
     (void)count;
-    return lane_of(e, call->arguments[0], first_lane(e, call, 1, call->inst->value.type) + index);
+    uint64_t start;
+    return find_part(e, call, 1, call->inst->value.type, &start) ? lane_of(e, call->arguments[0], start + index) : overrun(e, call);
 }
 
 static SymLane reverse(Encoder *e, const IntrinsicCall *call, uint32_t index, uint32_t count) {
