@@ -223,9 +223,13 @@ static Discord discord_of_spot(Launch *launch, const SpotRow *row, uint32_t inde
                      spot->machine_stores ? spot->machine_step : 0};
 }
 
+static bool outlives_the_kernel(uint64_t address) {
+    return !is_in_aperture(address, GRID_GROUP_APERTURE) && !is_in_aperture(address, GRID_PRIVATE_APERTURE);
+}
+
 static Discord compare(Launch *launch) {
     FOR_EACH (row, &launch->rows)
-        for (uint32_t i = 0; i < ROW_BYTES && !is_in_aperture((*row)->address, GRID_GROUP_APERTURE); i++) {
+        for (uint32_t i = 0; i < ROW_BYTES && outlives_the_kernel((*row)->address); i++) {
             Discord discord = discord_of_spot(launch, *row, i);
             if (discord.what) return discord;
         }

@@ -23,6 +23,7 @@
     "i32}], ptr addrspace(5) %s, i32 0, i32 %k, i32 1\n"                                                     \
     "store i32 0, ptr addrspace(5) %s\nstore i32 %id, ptr addrspace(5) %e\n%v = load i32, ptr addrspace(5) " \
     "%s\n" STORE("%v")
+#define WITHOUT_A_FRAME "%f = addrspacecast ptr addrspace(5) null to ptr\nstore volatile i32 7, ptr %f\n"
 #define AT_ITEM_65 "%c = icmp eq i32 %id, 65\n%v = zext i1 %c to i32\n"
 
 typedef struct {
@@ -48,6 +49,7 @@ static const Row rows[] = {
     {EXCHANGE(BARRIER), EXCHANGE(BARRIER), NULL},
     {EXCHANGE(""), EXCHANGE(""), NULL},
     {IN_AN_ALLOCA, IN_AN_ALLOCA, NULL},
+    {WITHOUT_A_FRAME, WITHOUT_A_FRAME, NULL},
     {ADD_TO_ALL("add"), ADD_TO_ALL("add"), NULL},
     {ADD_TO_ALL("xchg"), ADD_TO_ALL("xchg"), NULL},
     {"store i32 %id, ptr addrspace(1) %out\n", "store i32 %id, ptr addrspace(1) %out\n", NULL},
