@@ -77,6 +77,9 @@ static void encode_fill(Encoder *e, const Call *call, SymLane byte, uint32_t len
 /* Like a volatile access, it is an event, in which the outside world may touch the bytes as it likes. */
 static void encode_volatile(Encoder *e, const Call *call) {
     bool fills = inst_operand(call->inst, 1)->type->kind == TYPE_INTEGER;
+    Term happens = term_not(e->terms, term_is_zero(e->terms, usually(e, call->values[2].lanes[0]).bits));
+    need_licence(e, call, 0, MAY_WRITE, happens);
+    if (!fills) need_licence(e, call, 1, MAY_READ, happens);
     SymCall *event = new_sym_call(e, call->inst, "", NULL);
     event->signature = call->callee->global.value.name;
     event->licences = MAY_READ_INACCESSIBLE | MAY_WRITE_INACCESSIBLE | MAY_SYNCHRONIZE;
