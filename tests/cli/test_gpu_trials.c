@@ -23,7 +23,6 @@
     "i32}], ptr addrspace(5) %s, i32 0, i32 %k, i32 1\n"                                                     \
     "store i32 0, ptr addrspace(5) %s\nstore i32 %id, ptr addrspace(5) %e\n%v = load i32, ptr addrspace(5) " \
     "%s\n" STORE("%v")
-#define WITHOUT_A_FRAME "%f = addrspacecast ptr addrspace(5) null to ptr\nstore volatile i32 7, ptr %f\n"
 #define AT_ITEM_65 "%c = icmp eq i32 %id, 65\n%v = zext i1 %c to i32\n"
 
 typedef struct {
@@ -49,7 +48,6 @@ static const Row rows[] = {
     {EXCHANGE(BARRIER), EXCHANGE(BARRIER), NULL},
     {EXCHANGE(""), EXCHANGE(""), NULL},
     {IN_AN_ALLOCA, IN_AN_ALLOCA, NULL},
-    {WITHOUT_A_FRAME, WITHOUT_A_FRAME, NULL},
     {ADD_TO_ALL("add"), ADD_TO_ALL("add"), NULL},
     {ADD_TO_ALL("xchg"), ADD_TO_ALL("xchg"), NULL},
     {"store i32 %id, ptr addrspace(1) %out\n", "store i32 %id, ptr addrspace(1) %out\n", NULL},
@@ -92,7 +90,18 @@ static void a_launch_refutes_only_what_the_source_rules_out(void **state) {
     }
 }
 
+/* The division keeps it from being proved. */
+static void private_memory_that_is_only_lent_refutes_nothing(void **state) {
+    write_file(
+        "k.ll",
+        "define amdgpu_kernel void @k(i32 %x) {\n%odd = or i32 %x, 1\n%v = udiv i32 -1, %odd\n"
+        "%f = addrspacecast ptr addrspace(5) null to ptr\nstore volatile i32 %v, ptr %f\nret void\n}\n");
+    ASSERT_RAN(RUN_WITH((Setup){0}, "llc-22", "-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx900", "k.ll"), 0, "");
+    ASSERT_RAN(LOCKSTEP("check", "k.ll", "k.s"), 3, "unknown: @k");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {IN_A_FOLDER(a_launch_refutes_only_what_the_source_rules_out)};
+    const struct CMUnitTest tests[] = {IN_A_FOLDER(a_launch_refutes_only_what_the_source_rules_out),
+                                       IN_A_FOLDER(private_memory_that_is_only_lent_refutes_nothing)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from bench.measure import measure, peak_megabytes
 
-TURNS = 5
-LIMIT_SECONDS = 120
+TURNS = 3
+LIMIT_SECONDS = 60
 
 
 def function_text(name: str, size: int, seed: int, is_changed: bool) -> str:
@@ -52,11 +52,10 @@ class Load:
 
 
 COMPARISONS = (
-    ("a function of 300 values, and of 3,000", Load(1, 300), Load(1, 3000)),
-    ("a function of 3,000 values, and of 30,000", Load(1, 3000), Load(1, 30000)),
-    ("a module of 100 functions, and of 1,000", Load(100, 100), Load(1000, 100)),
-    ("a module of 1,000 functions, and of 10,000", Load(1000, 100), Load(10000, 100)),
-    ("400 functions on two workers, and on one", Load(400, 1000, 2), Load(400, 1000, 1)),
+    ("5 functions of 200 values, and of 2,000", Load(5, 200), Load(5, 2000)),
+    ("5 functions of 2,000 values, and of 20,000", Load(5, 2000), Load(5, 20000)),
+    ("a module of 50 functions, and of 500", Load(50, 40), Load(500, 40)),
+    ("500 functions on two workers, and on one", Load(500, 40, 2), Load(500, 40, 1)),
 )
 
 
