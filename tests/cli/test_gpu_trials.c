@@ -90,14 +90,11 @@ static void a_launch_refutes_only_what_the_source_rules_out(void **state) {
     }
 }
 
-/* The division keeps it from being proved. */
 static void private_memory_that_is_only_lent_refutes_nothing(void **state) {
-    write_file(
-        "k.ll",
-        "define amdgpu_kernel void @k(i32 %x) {\n%odd = or i32 %x, 1\n%v = udiv i32 -1, %odd\n"
-        "%f = addrspacecast ptr addrspace(5) null to ptr\nstore volatile i32 %v, ptr %f\nret void\n}\n");
+    write_file("k.ll", "define amdgpu_kernel void @k() {\n%f = addrspacecast ptr addrspace(5) null to ptr\n"
+                       "store volatile i32 7, ptr %f\nret void\n}\n");
     ASSERT_RAN(RUN_WITH((Setup){0}, "llc-22", "-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx900", "k.ll"), 0, "");
-    ASSERT_RAN(LOCKSTEP("check", "k.ll", "k.s"), 3, "unknown: @k");
+    ASSERT_RAN(LOCKSTEP("check", "k.ll", "k.s", "--skip-rung=induction"), 3, "unknown: @k");
 }
 
 int main(void) {
