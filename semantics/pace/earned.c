@@ -71,24 +71,51 @@ static AttrSet unearned_attrs(Walk *walk, const Path *path, const Offer *source,
     return attrs;
 }
 
-bool hides_its_stack(const Body *body) {
-    const Function *function = body->function;
-    bool does = !function->global.value_type->is_variadic;
+static bool has_arguments_on_its_stack(const Function *function) {
+    bool has = function->global.value_type->is_variadic;
     FOR_EACH (argument, &function->arguments)
-        does &= !attrs_have(&(*argument)->attrs, ATTR_BYVAL) &&
-                !attrs_have(&(*argument)->attrs, ATTR_INALLOCA) &&
-                !attrs_have(&(*argument)->attrs, ATTR_PREALLOCATED);
-    FOR_EACH (block, &function->blocks)
-        FOR_EACH_INSTRUCTION (inst, *block) {
-            const Local *local = inst->opcode == OP_ALLOCA ? local_under(body, &inst->value) : NULL;
-            does &= inst->opcode != OP_ALLOCA || (local && local->is_sealed);
-            does &= inst_intrinsic(inst) != INTRINSIC_OTHER;
-        }
-    return does;
+        has |= attrs_have(&(*argument)->attrs, ATTR_BYVAL) ||
+               attrs_have(&(*argument)->attrs, ATTR_INALLOCA) ||
+               attrs_have(&(*argument)->attrs, ATTR_PREALLOCATED);
+    return has;
 }
 
-static bool may_be_tail(const Walk *walk, const Offer *target) {
-    bool may = walk->target_hides_its_stack;
+static bool may_show_the_stack(const Body *body, const Instruction *inst) {
+    Intrinsic intrinsic = inst_intrinsic(inst);
+    if (intrinsic == INTRINSIC_LIFETIME_START || intrinsic == INTRINSIC_LIFETIME_END ||
+        local_under(body, &inst->value))
+        return false;
+    bool may = intrinsic == INTRINSIC_OTHER || inst->opcode == OP_ALLOCA;
+    FOR_EACH (operand, &inst->operands)
+        may |= local_under(body, *operand) && !local_under(body, *operand)->is_sealed;
+    return may;
+}
+
+/* For each instruction, whether a callee may by then have come to the stack without being handed a pointer
+ * there. */
+static const bool *where_stack_is_shown(Arena *arena, const Body *body) {
+    bool *is_shown = NEW_ARRAY(arena, bool, body->function->value_count),
+         *on_entry = NEW_ARRAY(arena, bool, body->function->blocks.count);
+    on_entry[0] = has_arguments_on_its_stack(body->function);
+    Blocks pending = {0};
+    FOR_EACH (block, &body->cfg.order) VEC_PUSH(arena, &pending, *block);
+    while (pending.count) {
+        const Block *block = pending.items[--pending.count];
+        bool is = on_entry[block->value.index];
+        FOR_EACH_INSTRUCTION (inst, block) is_shown[inst->value.index] = is |= may_show_the_stack(body, inst);
+        FOR_EACH (next, &body->cfg.successors[block->value.index]) {
+            if (!is || on_entry[(*next)->value.index]) continue;
+            on_entry[(*next)->value.index] = true;
+            VEC_PUSH(arena, &pending, *next);
+        }
+    }
+    return is_shown;
+}
+
+static bool may_be_tail(Walk *walk, const Offer *target) {
+    if (!walk->target_shows_stack)
+        walk->target_shows_stack = where_stack_is_shown(walk->arena, target->frame->body);
+    bool may = !walk->target_shows_stack[target->inst->value.index];
     FOR_EACH (operand, &target->inst->operands) may &= !local_under(target->frame->body, *operand);
     return may;
 }

@@ -290,7 +290,6 @@ static bool start(Walk *walk, const Function *source, const Function *target, Pa
     for (uint32_t i = 0; i < top->body->cfg.order.count; i++)
         walk->positions[top->body->cfg.order.items[i]->value.index] = i;
     walk->target_adds_nonnull = count_nonnull_arguments(target) > count_nonnull_arguments(source);
-    walk->target_hides_its_stack = hides_its_stack(walk->tops[SIDE_TARGET]->body);
     walk->loop_count = top->body->promised_loop_count;
     walk->inlined = callees_to_open(walk->arena, source, target, OPEN_CHANGED);
     memset(walk->promises, 0xff, sizeof walk->promises);

@@ -90,7 +90,8 @@ typedef struct {
     uint32_t loop_count, fork_depth;
     uint64_t promises[64]; /* for each promised loop of the target, those of the source that it stays in */
     bool has_failed, has_ended;
-    bool target_adds_nonnull, target_hides_its_stack;
+    bool target_adds_nonnull;
+    const bool *target_shows_stack; /* by instruction, once it is needed */
 } Walk;
 
 static inline Reasoner reasoner_for(Walk *walk, const Path *path) {
@@ -125,8 +126,6 @@ bool speculate_offer(Walk *walk, Path *path);
 /* earned.c */
 /* Learns that the source has accessed memory there. */
 void note_access(Walk *walk, Path *path, const Instruction *access, const Symbol *address);
-/* Whether no callee can come to the function's stack, unless it is handed a pointer there. */
-bool hides_its_stack(const Body *body);
 /* The target's instruction, without the promises that need no like in the source's. */
 const Instruction *without_earned_promises(Walk *walk, const Path *path, const Offer *source,
                                            const Offer *target);

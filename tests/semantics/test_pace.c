@@ -197,6 +197,12 @@ static void a_tail_call_cannot_come_to_the_stack(void **state) {
     assert_true(keeps_pace(state, "", CALLS("store i8 1, ptr %l", ""), CALLS("store i8 1, ptr %l", "tail")));
     assert_false(
         keeps_pace(state, "", CALLS("store ptr %l, ptr %p", ""), CALLS("store ptr %l, ptr %p", "tail")));
+#define SHOWS_LATER(marker, next)                                                                   \
+    "%l = alloca i8 br label %b b: " marker " call void @event(i8 0) call void @keep(ptr %l) " next \
+    " e: ret i8 0"
+    assert_true(keeps_pace(state, "", SHOWS_LATER("", "br label %e"), SHOWS_LATER("tail", "br label %e")));
+#define AGAIN "br i1 %c, label %b, label %e"
+    assert_false(keeps_pace(state, "", SHOWS_LATER("", AGAIN), SHOWS_LATER("tail", AGAIN)));
 }
 
 static bool keeps_pace_across(void **state, const char *before, const char *after) {
