@@ -82,8 +82,14 @@ static void check_argument(Encoder *e, SymCall *call, const Match *match, uint32
                 forbidden = term_or(
                     t, forbidden,
                     mask_if(e, world_extent(e->world, SIDE_TARGET, to.object).is_read_only, MAY_WRITE));
-        if (call->is_tail && !match->call->is_tail)
+        if (call->is_tail && !match->call->is_tail) {
+            Term is_alloca = term_and(t, match->guard, object_is_on_stack(t, to.object));
             forbidden = term_or(t, forbidden, mask_if(e, object_is_on_stack(t, to.object), MAY_ACCESS));
+            /* Outside its lifetime it can still be loaded. */
+            if (before->licences & known & MAY_READ)
+                doubt_if(e, term_and(t, is_alloca, term_not(t, is_live(e, call->before.status, to.object))),
+                         "a tail call that is given a dead alloca");
+        }
         forbidden = term_and(t, forbidden, mask_of(e, before->licences & known));
         if (before->licences & MAY_KEEP_PROVENANCE)
             doubt_giving_away(e, to.object, match->guard, MAY_ACCESS | MAY_FREE);
