@@ -119,3 +119,26 @@ define void @tgt_dead_and_tail() {
   tail call void @peek(ptr %a)
   ret void
 }
+
+; Under this input mode an operation must treat a denormal as zero. Only flushing a result is optional.
+define i1 @src_denormal_input(float %x) "denormal-fp-math"="ieee,preserve-sign" {
+  %r = call i1 @llvm.is.fpclass.f32(float %x, i32 240)
+  ret i1 %r
+}
+
+; expect: valid
+define i1 @tgt_denormal_input(float %x) "denormal-fp-math"="ieee,preserve-sign" {
+  %r = fcmp oeq float %x, 0.0
+  ret i1 %r
+}
+
+; A step from null is associated with no address, so all that is defined with it is so with inttoptr's result.
+define ptr @src_step_from_null() {
+  %r = getelementptr i8, ptr null, i64 40
+  ret ptr %r
+}
+
+; expect: valid
+define ptr @tgt_step_from_null() {
+  ret ptr inttoptr (i64 40 to ptr)
+}
