@@ -120,6 +120,16 @@ static void results_that_are_missing_or_damaged_are_refused(void **state) {
     globfree(&found);
 }
 
+/* Those files stay as their release wrote them. */
+static void what_a_release_stored_still_opens(void **state) {
+    static const char results[] = RELEASED_FOLDER "/version-1.results",
+                      baseline[] = "--baseline=" RELEASED_FOLDER "/version-1.baseline";
+    Ran ran = LOCKSTEP("summary", results);
+    ASSERT_RAN(ran, 1, "1 valid, 1 invalid");
+    ASSERT_HAS(ran.out, "valid (proved) if nneg is dropped from %wide");
+    ASSERT_RAN(LOCKSTEP("summary", results, baseline), 0, "in the baseline");
+}
+
 static void a_path_that_cannot_be_written_is_refused_before_the_work(void **state) {
     static const char *const faults[][2] = {
         {"--junit=absent/j.xml", "cannot write 'absent/j.xml': No such file"},
@@ -211,6 +221,7 @@ int main(void) {
         IN_A_FOLDER(a_rebuild_replaces_the_results_of_its_own_unit_alone),
         IN_A_FOLDER(runs_at_the_same_time_each_add_a_file),
         IN_A_FOLDER(results_that_are_missing_or_damaged_are_refused),
+        IN_A_FOLDER(what_a_release_stored_still_opens),
         IN_A_FOLDER(a_path_that_cannot_be_written_is_refused_before_the_work),
         IN_A_FOLDER(junit_has_a_case_for_each_verdict_and_test),
         IN_A_FOLDER(sarif_has_rules_places_and_fingerprints),

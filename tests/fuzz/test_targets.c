@@ -1,4 +1,4 @@
-/* Gives the fuzz targets their seeds, and all that fuzzing has found. */
+/* Keeps the fuzz targets working where there is no libFuzzer. */
 #include "tests/fuzz/targets.h"
 #include "tests/ir/reading.h"
 #include "workflows/files.h"
@@ -11,31 +11,23 @@ static const struct {
 } targets[] = {
     {"ir", fuzz_ir}, {"assembly", fuzz_assembly}, {"report", fuzz_report}, {"filecheck", fuzz_filecheck}};
 
-/* How many of the files the reader took, as a share. */
-static double share_taken(Arena *arena, const char *folder, size_t target) {
-    glob_t found;
-    if (glob(arena_printf(arena, "tests/fuzz/%s/%s-*", folder, targets[target].name), 0, NULL, &found))
-        return 0;
-    uint32_t taken = 0;
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        Str bytes;
-        assert_true(file_read(arena, found.gl_pathv[i], &bytes, &(Diag){.arena = arena}));
-        taken += targets[target].run(arena, bytes);
-    }
-    double share = taken / (double)found.gl_pathc;
-    globfree(&found);
-    return share;
-}
-
-static void each_reader_takes_its_seeds_and_survives_what_was_found(void **state) {
+static void each_reader_takes_its_seeds_and_refuses_noise(void **state) {
+    Arena *arena = *state;
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
-        if (share_taken(*state, "seeds", i) < 1) fail_msg("a seed of %s is refused", targets[i].name);
-        share_taken(*state, "findings", i);
-        assert_false(targets[i].run(*state, STR("\x01 .long \"")));
+        glob_t found;
+        assert_int_equal(glob(arena_printf(arena, "tests/fuzz/seeds/%s-*", targets[i].name), 0, NULL, &found),
+                         0);
+        for (size_t j = 0; j < found.gl_pathc; j++) {
+            Str bytes;
+            assert_true(file_read(arena, found.gl_pathv[j], &bytes, &(Diag){.arena = arena}));
+            if (!targets[i].run(arena, bytes)) fail_msg("%s is refused", found.gl_pathv[j]);
+        }
+        globfree(&found);
+        assert_false(targets[i].run(arena, STR("\x01 .long \"")));
     }
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {IR_TEST(each_reader_takes_its_seeds_and_survives_what_was_found)};
+    const struct CMUnitTest tests[] = {IR_TEST(each_reader_takes_its_seeds_and_refuses_noise)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -103,7 +103,8 @@ def print_totals(answers: dict[str, dict[str, Answer]]) -> None:
 def print_where_time_goes(ours: dict[str, Answer]) -> None:
     slowest = sorted(ours, key=lambda name: -ours[name].seconds)
     tenth = sum(ours[name].seconds for name in slowest[: max(1, len(slowest) // 10)])
-    print(f"\nThe slowest tenth takes {tenth / sum(answer.seconds for answer in ours.values()):.0%} of lockstep's time:")
+    share = tenth / sum(answer.seconds for answer in ours.values())
+    print(f"\nThe slowest tenth takes {share:.0%} of lockstep's time:")
     for name in slowest[:SHOWN]:
         print(f"{ours[name].seconds:8.3f} s  {name}: {ours[name].verdict}")
     reasons = Counter(re.sub(r" \(\S+:\d+\)", "", a.reason) for a in ours.values() if a.verdict == "unknown")
