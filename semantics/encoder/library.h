@@ -1,4 +1,4 @@
-/* semantics/encoder/library.h: the C library, as docs/library.md has it. */
+/* semantics/encoder/library.h: the C library, as docs/libc.md has it. */
 #pragma once
 
 #include "semantics/encoder/call.h"

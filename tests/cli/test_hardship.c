@@ -13,12 +13,11 @@
 
 /* ASan reserves more addresses than any cap allows. */
 #ifdef __SANITIZE_ADDRESS__
-#define CAPS "ulimit -t 20"
+#define UNDER_CAPS "ulimit -t 20; exec \"$@\""
 #else
-#define CAPS "ulimit -t 20 -v 200000"
+#define UNDER_CAPS "ulimit -t 20 -v 200000; exec \"$@\""
 #endif
-#define CAPPED(...) \
-    RUN_WITH((Setup){0}, "bash", "-c", CAPS "; exec \"$@\"", "bash", LOCKSTEP_PROGRAM, __VA_ARGS__)
+#define CAPPED(...) RUN_WITH((Setup){0}, "bash", "-c", UNDER_CAPS, "bash", LOCKSTEP_PROGRAM, __VA_ARGS__)
 
 static void a_full_disk_changes_no_verdict_and_loses_no_file(void **state) {
     write_i8_pair(state, WRAPS, NO_WRAP);
