@@ -2,6 +2,7 @@
  */
 #include "semantics/encoder/contract.h"
 #include "semantics/encoder/control.h"
+#include "semantics/structure/object_size.h"
 
 enum { TRAP_PLAIN = 1, TRAP_SANITIZER = 0x100 };
 
@@ -87,7 +88,6 @@ static void encode_guard(Encoder *e, const Call *call) {
     make_call_if(e, event, fails);
 }
 
-/* Any answer on the safe side of the truth may be given. */
 static SymValue encode_objectsize(Encoder *e, const Call *call) {
     Terms *t = e->terms;
     const Instruction *inst = call->inst;
@@ -100,6 +100,7 @@ static SymValue encode_objectsize(Encoder *e, const Call *call) {
     Term unknown = term_i64(t, width, wants_least ? 0 : -1), any = new_fixed_choice(e, unknown, 0);
     Term is_safe =
         wants_least ? term_ule(t, term_zext(t, any, wide), room) : term_ule(t, room, term_zext(t, any, wide));
+    if (object_size_is_evident(inst_operand(inst, 0))) is_safe = term_eq(t, term_zext(t, any, wide), room);
     drop_promise(e, "the freedom of llvm.objectsize");
     return single_lane(e, (SymLane){term_ite(t, is_safe, any, unknown), pointer.poison, NO_TERM});
 }

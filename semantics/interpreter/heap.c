@@ -3,6 +3,7 @@
 #include "semantics/interpreter/machine.h"
 #include "semantics/interpreter/memory.h"
 #include "semantics/interpreter/space.h"
+#include "semantics/structure/object_size.h"
 
 /* The bits of allockind. */
 enum { KIND_ALLOC = 1, KIND_REALLOC = 2, KIND_FREE = 4, KIND_UNINITIALIZED = 8, KIND_ZEROED = 16 };
@@ -169,15 +170,6 @@ bool perform_lifetime(Machine *m, const Call *call, Content *result) {
     return true;
 }
 
-/* Of a pointer that may come from several objects, any bound is a right answer. */
-static bool has_one_object(const Value *pointer) {
-    const Instruction *inst = as_instruction(strip_casts(pointer));
-    if (inst && inst->opcode == OP_GETELEMENTPTR && inst->operands.count == 2 &&
-        as_constant(inst_operand(inst, 1)))
-        inst = as_instruction(inst_operand(inst, 0));
-    return inst && (inst->opcode == OP_ALLOCA || inst->call);
-}
-
 bool perform_object_size(Machine *m, const Call *call, Content *result) {
     Lane pointer = call->arguments[0].lanes[0];
     bool wants_least = call->arguments[1].lanes[0].bits.word;
@@ -187,9 +179,7 @@ bool perform_object_size(Machine *m, const Call *call, Content *result) {
                    ? (int64_t)(object_at(m, pointer.object)->object.size - pointer_offset(m, pointer))
                    : 0;
     *result = number_result(m, call, size);
-    const Value *operand = inst_operand(call->contract.call, 0);
-    bool is_exact = pointer.object && (operand->kind == VALUE_VARIABLE ||
-                                       (has_one_object(operand) && pointer_is_placed_by_run(m, pointer)));
-    if (!is_exact) doubt_content(m, *result, "unsupported: the bound that llvm.objectsize gives");
+    if (!object_size_is_evident(inst_operand(call->contract.call, 0)))
+        doubt_content(m, *result, "unsupported: the bound that llvm.objectsize gives");
     return true;
 }
