@@ -48,7 +48,8 @@ class Load:
         for is_changed, path in enumerate(paths):
             functions = (function_text(f"f{n}", self.size, n, bool(is_changed)) for n in range(self.functions))
             path.write_text("declare i32 @outside(i32)\n" + "".join(functions))
-        return [lockstep, "check", "--no-cache", f"--jobs={self.workers}", *map(str, paths)]
+        flags = ["--no-cache", f"--timeout={LIMIT_SECONDS}", f"--jobs={self.workers}"]
+        return [lockstep, "check", *flags, *map(str, paths)]
 
 
 COMPARISONS = (
