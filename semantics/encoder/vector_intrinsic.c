@@ -36,13 +36,16 @@ static SymLane lane_of(Encoder *e, SymValue vector, uint64_t index) {
 }
 
 /* The index of a scalable part counts in units of vscale. False if the part overruns the whole. */
-static bool find_part(Encoder *e, const IntrinsicCall *call, uint32_t operand, const Type *part, uint64_t *start) {
+static bool find_part(Encoder *e, const IntrinsicCall *call, uint32_t operand, const Type *part,
+                      uint64_t *start) {
     uint64_t index = bits_clamped(immediate(call->inst, operand)), whole = call->arguments[0].count;
     *start = index * (part_count(e, part) / part->length);
     return index < whole && *start + part_count(e, part) <= whole;
 }
 
-static SymLane overrun(Encoder *e, const IntrinsicCall *call) { return poison_lane(e, call->inst->value.type->element); }
+static SymLane overrun(Encoder *e, const IntrinsicCall *call) {
+    return poison_lane(e, call->inst->value.type->element);
+}
 
 static SymLane insert(Encoder *e, const IntrinsicCall *call, uint32_t index, uint32_t count) {
     (void)count;
@@ -55,7 +58,9 @@ static SymLane insert(Encoder *e, const IntrinsicCall *call, uint32_t index, uin
 static SymLane extract(Encoder *e, const IntrinsicCall *call, uint32_t index, uint32_t count) {
     (void)count;
     uint64_t start;
-    return find_part(e, call, 1, call->inst->value.type, &start) ? lane_of(e, call->arguments[0], start + index) : overrun(e, call);
+    return find_part(e, call, 1, call->inst->value.type, &start)
+               ? lane_of(e, call->arguments[0], start + index)
+               : overrun(e, call);
 }
 
 static SymLane reverse(Encoder *e, const IntrinsicCall *call, uint32_t index, uint32_t count) {
