@@ -1,6 +1,5 @@
 #include "base/arena.h"
 
-#include <sanitizer/asan_interface.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,8 +15,12 @@ enum { FIRST_CHUNK = 4 << 10, LARGEST_CHUNK = 4 << 20, ALIGNMENT = sizeof(uint64
 
 /* Under ASan each allocation is followed by bytes that may not be touched. */
 #ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
 enum { RED_ZONE = 8 };
 #else
+/* clang has that header only where its sanitizer runtime is installed. */
+#define ASAN_POISON_MEMORY_REGION(address, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)0)
 enum { RED_ZONE = 0 };
 #endif
 
