@@ -39,6 +39,7 @@ static void the_campaign_mutates_ir_and_assembly(void **state) {
     ASSERT_HAS(ran.out, "assembly: 10 mutants of 2 pairs");
     ASSERT_LACKS(ran.out, "tell 0 apart");
     assert_int_equal(count_files("kept"), 60);
+    ASSERT_RAN(RUN_WITH((Setup){0}, MUTATE_PROGRAM, "--help"), 0, "--keep-all");
 }
 
 static void llvm_14_s_steps_and_assembly_are_proved_too(void **state) {

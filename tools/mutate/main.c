@@ -144,6 +144,10 @@ static Status run(Arena *arena, Session *session, char **paths, Diag *diag) {
 int main(int argc, char **argv) {
     Session session = {.campaign = {{.timeout = BACKSTOP_SECONDS, .work = USUAL_WORK}, .each = USUAL_EACH},
                        .workers = core_count()};
+    if (argc == 2 && strcmp(argv[1], "--help") == 0) {
+        fputs(usage, stdout);
+        return STATUS_OK;
+    }
     if (!read_flags(&session, argc, argv)) {
         fputs(usage, stderr);
         return STATUS_BAD_INPUT;
