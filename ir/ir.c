@@ -23,6 +23,12 @@ Intrinsic inst_intrinsic(const Instruction *inst) {
     return callee ? callee->intrinsic : INTRINSIC_NONE;
 }
 
+bool is_volatile_bulk(const Instruction *inst) {
+    Intrinsic intrinsic = inst_intrinsic(inst);
+    return intrinsic >= INTRINSIC_MEMCPY && intrinsic <= INTRINSIC_MEMSET_INLINE &&
+           !bits_is_zero(as_constant(inst_operand(inst, 3))->bits);
+}
+
 const Value *phi_value_from(const Instruction *phi, const Block *predecessor) {
     uint32_t at = 0;
     while (inst_operand(phi, at + 1) != &predecessor->value) {

@@ -221,6 +221,8 @@ static inline bool global_is_local(const Global *global) {
 bool global_has_final_initializer(const Global *global);
 /* INTRINSIC_NONE for anything but a direct call of an intrinsic. */
 Intrinsic inst_intrinsic(const Instruction *inst);
+/* Whether it is a volatile llvm.memcpy, llvm.memmove or llvm.memset. */
+bool is_volatile_bulk(const Instruction *inst);
 /* What a phi takes when it is entered from `predecessor`. */
 const Value *phi_value_from(const Instruction *phi, const Block *predecessor);
 /* NULL if absent. Numbered globals are found by their digits. */

@@ -73,6 +73,11 @@ Term is_overclaimed(Encoder *e, Term object, uint64_t align) {
     return fails;
 }
 
+void keep_off_the_stack(Encoder *e, const Instruction *inst, Term object, Term condition) {
+    if ((has_flag(e, inst, FLAG_TAIL) || inst->flags & FLAG_MUSTTAIL) && current_function(e) == e->function)
+        undefined_if(e, term_and(e->terms, condition, object_is_on_stack(e->terms, object)));
+}
+
 Span checked_access(Encoder *e, AccessRequest request) {
     Terms *t = e->terms;
     SymLane pointer = request.pointer;
@@ -94,6 +99,7 @@ Span checked_access(Encoder *e, AccessRequest request) {
         undefined_if(e, term_and(t, hits, world_extent(e->world, e->side, pointer.object).is_read_only));
     }
     keep_contract(e, pointer.object, request.writes ? MAY_WRITE : MAY_READ, happens);
+    if (request.inst) keep_off_the_stack(e, request.inst, pointer.object, happens);
 
     Footprint footprint = {.inst = request.inst,
                            .reached = e->reached,

@@ -94,7 +94,7 @@ static void encode_volatile(Encoder *e, const Call *call) {
 static bool encode_intrinsic(Encoder *e, const Call *call) {
     Intrinsic intrinsic = inst_intrinsic(call->inst);
     if (intrinsic < INTRINSIC_MEMCPY || intrinsic > INTRINSIC_MEMSET_INLINE) return false;
-    if (!bits_is_zero(immediate(call->inst, 3)))
+    if (is_volatile_bulk(call->inst))
         encode_volatile(e, call);
     else if (intrinsic >= INTRINSIC_MEMSET)
         encode_fill(e, call, call->values[1].lanes[0], 2);

@@ -192,9 +192,8 @@ SymValue under_result_promises(Encoder *e, const Call *call, SymValue result) {
 
 void need_licence(Encoder *e, const Call *call, uint32_t argument, Licences needed, Term condition) {
     SymValue pointer = call->values[argument];
-    if (has_flag(e, call->inst, FLAG_TAIL) && current_function(e) == e->function && pointer.count == 1)
-        undefined_if(e, term_and(e->terms, condition,
-                                 object_is_on_stack(e->terms, usually(e, pointer.lanes[0]).object)));
+    if (pointer.count == 1 && call->inst->flags & (FLAG_TAIL | FLAG_MUSTTAIL))
+        keep_off_the_stack(e, call->inst, usually(e, pointer.lanes[0]).object, condition);
     Licences missing = needed & ~licences_through(e, &call->whole, &call->arguments[argument]);
     if (missing == MAY_READ && promised(e, &call->arguments[argument], ATTR_WRITEONLY))
         doubt_if(e, condition, "a read through a writeonly argument");

@@ -1,10 +1,6 @@
 /* semantics/encoder/exposure.c: finds the pointers that only ever serve to load and store. */
 #include "semantics/encoder/memory.h"
 
-static bool is_volatile_call(const Instruction *inst) {
-    return !bits_is_zero(immediate(inst, inst->call->argument_count - 1));
-}
-
 /* Whether the result is computed from the operand, if that is a pointer, and does nothing else with it. */
 static bool passes_on(const Instruction *inst, uint32_t operand) {
     if (inst->opcode == OP_GETELEMENTPTR) return operand == 0;
@@ -24,7 +20,7 @@ static uint32_t exposure_by(const Instruction *inst, uint32_t operand) {
     case INTRINSIC_MEMMOVE:
     case INTRINSIC_MEMSET:
     case INTRINSIC_MEMSET_INLINE:
-        return is_volatile_call(inst) ? EXPOSED_ADDRESS : operand ? EXPOSED_CONTENTS : 0;
+        return is_volatile_bulk(inst) ? EXPOSED_ADDRESS : operand ? EXPOSED_CONTENTS : 0;
     default: return EXPOSED_ADDRESS;
     }
 }

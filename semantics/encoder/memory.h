@@ -157,6 +157,8 @@ typedef struct {
     bool needs_no_object;
 } AccessRequest;
 
+/* Makes a tail call undefined if, under `condition`, it touches an alloca. */
+void keep_off_the_stack(Encoder *e, const Instruction *inst, Term object, Term condition);
 /* Makes a faulty access undefined, and records it. The span's size is left at zero. */
 Span checked_access(Encoder *e, AccessRequest request);
 /* Whether the object is an alloca that need not have this alignment. */

@@ -50,6 +50,7 @@ void weigh_promises(Encoder *e, const Call *call) {
     bool uses_heap = call->library.function >= LIBRARY_MALLOC && call->library.function <= LIBRARY_FREE;
     uses_heap |= promised(e, &call->whole, ATTR_ALLOCKIND) != NULL;
     if (uses_heap) pledge(e, find_promise(e, &site->attrs, ATTR_MEMORY), NO_TERM);
+    if (is_volatile_bulk(call->inst)) pledge(e, find_promise(e, &site->attrs, ATTR_NOSYNC), NO_TERM);
     for (uint32_t i = 0; i < site->argument_count; i++) {
         if (!call->values[i].count || !call->arguments[i].count) continue;
         for (size_t k = 0; k < COUNT_OF(argument_kinds); k++) {

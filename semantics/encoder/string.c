@@ -176,8 +176,6 @@ static void start_scan(Encoder *e, Scan *scan) {
     for (uint32_t way = 0; way < scan->ways; way++) {
         scan->starts[way] = defined_argument(e, call, scan->first + way);
         need_licence(e, call, scan->first + way, MAY_READ, term_bool(t, true));
-        if (has_flag(e, call->inst, FLAG_TAIL) && current_function(e) == e->function)
-            undefined_if(e, object_is_on_stack(t, scan->starts[way].object));
         if (needs_all_bytes(scan->scanner))
             checked_access(
                 e, (AccessRequest){

@@ -8,8 +8,6 @@ Span reach_bytes(Encoder *e, const Call *call, Stretch stretch) {
     Term happens = term_not(t, term_is_zero(t, stretch.length)), reached = e->reached;
     e->reached = term_and(t, reached, happens);
     SymLane pointer = defined_argument(e, call, stretch.argument);
-    if (has_flag(e, call->inst, FLAG_TAIL) && current_function(e) == e->function)
-        undefined_if(e, object_is_on_stack(t, pointer.object));
     e->reached = reached;
     need_licence(e, call, stretch.argument, stretch.writes ? MAY_WRITE : MAY_READ, happens);
     if (stretch.offset.id) pointer = pointer_plus(e, pointer, stretch.offset);

@@ -59,6 +59,8 @@ bool encode_variadic_call(Encoder *e, const Call *call, SymValue *result) {
     const Instruction *inst = call->inst;
     Intrinsic intrinsic = inst_intrinsic(inst);
     if (intrinsic < INTRINSIC_VA_START || intrinsic > INTRINSIC_VA_COPY) return false;
+    need_licence(e, call, 0, MAY_WRITE, term_bool(e->terms, true));
+    if (intrinsic == INTRINSIC_VA_COPY) need_licence(e, call, 1, MAY_READ, term_bool(e->terms, true));
     if (!has_va_arg(e->source->function) && !has_va_arg(e->world->functions[SIDE_TARGET])) {
         leave_to_the_abi(e, call);
         return true;

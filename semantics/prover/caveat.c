@@ -186,12 +186,6 @@ static bool has_oversized_object(const Counterexample *example) {
     return false;
 }
 
-static bool is_volatile_bulk(const Instruction *inst) {
-    Intrinsic intrinsic = inst_intrinsic(inst);
-    return intrinsic >= INTRINSIC_MEMCPY && intrinsic <= INTRINSIC_MEMSET_INLINE &&
-           !bits_is_zero(as_constant(inst_operand(inst, 3))->bits);
-}
-
 /* A copy or a fill weighs less than a load or a store, so that each way of splitting one adds weight. */
 static uint32_t volatile_weight(const Function *function) {
     uint32_t weight = 0;
