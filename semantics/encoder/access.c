@@ -74,7 +74,7 @@ Term is_overclaimed(Encoder *e, Term object, uint64_t align) {
 }
 
 void keep_off_the_stack(Encoder *e, const Instruction *inst, Term object, Term condition) {
-    if ((has_flag(e, inst, FLAG_TAIL) || inst->flags & FLAG_MUSTTAIL) && current_function(e) == e->function)
+    if (has_tail_marker(e, inst) && current_function(e) == e->function)
         undefined_if(e, term_and(e->terms, condition, object_is_on_stack(e->terms, object)));
 }
 

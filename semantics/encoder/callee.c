@@ -192,7 +192,7 @@ SymValue under_result_promises(Encoder *e, const Call *call, SymValue result) {
 
 void need_licence(Encoder *e, const Call *call, uint32_t argument, Licences needed, Term condition) {
     SymValue pointer = call->values[argument];
-    if (pointer.count == 1 && call->inst->flags & (FLAG_TAIL | FLAG_MUSTTAIL))
+    if (pointer.count == 1 && has_tail_marker(e, call->inst))
         keep_off_the_stack(e, call->inst, usually(e, pointer.lanes[0]).object, condition);
     Licences missing = needed & ~licences_through(e, &call->whole, &call->arguments[argument]);
     if (missing == MAY_READ && promised(e, &call->arguments[argument], ATTR_WRITEONLY))

@@ -152,8 +152,7 @@ SymCall *describe_call(Encoder *e, const Call *call) {
     described->memory = promised_memory(e, &call->whole);
     described->licences = licences_by_itself(e, &call->whole);
     described->alias = alias_class(e, inst);
-    described->is_tail =
-        e->frame->is_tail_called && (has_flag(e, inst, FLAG_TAIL) || inst->flags & FLAG_MUSTTAIL);
+    described->is_tail = e->frame->is_tail_called && has_tail_marker(e, inst);
     Text signature = {.arena = e->arena};
     sign_callee(e, &signature, call);
     for (uint32_t i = 0; i < inst->call->argument_count; i++)

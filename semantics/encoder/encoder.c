@@ -19,6 +19,10 @@ bool has_flag(const Encoder *e, const Instruction *inst, Flag flag) {
     return (inst->flags & (Flags)flag) && !is_omitted;
 }
 
+bool has_tail_marker(const Encoder *e, const Instruction *inst) {
+    return has_flag(e, inst, FLAG_TAIL) || inst->flags & FLAG_MUSTTAIL;
+}
+
 static void start_world(World *world) {
     Terms *t = world->terms;
     world->pointer_width = layout_pointer(&world->functions[SIDE_SOURCE]->global.module->layout, 0).width;

@@ -189,6 +189,8 @@ void drop_promise(Encoder *e, const char *what);
 /* The function whose instruction is in hand. */
 const Function *current_function(const Encoder *e);
 bool has_flag(const Encoder *e, const Instruction *inst, Flag flag);
+/* `tail` or `musttail`. */
+bool has_tail_marker(const Encoder *e, const Instruction *inst);
 
 /* value.c */
 typedef struct {
